@@ -1,0 +1,57 @@
+package dev.muster.bus;
+
+import dev.muster.core.Command;
+import dev.muster.core.Observation;
+import dev.muster.core.Reply;
+import dev.muster.core.Terms;
+import dev.muster.model.Applied;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Manifest;
+import dev.muster.model.Outcome;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the controller serves. Answers go out only after the commit. When an ask for a write fails, its outcome is
+ * unknown, unless nobody was listening.
+ */
+public final class ControllerBus {
+    private static final Duration WRITING = Duration.ofMinutes(3);
+
+    public static final Address<Write, Outcome<Reply>> WRITE = new Address<>("controller.write", WRITING);
+    public static final Address<Patch, Outcome<Reply>> PATCH = new Address<>("controller.patch", WRITING);
+    public static final Address<Apply, Outcome<Applied>> APPLY =
+            new Address<>("controller.apply", Duration.ofMinutes(10));
+
+    /** Fails when the news could not be stored: then send it again. */
+    public static final Address<News, Acknowledgement> OBSERVE = new Address<>("controller.observe", WRITING);
+
+    /** Whether writes are taken now. */
+    public static final Address<Empty, Boolean> READY = new Address<>("controller.ready", Duration.ofSeconds(5));
+
+    private ControllerBus() {}
+
+    /** The fingerprint is a digest of the request, to tell a repeat from another use of the key. */
+    public record Idempotency(String key, String fingerprint) {}
+
+    public record Write(
+            Command command, Terms terms, @Nullable Idempotency idempotency) {}
+
+    /** A JSON merge patch, laid over the resource as it is when its turn comes. */
+    public record Patch(
+            Kind kind,
+            Key key,
+            String json,
+            Terms terms,
+            @Nullable Idempotency idempotency) {}
+
+    public record Apply(
+            List<Manifest> manifests, Terms terms, @Nullable Idempotency idempotency) {}
+
+    public record News(List<Observation> observations) {}
+
+    /** For each observation in order, whether it was about a cluster that exists, in the life that it names. */
+    public record Acknowledgement(List<Boolean> known) {}
+}

@@ -1,0 +1,27 @@
+package dev.muster.bus;
+
+import dev.muster.core.Order;
+import dev.muster.model.Berth;
+import dev.muster.model.Outcome;
+import java.time.Duration;
+import java.util.List;
+
+/** What dispatchers serve, each under {@link Address#of its name}. */
+public final class DispatcherBus {
+    /** Answers false when it has missed a message, and needs all its orders again. */
+    public static final Address<Orders, Boolean> ORDERS = new Address<>("dispatcher.orders", Duration.ofSeconds(30));
+
+    public static final Address<LogQuery, Outcome<String>> LOGS =
+            new Address<>("dispatcher.logs", Duration.ofSeconds(15));
+
+    private DispatcherBus() {}
+
+    /**
+     * One message is in flight at a time. Sequence 0 starts afresh and replaces all earlier orders; each later message
+     * has the next number. One without orders checks that the dispatcher is still in step.
+     */
+    public record Orders(String installation, long epoch, long sequence, List<Order> orders) {}
+
+    /** The last lines that an instance wrote. */
+    public record LogQuery(String clusterUid, Berth berth, int lines) {}
+}

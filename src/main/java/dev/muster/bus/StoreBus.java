@@ -1,0 +1,83 @@
+package dev.muster.bus;
+
+import dev.muster.core.Reply;
+import dev.muster.core.Snapshot;
+import dev.muster.core.Writes;
+import dev.muster.model.Event;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.LabelTest;
+import dev.muster.model.Outcome;
+import dev.muster.model.Page;
+import dev.muster.model.Resource;
+import dev.muster.model.Summary;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the store serves. Every address fails while the database is away. */
+public final class StoreBus {
+    private static final Duration READ = Duration.ofSeconds(15);
+
+    /** Ends the previous writer's session, raises the epoch and loads everything. */
+    public static final Address<Empty, Tenure> TAKE_OVER = new Address<>("store.takeOver", Duration.ofMinutes(5));
+
+    /** One transaction. A failure means that its outcome is unknown, or that the epoch is over. */
+    public static final Address<Commit, Empty> COMMIT = new Address<>("store.commit", Duration.ofMinutes(2));
+
+    public static final Address<Lookup, Outcome<Resource>> GET = new Address<>("store.get", READ);
+    public static final Address<ListQuery, Outcome<Page<Resource>>> LIST = new Address<>("store.list", READ);
+    public static final Address<EventQuery, Outcome<EventPage>> EVENTS = new Address<>("store.events", READ);
+    public static final Address<Empty, Summary> SUMMARY = new Address<>("store.summary", READ);
+    public static final Address<String, ReceiptSearch> RECEIPT = new Address<>("store.receipt", READ);
+
+    /** Succeeds while this epoch's writing session is alive. */
+    public static final Address<Long, Empty> CHECK_TENURE = new Address<>("store.checkTenure", READ);
+
+    /** The latest revision, after each commit that has events. */
+    public static final Topic<Long> COMMITTED = new Topic<>("store.committed");
+
+    private StoreBus() {}
+
+    /** A controller's right to write. The installation's id is made with the database and never changes. */
+    public record Tenure(String installation, long epoch, Snapshot snapshot) {}
+
+    public record Commit(long epoch, Writes writes, List<Receipt> receipts) {}
+
+    /** The reply to a write that had an idempotency key. It is kept for a day. */
+    public record Receipt(String key, String fingerprint, Reply reply) {}
+
+    public record ReceiptSearch(@Nullable Receipt found) {}
+
+    public record Lookup(Kind kind, Key key) {}
+
+    /** One page, by namespace and name. Only instances take a workload or a cluster. */
+    public record ListQuery(
+            Kind kind,
+            @Nullable String namespace,
+            List<LabelTest> selector,
+            @Nullable String workload,
+            @Nullable String cluster,
+            @Nullable String phase,
+            int limit,
+            @Nullable String cursor) {}
+
+    /**
+     * The first events after a revision that pass the filters; without a revision, the latest ones. Either way they come
+     * oldest first. A revision whose successors are no longer all kept, or that lies ahead, is refused as gone.
+     */
+    public record EventQuery(
+            @Nullable Long after,
+            int limit,
+            @Nullable Kind kind,
+            @Nullable String namespace,
+            @Nullable String name) {}
+
+    /**
+     * Some events.
+     *
+     * @param through the revision up to which the feed was read: ask after it to go on
+     * @param revision the latest one there is
+     */
+    public record EventPage(List<Event> items, long through, long revision) {}
+}

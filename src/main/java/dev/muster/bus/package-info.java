@@ -1,0 +1,10 @@
+/**
+ * The typed addresses through which verticles talk, and their messages. Start reading at {@link Address}.
+ *
+ * <p>Each {@code *Bus} class lists what one part serves. Messages are immutable records. An expected "no" is a value in
+ * the reply; a failed future means a bug, a timeout or broken I/O.
+ */
+@NullMarked
+package dev.muster.bus;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.muster.core;
+
+import dev.muster.model.Health;
+import dev.muster.model.Key;
+import dev.muster.model.Ref;
+import dev.muster.model.Room;
+import dev.muster.model.Sighting;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** News from the world outside. Any of it may come late or twice. */
+public sealed interface Observation {
+    record ProfileAccepted(Ref cluster, long revision) implements Observation {}
+
+    /** Every attempt of one round failed. */
+    record ProfileFailed(Ref cluster, long revision, String error) implements Observation {}
+
+    /** A report without a stamp comes from outside, and holds until a poll disagrees. */
+    record HealthReported(Key cluster, @Nullable Stamp stamp, Health.State state, String reason)
+            implements Observation {}
+
+    record RoomReported(Key cluster, Stamp stamp, Room room) implements Observation {}
+
+    /** The instances whose state differs from what was last reported. It says nothing of the others. */
+    record InstancesSeen(Ref cluster, List<Sighting> sightings) implements Observation {
+        public InstancesSeen {
+            sightings = List.copyOf(sightings);
+        }
+    }
+
+    /** Places a report of our own collector: the sequence grows within one incarnation. */
+    record Stamp(String clusterUid, String incarnation, long sequence) {}
+}

@@ -1,0 +1,33 @@
+package dev.muster.core;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.Profile;
+
+/** What a dispatcher is to make true. A later order about the same cluster or instance replaces the earlier one. */
+public sealed interface Order {
+    String clusterUid();
+
+    /**
+     * Precedes the orders about a cluster's instances, and comes again when its profile or health changes. A cluster is
+     * called only while it is {@code answering}; when it starts to answer again, all that it shows is reported afresh.
+     */
+    record Track(Profile profile, boolean answering) implements Order {
+        @Override
+        public String clusterUid() {
+            return profile.cluster().uid();
+        }
+    }
+
+    /** The cluster is unregistered: leave what runs there as it is. */
+    record Untrack(String clusterUid) implements Order {}
+
+    /** Start it, and start it again whenever a full listing lacks it. */
+    record Start(String clusterUid, Assignment assignment) implements Order {}
+
+    /** Stop it, and report {@code Stopped} once the cluster confirms that. */
+    record Stop(String clusterUid, Berth berth) implements Order {}
+
+    /** Neither start nor stop it, nor report on it. */
+    record Leave(String clusterUid, String instanceUid) implements Order {}
+}

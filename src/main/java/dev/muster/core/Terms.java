@@ -1,0 +1,30 @@
+package dev.muster.core;
+
+import dev.muster.model.Metadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Who asks, and on what conditions. */
+public record Terms(String actor, boolean dryRun, @Nullable Precondition ifMatch) {
+    /** The resource must exist. Unless the list is empty, as for {@code If-Match: *}, it must also match one tag. */
+    public record Precondition(List<Tag> anyOf) {
+        public Precondition {
+            anyOf = List.copyOf(anyOf);
+        }
+
+        public boolean holdsFor(Metadata metadata) {
+            return anyOf.isEmpty() || anyOf.contains(Tag.of(metadata));
+        }
+    }
+
+    /** What an {@code ETag} stands for. */
+    public record Tag(String uid, long generation) {
+        public static Tag of(Metadata metadata) {
+            return new Tag(metadata.uid(), metadata.generation());
+        }
+    }
+
+    public static Terms of(String actor) {
+        return new Terms(actor, false, null);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.muster.model;
+
+/** One word for a cluster's state: the first of these that applies. */
+@Capitalized
+public enum ClusterPhase {
+    DELETING,
+    DOWN,
+    UNREACHABLE,
+    UNAVAILABLE,
+    PENDING,
+    READY
+}

@@ -1,0 +1,43 @@
+package dev.muster.model;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an administrator says about a cluster.
+ *
+ * @param price for one core and hour
+ * @param heartbeat for a cluster that reports on itself: the silence after which it is unreachable
+ * @param sharedWith other namespaces that may use it; {@code *} stands for all
+ */
+public record ClusterSpec(
+        String provider,
+        @Nullable String description,
+        @Nullable String address,
+        @Nullable Location location,
+        @Nullable String region,
+        List<String> zones,
+        @Nullable String operator,
+        @Nullable Double price,
+        @Default("{}") Resources capacity,
+        @Nullable FakeSpec fake,
+        @Nullable Duration heartbeat,
+        @Nullable String homeScheduler,
+        @Nullable String homeDispatcher,
+        List<String> sharedWith) {
+    public static final String EVERY_NAMESPACE = "*";
+
+    public ClusterSpec {
+        Require.name("provider", provider);
+        if (price != null) Require.between("price", price, 0, 1e12);
+        if (heartbeat != null) Require.atLeast("heartbeat", heartbeat, Duration.ofSeconds(1));
+        if (homeScheduler != null) Require.name("homeScheduler", homeScheduler);
+        if (homeDispatcher != null) Require.name("homeDispatcher", homeDispatcher);
+        for (int i = 0; i < sharedWith.size(); i++) {
+            if (!sharedWith.get(i).equals(EVERY_NAMESPACE)) Require.name("sharedWith[" + i + "]", sharedWith.get(i));
+        }
+        zones = List.copyOf(zones);
+        sharedWith = List.copyOf(sharedWith);
+    }
+}

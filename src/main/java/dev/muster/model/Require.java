@@ -1,0 +1,112 @@
+package dev.muster.model;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The checks that records share. Each throws {@link InvalidField}. */
+public final class Require {
+    public static final int MAX_NAME_LENGTH = 128;
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    private Require() {}
+
+    public static void that(boolean holds, String field, String message) {
+        if (!holds) throw new InvalidField(field, message);
+    }
+
+    public static void name(String field, String name) {
+        if (!isName(name)) {
+            throw new InvalidField(
+                    field,
+                    "must be 1 to %d letters, digits, '-', '_' or '.', and not dots alone; was %s"
+                            .formatted(MAX_NAME_LENGTH, quoted(name)));
+        }
+    }
+
+    /** Dots alone are left out because they mean something else in a URL and in a file system. */
+    public static boolean isName(String name) {
+        return isWord(name, "", MAX_NAME_LENGTH)
+                && (name.charAt(0) != '.' || !name.replace(".", "").isEmpty());
+    }
+
+    /** Labels hold nothing that a selector would read as an operator. */
+    public static void labels(String field, Map<String, String> labels) {
+        labels.forEach((key, value) -> {
+            if (!isWord(key, "/", 253)) {
+                throw new InvalidField(
+                        field, "keys must be 1 to 253 letters, digits, '-', '_', '.' or '/'; was " + quoted(key));
+            }
+            if (!value.isEmpty() && !isWord(value, "/:", 253)) {
+                throw new InvalidField(
+                        field + "." + key,
+                        "must be at most 253 letters, digits, '-', '_', '.', '/' or ':'; was " + quoted(value));
+            }
+        });
+    }
+
+    public static void between(String field, long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new InvalidField(field, "must be from %d to %d, was %d".formatted(least, most, value));
+        }
+    }
+
+    public static void between(String field, double value, double least, double most) {
+        if (!(value >= least && value <= most)) {
+            throw new InvalidField(
+                    field, "must be from %s to %s, was %s".formatted(plain(least), plain(most), plain(value)));
+        }
+    }
+
+    public static void atLeast(String field, Duration value, Duration least) {
+        if (value.compareTo(least) < 0 || value.compareTo(LONGEST) > 0) {
+            throw new InvalidField(field, "must be from %s to %s".formatted(Spelling.of(least), Spelling.of(LONGEST)));
+        }
+    }
+
+    public static void notBlank(String field, String text) {
+        that(!text.isBlank(), field, "must not be empty");
+    }
+
+    /** Of the named alternatives, whose values follow in the same order, one must be set. */
+    public static void exactlyOne(String names, @Nullable Object... values) {
+        long set = Arrays.stream(values).filter(Objects::nonNull).count();
+        if (set != 1) throw new InvalidField("", "must have exactly one of %s, but has %d".formatted(names, set));
+    }
+
+    public static <T> void distinct(String field, List<T> items, String part, Function<T, ?> key) {
+        var seen = new HashSet<Object>();
+        for (int i = 0; i < items.size(); i++) {
+            Object value = key.apply(items.get(i));
+            if (value != null && !seen.add(value)) {
+                throw new InvalidField("%s[%d].%s".formatted(field, i, part), "repeats " + quoted(value.toString()));
+            }
+        }
+    }
+
+    private static boolean isWord(String text, String alsoAllowed, int longest) {
+        if (text.isEmpty() || text.length() > longest) return false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            boolean alphanumeric = c < 128 && Character.isLetterOrDigit(c);
+            if (!alphanumeric && c != '-' && c != '_' && c != '.' && alsoAllowed.indexOf(c) < 0) return false;
+        }
+        return true;
+    }
+
+    private static String plain(double value) {
+        return Double.isFinite(value)
+                ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+                : String.valueOf(value);
+    }
+
+    private static String quoted(String text) {
+        return "\"" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "\"";
+    }
+}

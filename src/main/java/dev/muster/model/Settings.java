@@ -1,0 +1,77 @@
+package dev.muster.model;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The server's settings. A key is the path of a component, such as {@code collector.interval}. */
+public record Settings(
+        @Default("{}") Http http,
+        @Default("{}") Grpc grpc,
+        @Default("{}") Database database,
+        @Default("{}") Collector collector,
+        @Default("{}") Deliveries delivery,
+        @Default("{}") Failovers failover,
+        @Default("{}") Events events,
+        @Default("{}") Providers providers) {
+    private static final Duration SHORTEST = Duration.ofMillis(1);
+
+    public record Http(@Default("127.0.0.1:8080") HostPort address) {}
+
+    public record Grpc(@Default("127.0.0.1:50053") HostPort address, boolean anonymousCollectors) {}
+
+    /** Without a URL, the embedded database is used. */
+    public record Database(@Nullable String url) {}
+
+    /** Without an address, the built-in collector is used. The token is sent to another one, if it wants any. */
+    public record Collector(
+            @Nullable HostPort address,
+            @Nullable String token,
+            @Default("5s") Duration interval,
+            @Default("3s") Duration timeout,
+            @Default("3") int misses) {
+        public Collector {
+            Require.atLeast("interval", interval, SHORTEST);
+            Require.atLeast("timeout", timeout, SHORTEST);
+            Require.between("misses", misses, 1, 1000);
+        }
+    }
+
+    public record Deliveries(
+            @Default("5") int retries, @Default("200ms") Duration backoff) {
+        public Deliveries {
+            Require.between("retries", retries, 0, 20);
+            Require.atLeast("backoff", backoff, SHORTEST);
+        }
+    }
+
+    public record Failovers(
+            @Default("30s") Duration after, @Default("0.55") double holdAbove) {
+        public Failovers {
+            Require.atLeast("after", after, Duration.ZERO);
+            Require.between("holdAbove", holdAbove, 0, 1);
+        }
+    }
+
+    /** The feed keeps this many of the latest events. */
+    public record Events(@Default("1000000") long keep) {
+        public Events {
+            Require.between("keep", keep, 10, 1_000_000_000);
+        }
+    }
+
+    public record Providers(@Default("{}") Fake fake, Map<String, String> map) {
+        public static final String FAKE = "fake";
+
+        /** With a simulator's address, simulated clusters live in that process and not in the server. */
+        public record Fake(boolean enabled, @Nullable HostPort simulator) {}
+
+        public Providers {
+            map = Map.copyOf(map);
+        }
+
+        public boolean fakeAllowed() {
+            return fake.enabled() || map.containsValue(FAKE);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.muster.model;
+
+import java.time.Duration;
+
+/** How values are written in documents and messages. */
+public final class Spelling {
+    private Spelling() {}
+
+    public static String of(Enum<?> constant) {
+        var text = new StringBuilder();
+        boolean upper = constant.getDeclaringClass().isAnnotationPresent(Capitalized.class);
+        for (int i = 0; i < constant.name().length(); i++) {
+            char letter = constant.name().charAt(i);
+            if (letter != '_') text.append(upper ? letter : Character.toLowerCase(letter));
+            upper = letter == '_';
+        }
+        return text.toString();
+    }
+
+    /** As in Kubernetes, to the millisecond: {@code 1m30s}, {@code 200ms}. */
+    public static String of(Duration duration) {
+        var text = new StringBuilder();
+        if (duration.toHours() > 0) text.append(duration.toHours()).append('h');
+        if (duration.toMinutesPart() > 0) text.append(duration.toMinutesPart()).append('m');
+        if (duration.toSecondsPart() > 0) text.append(duration.toSecondsPart()).append('s');
+        if (duration.toMillisPart() > 0) text.append(duration.toMillisPart()).append("ms");
+        return text.isEmpty() ? "0s" : text.toString();
+    }
+
+    /** {@code 1 cluster}, {@code 2 clusters}. */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,39 @@
+package dev.muster.model;
+
+import java.util.Objects;
+import java.util.Optional;
+
+/** Something to keep running, as a number of instances. */
+public record Workload(
+        Metadata metadata, WorkloadSpec spec, @Default("{}") WorkloadStatus status) implements Resource {
+    @Override
+    public Kind kind() {
+        return Kind.WORKLOAD;
+    }
+
+    @Override
+    public Workload withMetadata(Metadata newMetadata) {
+        return new Workload(newMetadata, spec, status);
+    }
+
+    public Workload withStatus(WorkloadStatus newStatus) {
+        return new Workload(metadata, spec, newStatus);
+    }
+
+    /** How many instances should run now. */
+    public int wanted() {
+        return status.deleting() ? 0 : Objects.requireNonNullElse(spec.replicas(), 1);
+    }
+
+    public Version currentVersion() {
+        return new Version(status.version(), spec.run(), spec.resources());
+    }
+
+    /** Every version that an instance still runs is on record. */
+    public Optional<Version> version(int number) {
+        if (number == status.version()) return Optional.of(currentVersion());
+        return status.history().stream()
+                .filter(version -> version.number() == number)
+                .findFirst();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.muster.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asks for.
+ *
+ * @param replicas left out, it keeps its stored value, or is 1 in a new workload
+ */
+public record WorkloadSpec(
+        @Nullable Integer replicas,
+        @Default("fleet") Per per,
+        Run run,
+        @Default("{}") Needs resources,
+        @Default("{}") Placement placement,
+        @Default("{}") Failover failover) {
+    public static final int MAX_REPLICAS = 100_000;
+
+    /** What the replicas are counted over. */
+    public enum Per {
+        FLEET
+    }
+
+    public WorkloadSpec {
+        if (replicas != null) Require.between("replicas", replicas, 0, MAX_REPLICAS);
+    }
+
+    public WorkloadSpec withReplicas(int count) {
+        return new WorkloadSpec(count, per, run, resources, placement, failover);
+    }
+}

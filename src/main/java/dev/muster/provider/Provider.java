@@ -1,0 +1,21 @@
+package dev.muster.provider;
+
+import dev.muster.model.Profile;
+import dev.muster.model.Settings;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+
+/** One kind of cluster. An implementation has a public constructor without arguments. */
+public interface Provider {
+    /** What users write in {@code spec.provider}. */
+    String name();
+
+    /** Whether its clusters report on themselves and their instances, so that Muster dials nothing. */
+    boolean selfReporting();
+
+    /** Called once in each server, before any link is made, to deploy what the links share. */
+    Future<?> start(Vertx vertx, Settings settings);
+
+    /** Does no I/O, and must be cheap: the collector and the dispatcher each keep a link to every cluster. */
+    ClusterLink link(Vertx vertx, Settings settings, Profile profile);
+}

@@ -1,0 +1,5 @@
+/** A cluster made of separate hosts: the code that real agents and simulated nodes share. */
+@NullMarked
+package dev.muster.provider.hosts;
+
+import org.jspecify.annotations.NullMarked;
