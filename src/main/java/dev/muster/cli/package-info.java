@@ -1,0 +1,10 @@
+/**
+ * The {@code muster} program. Start reading at {@link dev.muster.cli.Main}, which lists the commands.
+ *
+ * <p>Apart from those that run a server, an agent or a simulator, the commands are clients of the REST API. They load
+ * neither Vert.x nor the logging system, so that they start quickly.
+ */
+@NullMarked
+package dev.muster.cli;
+
+import org.jspecify.annotations.NullMarked;
