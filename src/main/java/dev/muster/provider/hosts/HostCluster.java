@@ -1,0 +1,242 @@
+package dev.muster.provider.hosts;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Listing;
+import dev.muster.model.Outcome;
+import dev.muster.model.Probe;
+import dev.muster.model.Problem;
+import dev.muster.model.Resources;
+import dev.muster.model.Room;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import dev.muster.provider.Authority;
+import dev.muster.provider.ClusterLink;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A cluster as the sum of its hosts. A host that fails or hangs is left out of an answer, and fails no other. */
+public final class HostCluster implements ClusterLink {
+    private final Vertx vertx;
+    private final Duration hostTimeout;
+    private final Supplier<Future<List<Host>>> hosts;
+    private final Runnable forget;
+    private final Roster roster = new Roster();
+
+    /**
+     * Does no I/O.
+     *
+     * @param hostTimeout keep it well under the caller's limit for a whole call
+     * @param hosts gives those that are connected now; fails, or gives none, when the cluster cannot be reached
+     */
+    public HostCluster(Vertx vertx, Duration hostTimeout, Supplier<Future<List<Host>>> hosts, Runnable forget) {
+        this.vertx = vertx;
+        this.hostTimeout = hostTimeout;
+        this.hosts = hosts;
+        this.forget = forget;
+    }
+
+    @Override
+    public Future<Probe> poll() {
+        return attendance()
+                .compose(present -> ask(present.connected(), Host::inventory)
+                        .compose(Round::unlessSilent)
+                        .map(round -> new Probe.Healthy(room(round, present.gone()))));
+    }
+
+    @Override
+    public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
+        return attendance()
+                .compose(present -> route(authority, present, assignments)
+                        .compose(shares ->
+                                ask(having(present, shares), host -> host.start(authority, shareOf(host, shares)))))
+                .compose(Round::unlessSilent)
+                .map(round -> merged(round.answers().values()));
+    }
+
+    @Override
+    public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
+        return attendance().compose(present -> {
+            var shares = new HashMap<String, List<Berth>>();
+            for (Berth berth : berths) {
+                if (berth.node() != null) give(shares, berth.node(), berth);
+                else present.connected().forEach(host -> give(shares, host.name(), berth));
+            }
+            return ask(having(present, shares), host -> host.stop(authority, shareOf(host, shares)))
+                    .compose(Round::unlessSilent)
+                    .map(round -> confirmed(round, berths, present.size()));
+        });
+    }
+
+    @Override
+    public Future<Listing> list(Authority authority) {
+        return attendance()
+                .compose(present -> ask(present.connected(), host -> host.list(authority))
+                        .compose(Round::unlessSilent)
+                        .map(round -> new Listing(
+                                merged(round.answers().values()),
+                                round.answers().size() == present.size(),
+                                round.answers().keySet())));
+    }
+
+    @Override
+    public Future<Outcome<String>> logs(Berth berth, int lines) {
+        return attendance()
+                .compose(present -> ask(
+                        present.connected().stream()
+                                .filter(host ->
+                                        berth.node() == null || host.name().equals(berth.node()))
+                                .toList(),
+                        host -> host.logs(berth, lines)))
+                .compose(Round::unlessSilent)
+                .map(round -> round.answers().values().stream()
+                        .min(Comparator.comparing(outcome -> outcome instanceof Outcome.Refused))
+                        .orElseGet(() -> new Outcome.Refused<>(new Problem(
+                                ErrorCode.CLUSTER_NOT_ANSWERING,
+                                "Host %s, which has the logs of %s, is not connected."
+                                        .formatted(
+                                                berth.node(), berth.instance().name()),
+                                "Bring that host back, then try again."))));
+    }
+
+    @Override
+    public void forget() {
+        forget.run();
+    }
+
+    private Future<Roster.Attendance> attendance() {
+        return hosts.get()
+                .map(roster::update)
+                .compose(present -> present.connected().isEmpty()
+                        ? Future.failedFuture("no host is connected")
+                        : Future.succeededFuture(present));
+    }
+
+    private <T> Future<Round<T>> ask(List<Host> asked, Function<Host, Future<T>> question) {
+        return Round.ask(vertx, hostTimeout, asked, question);
+    }
+
+    /** An instance without a node is started only when every host has said that it does not have it. */
+    private Future<Map<String, List<Assignment>>> route(
+            Authority authority, Roster.Attendance present, List<Assignment> assignments) {
+        var shares = new HashMap<String, List<Assignment>>();
+        var unbound = new ArrayList<Assignment>();
+        for (Assignment assignment : assignments) {
+            String node = assignment.berth().node();
+            if (node == null) unbound.add(assignment);
+            else give(shares, node, assignment);
+        }
+        if (unbound.isEmpty()) return Future.succeededFuture(shares);
+        return ask(present.connected(), host -> host.list(authority))
+                .compose(Round::unlessSilent)
+                .map(round -> {
+                    Map<String, String> holders = holders(round);
+                    boolean whole = round.answers().size() == present.size();
+                    for (Assignment assignment : unbound) {
+                        String holder = holders.get(assignment.berth().uid());
+                        if (holder != null) give(shares, holder, assignment);
+                        else if (whole) give(shares, homeOf(assignment.berth(), present.connected()), assignment);
+                    }
+                    return shares;
+                });
+    }
+
+    private static Map<String, String> holders(Round<List<Sighting>> round) {
+        var holders = new HashMap<String, String>();
+        round.answers().forEach((host, sightings) -> {
+            for (Sighting sighting : sightings) {
+                if (sighting.phase().isFinal()) holders.putIfAbsent(sighting.uid(), host);
+                else holders.put(sighting.uid(), host);
+            }
+        });
+        return holders;
+    }
+
+    /** Rendezvous hashing: a host that joins or leaves changes the choice for its own share alone. */
+    private static String homeOf(Berth berth, List<Host> hosts) {
+        return Collections.max(
+                        hosts,
+                        Comparator.comparingLong(host -> UUID.nameUUIDFromBytes(
+                                        (berth.uid() + "/" + host.name()).getBytes(StandardCharsets.UTF_8))
+                                .getMostSignificantBits()))
+                .name();
+    }
+
+    /** An instance without a node may be on any host, so it is gone only when all say so. */
+    private static List<Sighting> confirmed(Round<List<Sighting>> round, List<Berth> berths, int hostCount) {
+        var missing = new HashMap<String, Integer>();
+        for (Berth berth : berths) {
+            if (berth.node() == null) missing.put(berth.uid(), hostCount);
+        }
+        for (List<Sighting> answer : round.answers().values()) {
+            answer.forEach(sighting -> missing.computeIfPresent(sighting.uid(), (uid, count) -> count - 1));
+        }
+        return merged(round.answers().values()).stream()
+                .filter(sighting -> !sighting.phase().isFinal() || missing.getOrDefault(sighting.uid(), 0) <= 0)
+                .toList();
+    }
+
+    /** Where hosts differ about an instance, the one that still has it is believed. */
+    private static List<Sighting> merged(Collection<List<Sighting>> answers) {
+        if (answers.size() == 1) return answers.iterator().next();
+        var byUid = new LinkedHashMap<String, Sighting>();
+        for (List<Sighting> answer : answers) {
+            for (Sighting sighting : answer) {
+                byUid.merge(
+                        sighting.uid(), sighting, (one, other) -> one.phase().isFinal() ? other : one);
+            }
+        }
+        return List.copyOf(byUid.values());
+    }
+
+    private static Room room(Round<Host.Inventory> round, List<String> gone) {
+        var nodes = new ArrayList<Room.Node>();
+        var runs = EnumSet.noneOf(RunKind.class);
+        Resources total = Resources.NONE;
+        Resources used = Resources.NONE;
+        for (Map.Entry<String, Host.Inventory> answer : round.answers().entrySet()) {
+            Host.Inventory inventory = answer.getValue();
+            nodes.add(new Room.Node(answer.getKey(), true, inventory.total(), inventory.usedByOthers()));
+            total = total.plus(inventory.total());
+            used = used.plus(inventory.usedByOthers());
+            runs.addAll(inventory.runs());
+        }
+        round.failures().keySet().forEach(name -> nodes.add(notReady(name)));
+        gone.forEach(name -> nodes.add(notReady(name)));
+        nodes.sort(Comparator.comparing(Room.Node::name));
+        return new Room(total, used, nodes, List.copyOf(runs));
+    }
+
+    private static Room.Node notReady(String name) {
+        return new Room.Node(name, false, Resources.NONE, Resources.NONE);
+    }
+
+    private static List<Host> having(Roster.Attendance present, Map<String, ?> shares) {
+        return present.connected().stream()
+                .filter(host -> shares.containsKey(host.name()))
+                .toList();
+    }
+
+    private static <T> void give(Map<String, List<T>> shares, String host, T item) {
+        shares.computeIfAbsent(host, name -> new ArrayList<>()).add(item);
+    }
+
+    private static <T> List<T> shareOf(Host host, Map<String, List<T>> shares) {
+        return List.copyOf(shares.getOrDefault(host.name(), List.of()));
+    }
+}
