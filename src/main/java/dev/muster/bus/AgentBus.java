@@ -1,0 +1,45 @@
+package dev.muster.bus;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Resources;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import java.time.Duration;
+import java.util.List;
+
+/** The agents that are connected to this server. A failed call has an unknown outcome, and can be repeated. */
+public final class AgentBus {
+    private static final Duration CALL = Duration.ofSeconds(30);
+
+    /** The names of a cluster's connected nodes. Fails, with the remedy, when there are none. */
+    public static final Address<Key, List<String>> ROSTER = new Address<>("agents.roster", CALL);
+
+    public static final Address<Node, Offer> INVENTORY = new Address<>("agents.inventory", CALL);
+    public static final Address<Start, List<Sighting>> START = new Address<>("agents.start", CALL);
+    public static final Address<Stop, List<Sighting>> STOP = new Address<>("agents.stop", CALL);
+    public static final Address<Caller, List<Sighting>> LIST = new Address<>("agents.list", CALL);
+    public static final Address<LogQuery, Outcome<String>> LOGS = new Address<>("agents.logs", CALL);
+
+    /** A cluster was unregistered, so its agents should be told. */
+    public static final Topic<Key> FORGOTTEN = new Topic<>("agents.forgotten");
+
+    private AgentBus() {}
+
+    /** An agent belongs to a cluster by namespace and name, so it outlasts one registration. */
+    public record Node(Key cluster, String name) {}
+
+    /** What a host has, and what it can run. */
+    public record Offer(Resources total, Resources usedByOthers, List<RunKind> runs) {}
+
+    /** A node, and on whose behalf it is called. */
+    public record Caller(Node node, String installation, long epoch) {}
+
+    public record Start(Caller caller, List<Assignment> assignments) {}
+
+    public record Stop(Caller caller, List<Berth> berths) {}
+
+    public record LogQuery(Node node, Berth berth, int lines) {}
+}

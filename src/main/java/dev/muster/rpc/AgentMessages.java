@@ -1,0 +1,134 @@
+package dev.muster.rpc;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.AgentBus.Offer;
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.Endpoint;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Ref;
+import dev.muster.model.Resources;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import dev.muster.model.Spelling;
+import dev.muster.proto.AgentProto;
+import dev.muster.proto.AgentProto.FromAgent;
+import dev.muster.proto.AgentProto.ToAgent;
+import java.util.Arrays;
+import java.util.List;
+
+/** The model to and from the messages of {@code agent.proto}. Reading throws {@link IllegalArgumentException} on bad values. */
+public final class AgentMessages {
+    public static final ServiceDescriptor SERVICE = AgentProto.getDescriptor().findServiceByName("Agents");
+    public static final Methods<FromAgent, ToAgent> JOIN =
+            Methods.of(SERVICE, "Join", FromAgent.getDefaultInstance(), ToAgent.getDefaultInstance());
+
+    /** A stream that stays silent for this many heartbeats is dead. */
+    public static final int SILENT_HEARTBEATS = 3;
+
+    private AgentMessages() {}
+
+    public static ToAgent.Instance write(Berth berth) {
+        return ToAgent.Instance.newBuilder()
+                .setNamespace(berth.instance().namespace())
+                .setName(berth.instance().name())
+                .setUid(berth.uid())
+                .build();
+    }
+
+    public static Berth read(ToAgent.Instance instance, String node) {
+        return new Berth(new Ref(instance.getNamespace(), instance.getName(), instance.getUid()), node);
+    }
+
+    public static ToAgent.Assignment write(Assignment assignment) {
+        return ToAgent.Assignment.newBuilder()
+                .setInstance(write(assignment.berth()))
+                .setWorkload(assignment.workload())
+                .setIndex(assignment.index())
+                .setRun(AgentRuns.write(assignment.run()))
+                .putAllResources(assignment.resources().asMap())
+                .build();
+    }
+
+    public static Assignment read(ToAgent.Assignment assignment, String node) {
+        return new Assignment(
+                read(assignment.getInstance(), node),
+                assignment.getWorkload(),
+                assignment.getIndex(),
+                AgentRuns.read(assignment.getRun()),
+                Resources.of(assignment.getResourcesMap()));
+    }
+
+    public static FromAgent.Inventory write(Offer offer) {
+        return FromAgent.Inventory.newBuilder()
+                .putAllTotal(offer.total().asMap())
+                .putAllUsedByOthers(offer.usedByOthers().asMap())
+                .addAllRuns(offer.runs().stream().map(Spelling::of).toList())
+                .build();
+    }
+
+    public static Offer read(FromAgent.Inventory inventory) {
+        return new Offer(
+                Resources.of(inventory.getTotalMap()),
+                Resources.of(inventory.getUsedByOthersMap()),
+                Arrays.stream(RunKind.values())
+                        .filter(kind -> inventory.getRunsList().contains(Spelling.of(kind)))
+                        .toList());
+    }
+
+    public static FromAgent.Sightings write(List<Sighting> sightings) {
+        return FromAgent.Sightings.newBuilder()
+                .addAllItems(sightings.stream().map(AgentMessages::write).toList())
+                .build();
+    }
+
+    /** One that cannot be read fails them all, because leaving it out would say that it is not there. */
+    public static List<Sighting> read(FromAgent.Sightings sightings) {
+        return sightings.getItemsList().stream().map(AgentMessages::read).toList();
+    }
+
+    private static FromAgent.Sighting write(Sighting sighting) {
+        var message = FromAgent.Sighting.newBuilder()
+                .setUid(sighting.uid())
+                .setPhase(FromAgent.Sighting.Phase.valueOf(sighting.phase().name()))
+                .setReady(sighting.ready())
+                .setRestarts(sighting.restarts())
+                .setCrashes(sighting.crashes())
+                .setMessage(sighting.message());
+        if (sighting.exitCode() != null) message.setExitCode(sighting.exitCode());
+        for (Endpoint endpoint : sighting.endpoints()) {
+            message.addEndpointsBuilder()
+                    .setName(endpoint.name())
+                    .setHost(endpoint.host())
+                    .setPort(endpoint.port());
+        }
+        return message.build();
+    }
+
+    private static Sighting read(FromAgent.Sighting sighting) {
+        return new Sighting(
+                sighting.getUid(),
+                phase(sighting),
+                sighting.getReady(),
+                sighting.getEndpointsList().stream()
+                        .map(endpoint -> new Endpoint(endpoint.getName(), endpoint.getHost(), endpoint.getPort()))
+                        .toList(),
+                sighting.hasExitCode() ? Integer.valueOf(sighting.getExitCode()) : null,
+                sighting.getRestarts(),
+                sighting.getCrashes(),
+                sighting.getMessage());
+    }
+
+    private static InstancePhase phase(FromAgent.Sighting sighting) {
+        return switch (sighting.getPhase()) {
+            case STARTING -> InstancePhase.STARTING;
+            case RUNNING -> InstancePhase.RUNNING;
+            case STOPPING -> InstancePhase.STOPPING;
+            case STOPPED -> InstancePhase.STOPPED;
+            case FAILED -> InstancePhase.FAILED;
+            case PHASE_UNSPECIFIED, UNRECOGNIZED ->
+                throw new IllegalArgumentException("Instance %s is in phase %d, which this server does not know."
+                        .formatted(sighting.getUid(), sighting.getPhaseValue()));
+        };
+    }
+}

@@ -1,0 +1,115 @@
+package dev.muster.service.grpc;
+
+import dev.muster.bus.AgentBus;
+import dev.muster.bus.AgentBus.Node;
+import dev.muster.model.Assignment;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import dev.muster.model.Sighting;
+import dev.muster.proto.AgentProto.FromAgent.Answer;
+import dev.muster.proto.AgentProto.FromAgent.Answer.ResultCase;
+import dev.muster.proto.AgentProto.ToAgent;
+import dev.muster.proto.AgentProto.ToAgent.Call;
+import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.Caller;
+import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
+import java.util.List;
+
+/** Serves {@link AgentBus}: turns each message into a call down an agent's stream. */
+final class AgentCalls {
+    private final AgentRoster roster;
+
+    AgentCalls(AgentRoster roster) {
+        this.roster = roster;
+    }
+
+    Future<?> serve(EventBus bus) {
+        return Future.all(List.of(
+                AgentBus.ROSTER.serve(bus, cluster -> roster.settled(cluster).compose(settled -> names(cluster))),
+                AgentBus.INVENTORY.serve(bus, this::inventory),
+                AgentBus.START.serve(bus, this::start),
+                AgentBus.STOP.serve(bus, this::stop),
+                AgentBus.LIST.serve(bus, this::list),
+                AgentBus.LOGS.serve(bus, this::logs)));
+    }
+
+    private Future<List<String>> names(Key cluster) {
+        List<AgentStream> streams = roster.of(cluster);
+        if (streams.isEmpty()) {
+            String namespace =
+                    cluster.namespace().equals(Key.DEFAULT_NAMESPACE) ? "" : " --namespace " + cluster.namespace();
+            return Future.failedFuture(
+                    "No agent is connected. Run `muster agent --join HOST:PORT --token TOKEN --cluster %s%s` on each host."
+                            .formatted(cluster.name(), namespace));
+        }
+        // Only the nodes provider asks, so the cluster is registered with it.
+        streams.forEach(AgentStream::admit);
+        return Future.succeededFuture(
+                streams.stream().map(stream -> stream.node().name()).toList());
+    }
+
+    private Future<AgentBus.Offer> inventory(Node node) {
+        var call = Call.newBuilder().setInventory(ToAgent.TakeInventory.getDefaultInstance());
+        return call(node, call, ResultCase.INVENTORY).map(answer -> AgentMessages.read(answer.getInventory()));
+    }
+
+    /** Those that do not fit in one message are left out of the answer, and so are asked for again. */
+    private Future<List<Sighting>> start(AgentBus.Start start) {
+        var message = ToAgent.Start.newBuilder().setAuthority(authority(start.caller()));
+        long bytes = 0;
+        for (Assignment assignment : start.assignments()) {
+            if (bytes > Caller.MAX_MESSAGE_BYTES / 4) break;
+            ToAgent.Assignment written = AgentMessages.write(assignment);
+            bytes += written.getSerializedSize();
+            message.addAssignments(written);
+        }
+        return sightings(start.caller(), Call.newBuilder().setStart(message));
+    }
+
+    private Future<List<Sighting>> stop(AgentBus.Stop stop) {
+        var message = ToAgent.Stop.newBuilder().setAuthority(authority(stop.caller()));
+        stop.berths().forEach(berth -> message.addInstances(AgentMessages.write(berth)));
+        return sightings(stop.caller(), Call.newBuilder().setStop(message));
+    }
+
+    private Future<List<Sighting>> list(AgentBus.Caller caller) {
+        return sightings(
+                caller,
+                Call.newBuilder().setList(ToAgent.ListInstances.newBuilder().setAuthority(authority(caller))));
+    }
+
+    private Future<Outcome<String>> logs(AgentBus.LogQuery query) {
+        var message = ToAgent.ReadLogs.newBuilder()
+                .setInstance(AgentMessages.write(query.berth()))
+                .setLines(query.lines());
+        return call(query.node(), Call.newBuilder().setLogs(message), ResultCase.LOGS, ResultCase.NO_LOGS)
+                .map(answer -> answer.hasLogs()
+                        ? new Outcome.Ok<>(answer.getLogs())
+                        : new Outcome.Refused<>(new Problem(
+                                ErrorCode.NOT_FOUND,
+                                answer.getNoLogs(),
+                                "Run `muster describe instance %s` to see whether it has started."
+                                        .formatted(query.berth().instance().name()))));
+    }
+
+    private Future<List<Sighting>> sightings(AgentBus.Caller caller, Call.Builder call) {
+        return call(caller.node(), call, ResultCase.SIGHTINGS).map(answer -> AgentMessages.read(answer.getSightings()));
+    }
+
+    private Future<Answer> call(Node node, Call.Builder call, ResultCase... expected) {
+        AgentStream stream = roster.find(node);
+        return stream == null
+                ? Future.failedFuture("The agent of node %s is not connected.".formatted(node.name()))
+                : stream.call(call, expected);
+    }
+
+    private static ToAgent.Authority authority(AgentBus.Caller caller) {
+        return ToAgent.Authority.newBuilder()
+                .setInstallation(caller.installation())
+                .setEpoch(caller.epoch())
+                .build();
+    }
+}

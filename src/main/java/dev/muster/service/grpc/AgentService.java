@@ -1,0 +1,151 @@
+package dev.muster.service.grpc;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.AgentBus;
+import dev.muster.bus.AgentBus.Node;
+import dev.muster.bus.StoreBus;
+import dev.muster.model.Cluster;
+import dev.muster.model.InvalidField;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Require;
+import dev.muster.model.Spelling;
+import dev.muster.proto.AgentProto.FromAgent;
+import dev.muster.proto.AgentProto.ToAgent;
+import dev.muster.rpc.AgentMessages;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.server.GrpcServer;
+import io.vertx.grpc.server.GrpcServerRequest;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Takes agents' streams and keeps them alive. Other parts reach the agents through {@link AgentBus}. */
+public final class AgentService implements GrpcService {
+    private static final String PROVIDER = "nodes";
+
+    private final Vertx vertx;
+    private final Duration heartbeat;
+    private final AgentRoster roster = new AgentRoster();
+    private final Set<Key> beingLookedUp = new HashSet<>();
+
+    public AgentService(Vertx vertx) {
+        this(vertx, Duration.ofSeconds(5));
+    }
+
+    public AgentService(Vertx vertx, Duration heartbeat) {
+        this.vertx = vertx;
+        this.heartbeat = heartbeat;
+    }
+
+    @Override
+    public ServiceDescriptor descriptor() {
+        return AgentMessages.SERVICE;
+    }
+
+    @Override
+    public Future<?> bind(GrpcServer server) {
+        server.callHandler(AgentMessages.JOIN.server(), this::awaitHello);
+        roster.open(vertx);
+        vertx.setPeriodic(heartbeat.toMillis(), timer -> roster.all().forEach(this::keepAlive));
+        return Future.all(
+                new AgentCalls(roster).serve(vertx.eventBus()),
+                AgentBus.FORGOTTEN.listen(vertx.eventBus(), this::lookUp));
+    }
+
+    private void awaitHello(GrpcServerRequest<FromAgent, ToAgent> request) {
+        long limit = vertx.setTimer(
+                heartbeat.multipliedBy(AgentMessages.SILENT_HEARTBEATS).toMillis(),
+                timer -> refuse(request, GrpcStatus.DEADLINE_EXCEEDED, "The stream did not begin with a Hello."));
+        request.exceptionHandler(cause -> vertx.cancelTimer(limit));
+        request.handler(first -> {
+            vertx.cancelTimer(limit);
+            try {
+                Require.that(first.hasHello(), "The first message", "must be a Hello");
+                join(request, node(first.getHello()), first.getHello().getIncarnation());
+            } catch (InvalidField invalid) {
+                refuse(request, GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
+            }
+        });
+    }
+
+    private static Node node(FromAgent.Hello hello) {
+        Require.name("namespace", hello.getNamespace());
+        Require.name("cluster", hello.getCluster());
+        Require.name("node", hello.getNode());
+        Require.name("incarnation", hello.getIncarnation());
+        return new Node(new Key(hello.getNamespace(), hello.getCluster()), hello.getNode());
+    }
+
+    private void join(GrpcServerRequest<FromAgent, ToAgent> request, Node node, String incarnation) {
+        AgentStream holder = roster.find(node);
+        if (holder != null && !holder.incarnation().equals(incarnation)) {
+            // If its host has rebooted, writing to it is the quickest way to find out.
+            holder.beat();
+            refuse(
+                    request,
+                    GrpcStatus.ALREADY_EXISTS,
+                    "Another agent, at %s, is connected as node %s of cluster %s. Stop it, or give this one another --name."
+                            .formatted(holder.origin(), node.name(), node.cluster()));
+            return;
+        }
+        if (holder != null) drop(holder, "it has connected again");
+        var stream = new AgentStream(request, node, incarnation, heartbeat);
+        request.handler(stream::receive);
+        request.endHandler(end -> drop(stream, "it ended its stream"));
+        request.errorHandler(error -> drop(stream, "it cancelled its stream"));
+        request.exceptionHandler(cause -> drop(stream, "its connection was closed"));
+        request.invalidMessageHandler(invalid -> drop(stream, "it sent a message that is too large or cannot be read"));
+        roster.add(stream);
+        lookUp(node.cluster());
+    }
+
+    private void keepAlive(AgentStream stream) {
+        if (stream.hasFallenSilent()) {
+            drop(stream, "it was silent for " + Spelling.of(heartbeat.multipliedBy(AgentMessages.SILENT_HEARTBEATS)));
+            return;
+        }
+        stream.beat();
+        if (!stream.hasJoined()) lookUp(stream.node().cluster());
+    }
+
+    /** Tells a cluster's agents where they stand. While the store is away they wait, and calls reach them all the same. */
+    private void lookUp(Key cluster) {
+        if (roster.of(cluster).isEmpty() || !beingLookedUp.add(cluster)) return;
+        StoreBus.GET
+                .ask(vertx.eventBus(), new StoreBus.Lookup(Kind.CLUSTER, cluster))
+                .onComplete(done -> beingLookedUp.remove(cluster))
+                .onSuccess(found -> {
+                    Optional<String> refusal = found.fold(
+                            resource -> wrongProvider((Cluster) resource), problem -> Optional.of(missing(cluster)));
+                    for (AgentStream stream : roster.of(cluster)) refusal.ifPresentOrElse(stream::tell, stream::admit);
+                });
+    }
+
+    private static Optional<String> wrongProvider(Cluster cluster) {
+        String provider = cluster.profile().provider();
+        return provider.equals(PROVIDER)
+                ? Optional.empty()
+                : Optional.of("Cluster %s has provider %s, and agents join only clusters with `provider: nodes`."
+                        .formatted(cluster.ref().key(), provider));
+    }
+
+    private static String missing(Key cluster) {
+        return "Cluster %s is not registered in namespace %s. Apply a Cluster of that name with `provider: nodes`."
+                .formatted(cluster.name(), cluster.namespace());
+    }
+
+    private void drop(AgentStream stream, String reason) {
+        roster.remove(stream);
+        stream.close(reason);
+    }
+
+    private static void refuse(GrpcServerRequest<FromAgent, ToAgent> request, GrpcStatus status, String reason) {
+        request.handler(ignored -> {});
+        if (!request.response().isCancelled())
+            request.response().status(status).statusMessage(reason).end();
+    }
+}
