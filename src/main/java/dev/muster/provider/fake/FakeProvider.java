@@ -1,0 +1,42 @@
+package dev.muster.provider.fake;
+
+import dev.muster.model.Profile;
+import dev.muster.model.Settings;
+import dev.muster.provider.ClusterLink;
+import dev.muster.provider.Provider;
+import dev.muster.provider.hosts.simulator.BusSimulator;
+import dev.muster.provider.hosts.simulator.Shape;
+import dev.muster.provider.hosts.simulator.SimulatorVerticle;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+
+/** Simulated clusters, with the faults of {@link FakeSpec}. */
+public final class FakeProvider implements Provider {
+    @Override
+    public String name() {
+        return Settings.Providers.FAKE;
+    }
+
+    @Override
+    public boolean selfReporting() {
+        return false;
+    }
+
+    @Override
+    public Future<?> start(Vertx vertx, Settings settings) {
+        if (!settings.providers().fakeAllowed()) return Future.succeededFuture();
+        return vertx.deployVerticle(new SimulatorVerticle());
+    }
+
+    @Override
+    public ClusterLink link(Vertx vertx, Settings settings, Profile profile) {
+        if (!settings.providers().fakeAllowed()) return new DisabledLink();
+        return new FakeLink(new BusSimulator(vertx.eventBus(), patience(settings)), Shape.of(profile));
+    }
+
+    /** Longer than the caller's own limit, which is the one that users should hear of. */
+    private static Duration patience(Settings settings) {
+        return settings.collector().timeout().plusSeconds(2);
+    }
+}

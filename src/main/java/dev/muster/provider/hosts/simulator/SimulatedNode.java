@@ -1,0 +1,135 @@
+package dev.muster.provider.hosts.simulator;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import dev.muster.model.Resources;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import dev.muster.provider.Authority;
+import dev.muster.provider.hosts.Host;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A host that keeps an agent's promises, and answers at once. */
+final class SimulatedNode implements Host {
+    private static final List<RunKind> EVERY_KIND = List.of(RunKind.values());
+
+    private final int number;
+    private final String name;
+    private final History history;
+    private final InstantSource clock;
+    private final Map<String, SimulatedInstance> instances = new LinkedHashMap<>();
+    private Shape shape;
+
+    /** Numbers count from 0, and names from {@code node-1}. */
+    SimulatedNode(int number, Shape shape, History history, InstantSource clock) {
+        this.number = number;
+        this.name = ("node-" + (number + 1)).intern();
+        this.shape = shape;
+        this.history = history;
+        this.clock = clock;
+    }
+
+    void follow(Shape next) {
+        shape = next;
+        Instant now = clock.instant();
+        instances.values().forEach(instance -> instance.follow(next.fake(), now));
+    }
+
+    /** The node is taken away, and what ran on it is lost. */
+    void remove() {
+        instances.values().forEach(instance -> history.lost(shape.cluster(), instance.assignment.berth()));
+        instances.clear();
+    }
+
+    boolean isIdle() {
+        return instances.isEmpty();
+    }
+
+    Stream<Trace> traces() {
+        Instant now = clock.instant();
+        return instances.values().stream()
+                .map(instance -> new Trace(
+                        shape.cluster(),
+                        instance.assignment.berth().instance(),
+                        instance.assignment.workload(),
+                        instance.assignment.index(),
+                        name,
+                        instance.show(now).phase(),
+                        1 + history.earlierStarts(shape.cluster(), instance.assignment.berth())));
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Future<Inventory> inventory() {
+        Resources total = shape.shareOf(number);
+        return Future.succeededFuture(new Inventory(total, shape.loadOn(total), EVERY_KIND));
+    }
+
+    @Override
+    public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
+        Instant now = clock.instant();
+        return Future.succeededFuture(assignments.stream()
+                .map(assignment -> start(authority.installation(), assignment, now))
+                .toList());
+    }
+
+    @Override
+    public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
+        var sightings = new ArrayList<Sighting>();
+        for (Berth berth : berths) {
+            SimulatedInstance instance = instances.remove(berth.uid());
+            history.stopped(shape.cluster(), berth, name, instance == null ? null : instance.assignment);
+            sightings.add(stopped(berth));
+        }
+        return Future.succeededFuture(List.copyOf(sightings));
+    }
+
+    @Override
+    public Future<List<Sighting>> list(Authority authority) {
+        Instant now = clock.instant();
+        return Future.succeededFuture(instances.values().stream()
+                .filter(instance -> instance.installation.equals(authority.installation()))
+                .map(instance -> instance.show(now))
+                .toList());
+    }
+
+    @Override
+    public Future<Outcome<String>> logs(Berth berth, int lines) {
+        SimulatedInstance instance = instances.get(berth.uid());
+        return Future.succeededFuture(
+                instance != null
+                        ? new Outcome.Ok<>(instance.logs(name, lines, clock.instant()))
+                        : new Outcome.Refused<>(new Problem(
+                                ErrorCode.NOT_FOUND,
+                                "Instance %s is not on simulated node %s, so it has no logs there."
+                                        .formatted(berth.instance().name(), name),
+                                "A simulated instance has logs from its start until its stop.")));
+    }
+
+    static Sighting stopped(Berth berth) {
+        return Sighting.of(berth.uid(), InstancePhase.STOPPED, false);
+    }
+
+    private Sighting start(String installation, Assignment assignment, Instant now) {
+        Berth berth = assignment.berth();
+        if (history.isStopped(shape.cluster(), berth)) return stopped(berth);
+        return instances
+                .computeIfAbsent(berth.uid(), uid -> new SimulatedInstance(installation, assignment, shape.fake(), now))
+                .show(now);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.muster.service.dispatcher;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** Lanes by the time at which each is due. */
+final class Agenda {
+    private record Entry(Instant due, long arrival, Lane lane) {}
+
+    private final NavigableSet<Entry> byTime =
+            new TreeSet<>(Comparator.comparing(Entry::due).thenComparingLong(Entry::arrival));
+    private final Map<Lane, Entry> byLane = new HashMap<>();
+    private long arrivals;
+
+    void put(Lane lane, Instant due) {
+        Entry earlier = byLane.get(lane);
+        if (earlier != null && earlier.due().equals(due)) return;
+        if (earlier != null) byTime.remove(earlier);
+        var entry = new Entry(due, arrivals++, lane);
+        byLane.put(lane, entry);
+        byTime.add(entry);
+    }
+
+    void remove(Lane lane) {
+        Entry entry = byLane.remove(lane);
+        if (entry != null) byTime.remove(entry);
+    }
+
+    /** {@link Instant#MAX} when it is empty. */
+    Instant firstDue() {
+        return byTime.isEmpty() ? Instant.MAX : byTime.first().due();
+    }
+
+    Lane takeFirst() {
+        Lane lane = byTime.first().lane();
+        remove(lane);
+        return lane;
+    }
+
+    void clear() {
+        byTime.clear();
+        byLane.clear();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.muster.service.dispatcher;
+
+import dev.muster.bus.DispatcherBus.Orders;
+import dev.muster.core.Order;
+import dev.muster.core.dispatch.Pace;
+import dev.muster.core.dispatch.Worklist;
+import dev.muster.model.Profile;
+import dev.muster.model.Settings;
+import dev.muster.provider.Authority;
+import dev.muster.provider.ClusterLink;
+import dev.muster.provider.Providers;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps in step with the controller's orders, and hands each to the lane of its cluster. */
+final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private final Map<String, Lane> lanes = new HashMap<>();
+    private final Pace pace;
+    private final Function<Profile, ClusterLink> links;
+    private final Outbox outbox;
+    private final Switchboard switchboard;
+    private @Nullable Authority authority;
+    private long sequence;
+
+    Dispatcher(Vertx vertx, Settings settings, Providers providers, int mostCalls) {
+        this.pace = Pace.every(settings.collector().interval());
+        this.links = profile -> providers
+                .find(profile.provider())
+                .orElseThrow(() -> new IllegalStateException("provider " + profile.provider() + " is not installed"))
+                .link(vertx, settings, profile);
+        this.outbox = new Outbox(vertx);
+        this.switchboard = new Switchboard(
+                vertx,
+                settings.collector().timeout(),
+                mostCalls,
+                () -> Objects.requireNonNull(authority),
+                this::lane,
+                outbox);
+    }
+
+    Optional<Lane> lane(String clusterUid) {
+        return Optional.ofNullable(lanes.get(clusterUid));
+    }
+
+    Future<Boolean> take(Orders message) {
+        var sender = new Authority(message.installation(), message.epoch());
+        if (authority != null
+                && authority.installation().equals(sender.installation())
+                && sender.epoch() < authority.epoch()) {
+            return Future.failedFuture("Orders of epoch %d are refused: a controller of epoch %d has taken over."
+                    .formatted(sender.epoch(), authority.epoch()));
+        }
+        if (message.sequence() == 0) {
+            // No link is told to forget: the orders for its cluster may follow in a later message.
+            lanes.clear();
+            switchboard.clear();
+            outbox.clear();
+        } else if (!sender.equals(authority) || message.sequence() != sequence + 1) {
+            return Future.succeededFuture(false);
+        }
+        authority = sender;
+        sequence = message.sequence();
+        Instant now = switchboard.now();
+        message.orders().forEach(order -> follow(order, now));
+        return Future.succeededFuture(true);
+    }
+
+    private void follow(Order order, Instant now) {
+        if (order instanceof Order.Track track) {
+            lanes.computeIfAbsent(order.clusterUid(), uid -> new Lane(track, new Worklist(pace), links))
+                    .follow(track);
+        }
+        Lane lane = lanes.get(order.clusterUid());
+        if (lane == null) {
+            if (order instanceof Order.Start || order instanceof Order.Stop)
+                LOG.error("Dropped an order for cluster {}, which is not tracked", order.clusterUid());
+            return;
+        }
+        lane.worklist.take(order, now);
+        switchboard.plan(lane);
+        if (order instanceof Order.Leave leave) {
+            outbox.drop(lane.cluster(), leave.instanceUid());
+        } else if (order instanceof Order.Untrack) {
+            lanes.remove(order.clusterUid());
+            outbox.drop(lane.cluster());
+            lane.forget();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.muster.service.dispatcher;
+
+import dev.muster.core.Order;
+import dev.muster.core.dispatch.Worklist;
+import dev.muster.model.Profile;
+import dev.muster.model.Ref;
+import dev.muster.provider.ClusterLink;
+import io.vertx.core.Future;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that the dispatcher keeps for one cluster. */
+final class Lane {
+    final Worklist worklist;
+
+    /** Whether its last call failed. */
+    boolean suspect;
+
+    private final Function<Profile, ClusterLink> links;
+    private Order.Track track;
+    private @Nullable ClusterLink link;
+
+    Lane(Order.Track track, Worklist worklist, Function<Profile, ClusterLink> links) {
+        this.track = track;
+        this.worklist = worklist;
+        this.links = links;
+    }
+
+    Ref cluster() {
+        return track.profile().cluster();
+    }
+
+    boolean answering() {
+        return track.answering();
+    }
+
+    void follow(Order.Track next) {
+        if (!next.profile().equals(track.profile())) link = null;
+        if (next.answering() && !track.answering()) suspect = false;
+        track = next;
+    }
+
+    /** A provider that throws fails this call, and no other. */
+    <T> Future<T> call(Function<ClusterLink, Future<T>> call) {
+        try {
+            if (link == null) link = links.apply(track.profile());
+            return call.apply(link);
+        } catch (RuntimeException thrown) {
+            return Future.failedFuture(thrown);
+        }
+    }
+
+    void forget() {
+        if (link != null) link.forget();
+        link = null;
+    }
+}
