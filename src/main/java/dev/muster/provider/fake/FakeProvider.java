@@ -1,10 +1,12 @@
 package dev.muster.provider.fake;
 
+import dev.muster.model.HostPort;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import dev.muster.provider.ClusterLink;
 import dev.muster.provider.Provider;
 import dev.muster.provider.hosts.simulator.BusSimulator;
+import dev.muster.provider.hosts.simulator.RelayVerticle;
 import dev.muster.provider.hosts.simulator.Shape;
 import dev.muster.provider.hosts.simulator.SimulatorVerticle;
 import io.vertx.core.Future;
@@ -26,7 +28,9 @@ public final class FakeProvider implements Provider {
     @Override
     public Future<?> start(Vertx vertx, Settings settings) {
         if (!settings.providers().fakeAllowed()) return Future.succeededFuture();
-        return vertx.deployVerticle(new SimulatorVerticle());
+        HostPort apart = settings.providers().fake().simulator();
+        return vertx.deployVerticle(
+                apart == null ? new SimulatorVerticle() : new RelayVerticle(apart, patience(settings)));
     }
 
     @Override
