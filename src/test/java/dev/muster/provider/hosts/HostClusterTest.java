@@ -1,0 +1,213 @@
+package dev.muster.provider.hosts;
+
+import static dev.muster.provider.Samples.assignment;
+import static dev.muster.provider.Samples.berth;
+import static dev.muster.provider.Samples.running;
+import static dev.muster.provider.Samples.shown;
+import static dev.muster.testing.Eventually.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Listing;
+import dev.muster.model.Outcome;
+import dev.muster.model.Probe;
+import dev.muster.model.Problem;
+import dev.muster.model.Resources;
+import dev.muster.model.Room;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import dev.muster.provider.Authority;
+import dev.muster.provider.Samples;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+class HostClusterTest {
+    private static final Vertx VERTX = Vertx.vertx();
+    private static final Authority AUTHORITY = new Authority("test", 1);
+
+    private final Box one = new Box("one");
+    private final Box two = new Box("two");
+    private List<Host> connected = List.of(two, one);
+    private final HostCluster cluster =
+            new HostCluster(VERTX, Duration.ofMillis(20), () -> Future.succeededFuture(connected), () -> {});
+
+    @AfterAll
+    static void close() {
+        await(VERTX.close());
+    }
+
+    @Test
+    void roomIsTheSumOfTheHostsThatAnswer() {
+        assertThat(room().total()).isEqualTo(Resources.of(2000, 200));
+        assertThat(room().usedByOthers()).isEqualTo(Resources.of(20, 2));
+
+        one.hung = true;
+
+        assertThat(room().total()).isEqualTo(Resources.of(1000, 100));
+        assertThat(room().nodes())
+                .extracting(Room.Node::name, Room.Node::ready)
+                .containsExactly(tuple("one", false), tuple("two", true));
+    }
+
+    @Test
+    void aHostThatLeftIsNotReadyUntilItReturns() {
+        room();
+        connected = List.of(two);
+        assertThat(room().nodes()).extracting(Room.Node::ready).containsExactly(false, true);
+        assertThat(await(cluster.list(AUTHORITY)).whole()).isFalse();
+
+        connected = List.of(one, two);
+        assertThat(room().nodes()).extracting(Room.Node::ready).containsExactly(true, true);
+        assertThat(await(cluster.list(AUTHORITY)).whole()).isTrue();
+    }
+
+    @Test
+    void onlyTheLatestHostsThatLeftAreRemembered() {
+        connected = IntStream.range(0, Roster.MOST_GONE + 50)
+                .<Host>mapToObj(i -> new Box("box-" + i))
+                .toList();
+        room();
+        connected = List.of(one);
+
+        assertThat(room().nodes()).hasSize(Roster.MOST_GONE + 1);
+    }
+
+    @Test
+    void withNoHostAnsweringPollsAndListingsFail() {
+        one.hung = true;
+        two.hung = true;
+        assertThatThrownBy(this::room).hasMessageContaining("host one: no answer within 20ms");
+        assertThatThrownBy(() -> await(cluster.list(AUTHORITY))).hasMessageContaining("no answer");
+
+        connected = List.of();
+        assertThatThrownBy(this::room).hasMessageContaining("no host is connected");
+    }
+
+    @Test
+    void aHungHostFailsNoCallToAnother() {
+        one.hung = true;
+
+        assertThat(await(cluster.start(AUTHORITY, List.of(assignment("a", "one"), assignment("b", "two")))))
+                .containsExactly(running("b"));
+        Listing listing = await(cluster.list(AUTHORITY));
+        assertThat(listing.sightings()).containsExactly(running("b"));
+        assertThat(listing.speaksFor(berth("a", "one"))).isFalse();
+        assertThat(listing.speaksFor(berth("b", "two"))).isTrue();
+        assertThat(await(cluster.stop(AUTHORITY, List.of(berth("a", "one"), berth("b", "two")))))
+                .containsExactly(shown("b", InstancePhase.STOPPED));
+    }
+
+    @Test
+    void instancesWithoutANodeAreSpreadAndStayWhereTheyAre() {
+        List<Assignment> many = IntStream.range(0, 40)
+                .mapToObj(i -> assignment("web-" + i, null))
+                .toList();
+        await(cluster.start(AUTHORITY, many));
+        assertThat(one.running).isNotEmpty().doesNotContainAnyElementsOf(two.running);
+        assertThat(two.running).hasSize(40 - one.running.size()).isNotEmpty();
+
+        var three = new Box("three");
+        connected = List.of(one, two, three);
+
+        assertThat(await(cluster.start(AUTHORITY, many))).hasSize(40);
+        assertThat(three.running).isEmpty();
+    }
+
+    @Test
+    void anInstanceWithoutANodeWaitsWhileAHostThatMayHaveItIsSilent() {
+        one.running.add("a");
+        one.hung = true;
+
+        assertThat(await(cluster.start(AUTHORITY, List.of(assignment("a", null)))))
+                .isEmpty();
+        assertThat(two.running).isEmpty();
+        assertThat(await(cluster.stop(AUTHORITY, List.of(berth("a", null))))).isEmpty();
+
+        one.hung = false;
+        assertThat(await(cluster.stop(AUTHORITY, List.of(berth("a", null)))))
+                .containsExactly(shown("a", InstancePhase.STOPPED));
+    }
+
+    @Test
+    void logsComeFromTheHostThatHasThem() {
+        two.running.add("a");
+
+        assertThat(await(cluster.logs(berth("a", null), 5))).isEqualTo(new Outcome.Ok<>("on two"));
+        assertThat(await(cluster.logs(berth("a", "three"), 5)).<String>fold(text -> text, Problem::detail))
+                .contains("three", "not connected");
+    }
+
+    private Room room() {
+        return ((Probe.Healthy) await(cluster.poll())).room();
+    }
+
+    private static final class Box implements Host {
+        final Set<String> running = new TreeSet<>();
+        boolean hung;
+        private final String name;
+
+        Box(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public Future<Inventory> inventory() {
+            return answer(() -> new Inventory(Resources.of(1000, 100), Resources.of(10, 1), List.of(RunKind.PROCESS)));
+        }
+
+        @Override
+        public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
+            return answer(() -> {
+                assignments.forEach(each -> running.add(each.berth().uid()));
+                return assignments.stream()
+                        .map(each -> running(each.berth().uid()))
+                        .toList();
+            });
+        }
+
+        @Override
+        public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
+            return answer(() -> {
+                berths.forEach(each -> running.remove(each.uid()));
+                return berths.stream()
+                        .map(each -> shown(each.uid(), InstancePhase.STOPPED))
+                        .toList();
+            });
+        }
+
+        @Override
+        public Future<List<Sighting>> list(Authority authority) {
+            return answer(() -> running.stream().map(Samples::running).toList());
+        }
+
+        @Override
+        public Future<Outcome<String>> logs(Berth berth, int lines) {
+            return answer(() -> running.contains(berth.uid())
+                    ? new Outcome.Ok<>("on " + name)
+                    : new Outcome.Refused<>(new Problem(ErrorCode.NOT_FOUND, "Not here.", "Look elsewhere.")));
+        }
+
+        private <T> Future<T> answer(Supplier<T> answer) {
+            return hung ? Promise.<T>promise().future() : Future.succeededFuture(answer.get());
+        }
+    }
+}
