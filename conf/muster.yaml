@@ -1,0 +1,54 @@
+# Every setting of the server, at its default. Use a copy with `muster serve --config FILE`.
+# MUSTER_* variables override the file (MUSTER_COLLECTOR_INTERVAL=1s), and --set KEY=VALUE overrides both.
+
+http:
+  # Where the REST API listens. Port 0 picks a free one.
+  address: 127.0.0.1:8080
+
+grpc:
+  # Where agents and collectors connect. Port 0 picks a free one.
+  address: 127.0.0.1:50053
+  # Take SendClusterProfile and UpdateClusterStatus without a token.
+  anonymousCollectors: false
+
+database:
+  # An outside PostgreSQL, as postgresql://user:password@host:port/db.
+  # Without it, an embedded one runs under the data directory.
+  url:
+
+collector:
+  # HOST:PORT of another ClusterProtocol server. Without it, the built-in collector is used.
+  address:
+  # The bearer token that is sent to that server, if it wants one.
+  token:
+  # The time between two polls of a cluster.
+  interval: 5s
+  # How long a cluster has to answer a poll.
+  timeout: 3s
+  # Polls missed in a row before a cluster is Unreachable.
+  misses: 3
+
+delivery:
+  # Retries after the first attempt to send a profile to the collector. Then the cluster is Unavailable.
+  retries: 5
+  # The pause before the first retry. It doubles each time.
+  backoff: 200ms
+
+failover:
+  # From Down or Unreachable until a cluster's instances are replaced. A workload can set its own.
+  after: 30s
+  # Failover is held while at least three clusters, and more than this share of all, are Unreachable.
+  holdAbove: 0.55
+
+events:
+  # How many of the latest events the feed keeps.
+  keep: 1000000
+
+providers:
+  fake:
+    # Allow simulated clusters. --demo, or a mapping to fake, turns it on.
+    enabled: false
+    # HOST:PORT of a `muster simulator`. Without it, simulated clusters live in the server.
+    simulator:
+  # New clusters that name a provider on the left get the one on the right, and keep it: {external: fake}.
+  map: {}

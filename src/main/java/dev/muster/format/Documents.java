@@ -1,0 +1,148 @@
+package dev.muster.format;
+
+import dev.muster.model.InvalidField;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Manifest;
+import dev.muster.model.Outcome;
+import dev.muster.model.Require;
+import dev.muster.model.Resource;
+import dev.muster.model.Spelling;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users send, read strictly. Bad input never throws: it gives one problem that lists all the errors.
+ *
+ * @param manifests in the order in which they were written
+ * @param warnings those that are about no one resource
+ */
+public record Documents(List<Manifest> manifests, List<String> warnings) {
+    static final int MOST_DOCUMENTS = 200_000;
+
+    private static final Dialect OURS = new MusterDialect();
+    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), OURS);
+
+    public Documents {
+        manifests = List.copyOf(manifests);
+        warnings = List.copyOf(warnings);
+    }
+
+    /** Reads the files of one apply. */
+    public static Outcome<Documents> read(List<Source> sources) {
+        var batch = new Batch();
+        sources.forEach(batch::add);
+        return batch.outcome(sources);
+    }
+
+    /** Reads the body of a POST or PUT. It may leave out what the route says, and must not contradict it. */
+    public static Outcome<Manifest> readOne(Source source, Kind kind, String namespace, @Nullable String name) {
+        var findings = new Findings();
+        return readOne(Trees.one(source, findings), kind, namespace, name, findings);
+    }
+
+    /** Reads any record, such as the body of an action. An empty body is a mapping with no fields. */
+    public static <T> Outcome<T> readBody(Source source, Class<T> type) {
+        var findings = new Findings();
+        Node.Fields body = Trees.one(source, findings);
+        return findings.outcome(body == null ? null : Codecs.read(body, type, Codec.Author.USER, findings));
+    }
+
+    static Outcome<Manifest> readOne(
+            Node.@Nullable Fields document, Kind kind, String namespace, @Nullable String name, Findings findings) {
+        if (document == null) return findings.outcome(null);
+        try {
+            Require.name("metadata.namespace", namespace);
+        } catch (InvalidField e) {
+            findings.error(Place.NOWHERE, e.field(), String.valueOf(e.getMessage()));
+            return findings.outcome(null);
+        }
+        Dialect dialect = dialectOf(document);
+        List<Resource> resources = dialect.read(
+                dialect == OURS ? MusterDialect.completed(document, kind, name) : document, namespace, findings);
+        if (resources.isEmpty()) return findings.outcome(null);
+        Resource resource = resources.get(0);
+        agree(document, "kind", Spelling.of(resource.kind()), Spelling.of(kind), findings);
+        agree(document, "metadata.namespace", resource.metadata().namespace(), namespace, findings);
+        if (name != null) agree(document, "metadata.name", resource.metadata().name(), name, findings);
+        return findings.outcome(new Manifest(resource, findings.takeWarnings()));
+    }
+
+    private static void agree(Node document, String path, String written, String routed, Findings findings) {
+        if (written.equals(routed)) return;
+        findings.error(
+                document.placeOf(path),
+                path,
+                "is %s, but the URL says %s; make them agree, or leave it out"
+                        .formatted(Wording.quoted(written), Wording.quoted(routed)));
+    }
+
+    private static Dialect dialectOf(Node.Fields document) {
+        for (Dialect dialect : DIALECTS) {
+            if (dialect.recognizes(document)) return dialect;
+        }
+        return OURS;
+    }
+
+    /** The documents of one apply, as they come from the parser. */
+    private static final class Batch {
+        private final Findings findings = new Findings();
+        private final List<Manifest> manifests = new ArrayList<>();
+        private final Map<Kind, Map<Key, Place>> seen = new EnumMap<>(Kind.class);
+        private final List<String> emptyFiles = new ArrayList<>();
+        private int count;
+
+        void add(Source source) {
+            if (findings.isFull() || count > MOST_DOCUMENTS) return;
+            int before = count;
+            Trees.each(source, findings, this::take);
+            if (count == before) emptyFiles.add(source.name());
+        }
+
+        private void take(Node node) {
+            if (findings.isFull()) return;
+            if (++count > MOST_DOCUMENTS)
+                throw new Unreadable(
+                        node.place(), "there are more than " + MOST_DOCUMENTS + " documents; apply them in parts");
+            Node.Fields document = Trees.mapping(node, findings);
+            if (document == null) return;
+            if (document.get("items") instanceof Node.Items list && document.get("spec") == null) {
+                list.items().forEach(this::take);
+                return;
+            }
+            List<Resource> resources = dialectOf(document).read(document, Key.DEFAULT_NAMESPACE, findings);
+            List<String> warnings = findings.takeWarnings();
+            for (Resource resource : resources) {
+                requireFirst(resource, document);
+                manifests.add(new Manifest(resource, warnings));
+            }
+        }
+
+        private void requireFirst(Resource resource, Node document) {
+            Place first = seen.computeIfAbsent(resource.kind(), kind -> new HashMap<>())
+                    .putIfAbsent(resource.key(), document.place());
+            if (first == null) return;
+            findings.error(
+                    document.placeOf("metadata.name"),
+                    "metadata.name",
+                    "repeats %s %s, first given at %s; rename or remove one"
+                            .formatted(Spelling.of(resource.kind()), resource.key(), first));
+        }
+
+        Outcome<Documents> outcome(List<Source> sources) {
+            if (count == 0 && findings.errorCount() == 0) {
+                Place place = sources.size() == 1 ? Place.in(sources.get(0).name()) : Place.NOWHERE;
+                findings.error(place, "", "there are no documents; send YAML or JSON with an apiVersion and a kind");
+            }
+            List<String> warnings = emptyFiles.stream()
+                    .limit(Findings.MOST_ERRORS)
+                    .map(name -> (name.isEmpty() ? "A file" : Wording.clipped(name, 200)) + " has no documents.")
+                    .toList();
+            return findings.outcome(new Documents(manifests, warnings));
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.format;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Parses a user's source, whichever syntax it is in. Whatever is wrong goes to the findings. */
+final class Trees {
+    private Trees() {}
+
+    /** Hands over each document as soon as it is parsed. A list at the top is a list of documents. */
+    static void each(Source source, Findings findings, Consumer<Node> documents) {
+        parse(source, findings, true, documents);
+    }
+
+    /** The only document of a source, which is an empty mapping if there is none; null if it cannot be read. */
+    static Node.@Nullable Fields one(Source source, Findings findings) {
+        var documents = new ArrayList<Node>(1);
+        boolean whole = parse(source, findings, false, document -> {
+            if (!documents.isEmpty())
+                throw new Unreadable(document.place(), "a second document starts here, but only one is taken");
+            documents.add(document);
+        });
+        if (!whole) return null;
+        return documents.isEmpty()
+                ? Node.Fields.empty(new Place(source.name(), 1, 1))
+                : mapping(documents.get(0), findings);
+    }
+
+    static Node.@Nullable Fields mapping(Node document, Findings findings) {
+        if (document instanceof Node.Fields fields) return fields;
+        findings.error(
+                document.place(),
+                "",
+                "a document must be a mapping of `field: value`, but this is " + document.shape());
+        return null;
+    }
+
+    private static boolean parse(Source source, Findings findings, boolean splitLists, Consumer<Node> documents) {
+        Consumer<Node> filled = document -> {
+            if (!(document instanceof Node.Null)) documents.accept(document);
+        };
+        try {
+            String text = Decoding.text(source);
+            if (isJson(text)) JsonTree.parse(source.name(), text, findings, splitLists, filled);
+            else {
+                YamlTree.parse(source.name(), text, findings, document -> {
+                    if (splitLists && document instanceof Node.Items list)
+                        list.items().forEach(filled);
+                    else filled.accept(document);
+                });
+            }
+            return true;
+        } catch (Unreadable cause) {
+            findings.brokenOff(cause);
+            return false;
+        }
+    }
+
+    /**
+     * JSON opens with a bracket and quotes its first key. Broken JSON is never tried as YAML, which would read a
+     * forgotten value as null.
+     */
+    private static boolean isJson(String text) {
+        boolean opened = false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '{' || c == '[') opened = true;
+            else if (text.startsWith("//", i) || text.startsWith("/*", i)) return true;
+            else if (c == '#') i = Math.max(i, text.indexOf('\n', i));
+            else if (!Character.isWhitespace(c) && !Character.isSpaceChar(c))
+                return opened
+                        && (c == '"' || c == '}' || c == ']' || PastedText.isDoubleQuote(c))
+                        && !text.contains("\n---");
+        }
+        return opened;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.muster.format;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Parses YAML into nodes, with aliases and merge keys resolved. */
+final class YamlTree {
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+    private static final Pattern PLAIN_TAG =
+            Pattern.compile("!|tag:yaml\\.org,2002:(str|int|float|bool|null|map|seq|timestamp)");
+    private static final String MERGE = "<<";
+    // The parser copies what it has of a scalar each time that it refills, so a small buffer makes long ones quadratic.
+    private static final int LARGEST_BUFFER = 1 << 18;
+
+    /** The weight is about the characters that the node would take if it were written out. */
+    private record Anchored(Node node, long weight, int height) {}
+
+    private final String file;
+    private final String text;
+    private final Iterator<Event> events;
+    private final Findings findings;
+    private final TreeRules rules;
+    private final Map<Anchor, Anchored> anchors = new HashMap<>();
+    private Place last;
+    private long weight;
+    private int deepest;
+
+    private YamlTree(String file, String text, Findings findings) {
+        LoadSettings settings = LoadSettings.builder()
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .setBufferSize(Math.min(text.length() + 16, LARGEST_BUFFER))
+                .build();
+        this.file = file;
+        this.text = text;
+        this.events = new Parse(settings).parseString(text).iterator();
+        this.findings = findings;
+        this.rules = new TreeRules(findings);
+        this.last = new Place(file, 1, 1);
+    }
+
+    static void parse(String file, String text, Findings findings, Consumer<Node> documents) {
+        new YamlTree(file, text, findings).documents(documents);
+    }
+
+    private void documents(Consumer<Node> documents) {
+        for (Event event = next(); event.getEventId() != Event.ID.StreamEnd && !findings.isFull(); event = next()) {
+            if (event instanceof NodeEvent start) {
+                anchors.clear();
+                rules.startDocument();
+                documents.accept(value(start, 0));
+            }
+        }
+    }
+
+    private Event next() {
+        try {
+            Event event = events.next();
+            event.getStartMark().ifPresent(mark -> last = new Place(file, mark.getLine() + 1, mark.getColumn() + 1));
+            return event;
+        } catch (YamlEngineException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            // The scanner lets the last two through for escapes that are out of range.
+            throw YamlErrors.explain(e, text, last);
+        }
+    }
+
+    private Node value(NodeEvent event, int depth) {
+        Place place = last;
+        if (event instanceof AliasEvent alias) return aliased(alias, depth, place);
+        rules.countValue(depth, place);
+        long weightBefore = weight++;
+        int deepestBefore = deepest;
+        deepest = depth;
+        Node node;
+        if (event instanceof ScalarEvent scalar) node = scalar(scalar, place);
+        else {
+            checkTag(((CollectionStartEvent) event).getTag(), place);
+            node = event.getEventId() == Event.ID.MappingStart ? fields(depth, place) : items(depth, place);
+        }
+        event.getAnchor()
+                .ifPresent(anchor -> anchors.put(anchor, new Anchored(node, weight - weightBefore, deepest - depth)));
+        deepest = Math.max(deepest, deepestBefore);
+        return node;
+    }
+
+    private Node aliased(AliasEvent alias, int depth, Place place) {
+        Anchored target = anchors.get(alias.getAlias());
+        if (target == null) {
+            throw new Unreadable(
+                    place,
+                    "this alias has no anchor before it in its document; put text that starts with '*' in quotes");
+        }
+        weight += target.weight();
+        if (weight > 4_000_000 + 10L * text.length())
+            throw new Unreadable(place, "the aliases expand to too much text; write the values out, or use fewer");
+        deepest = Math.max(deepest, depth + target.height());
+        rules.countValue(deepest, place);
+        return target.node();
+    }
+
+    private Node scalar(ScalarEvent event, Place place) {
+        String value = event.getValue();
+        weight += value.length();
+        checkTag(event.getTag(), place);
+        rules.checkText(value, place);
+        if (!event.isPlain()
+                || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent())
+            return new Node.Text(value, true, place);
+        return NULLS.contains(value) ? new Node.Null(place) : new Node.Text(PastedText.unquote(value), false, place);
+    }
+
+    private void checkTag(Optional<String> tag, Place place) {
+        if (tag.isPresent() && !PLAIN_TAG.matcher(tag.get()).matches())
+            findings.error(place, "", "has a YAML tag, which is not read; put text that starts with '!' in quotes");
+    }
+
+    private Node items(int depth, Place place) {
+        var items = new ArrayList<Node>();
+        while (next() instanceof NodeEvent event) {
+            findings.enter(items.size());
+            items.add(value(event, depth + 1));
+            findings.leave();
+        }
+        return new Node.Items(items, place);
+    }
+
+    private Node fields(int depth, Place place) {
+        var fields = Node.Fields.empty(place);
+        var merged = new ArrayList<Node>(0);
+        while (next() instanceof NodeEvent event) {
+            Place keyPlace = last;
+            String key = key(event, depth + 1);
+            findings.enter(key);
+            Node value = value((NodeEvent) next(), depth + 1);
+            findings.leave();
+            if (key.equals(MERGE) && event instanceof ScalarEvent scalar && scalar.isPlain())
+                merged.addAll(value instanceof Node.Items list ? list.items() : List.of(value));
+            else rules.add(fields, key, new Node.Entry(value, keyPlace));
+        }
+        for (Node other : merged) {
+            if (other instanceof Node.Fields base) base.entries().forEach(fields.entries()::putIfAbsent);
+            else findings.error(other.place(), MERGE, "must be a mapping or a list of them, as in `<<: *defaults`");
+        }
+        return fields;
+    }
+
+    private String key(NodeEvent event, int depth) {
+        Place place = last;
+        if (value(event, depth) instanceof Node.Text key) return key.text();
+        if (event instanceof ScalarEvent nullWord) return nullWord.getValue();
+        throw new Unreadable(
+                place,
+                "a key must be a single value; fill in a {{ template }}, or put text that starts with '{' in quotes");
+    }
+}
