@@ -1,0 +1,39 @@
+package dev.muster.service.rest;
+
+import dev.muster.model.Key;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that was routed and admitted.
+ *
+ * @param actor empty on a route that needs no token
+ */
+record Call(RoutingContext context, Signature signature, String actor, Query query) {
+    /** Answers one operation. It refuses by throwing or failing with a {@link Refusal}. */
+    interface Handler {
+        Future<?> answer(Call call);
+    }
+
+    HttpServerRequest request() {
+        return context.request();
+    }
+
+    Answer answer() {
+        return new Answer(context.response());
+    }
+
+    /** Absent on a route for all namespaces. */
+    @Nullable
+    String namespace() {
+        String namespace = context.pathParam("namespace");
+        return namespace == null ? null : Query.checkedName("namespace", namespace);
+    }
+
+    Key key() {
+        return new Key(Objects.requireNonNull(namespace()), Query.checkedName("name", context.pathParam("name")));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.muster.service.rest;
+
+import dev.muster.core.Command;
+import dev.muster.model.Kind;
+import dev.muster.model.Spelling;
+import io.vertx.core.Vertx;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Which handler answers each operation of the contract. A kind gets its usual operations by being a {@link Kind}. */
+final class Operations {
+    static final String HEALTH = "getHealth";
+
+    private Operations() {}
+
+    static Map<String, Call.Handler> byId(
+            Vertx vertx, Backend backend, Limits limits, EventStreams streams, Metrics metrics) {
+        var reading = new Reading(vertx, backend);
+        var writing = new Writing(vertx, backend, new Bodies(vertx, limits));
+        var pages = new Pages(vertx);
+        var handlers = new HashMap<String, Call.Handler>();
+        for (Kind kind : Kind.values()) {
+            String one = Spelling.of(kind);
+            handlers.put("listAll" + one + "s", call -> reading.list(call, kind));
+            handlers.put("list" + one + "s", call -> reading.list(call, kind));
+            handlers.put("get" + one, call -> reading.get(call, kind));
+            handlers.put("create" + one, call -> writing.create(call, kind));
+            handlers.put("put" + one, call -> writing.put(call, kind));
+            handlers.put("patch" + one, call -> writing.patch(call, kind));
+            handlers.put("delete" + one, call -> writing.delete(call, kind));
+        }
+        handlers.put("scaleWorkload", writing::scale);
+        handlers.put("reportInstance", writing::report);
+        handlers.put("releaseInstance", call -> writing.bare(call, new Command.Release(call.key())));
+        handlers.put("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover()));
+        handlers.put("apply", writing::apply);
+        handlers.put("getInstanceLogs", reading::logs);
+        handlers.put("getSummary", reading::summary);
+        handlers.put("listEvents", reading::events);
+        handlers.put("streamEvents", streams::open);
+        handlers.put(HEALTH, call -> call.answer().text("ok\n"));
+        handlers.put("getReadiness", reading::readiness);
+        handlers.put("getMetrics", call -> metrics.serve(call, backend, streams.count()));
+        handlers.put("getContract", pages::contract);
+        handlers.put("getDocs", pages::docs);
+        handlers.put("getDocsFile", pages::docsFile);
+        return handlers;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.muster.service.rest;
+
+import dev.muster.bus.ControllerBus;
+import dev.muster.bus.DispatcherBus;
+import dev.muster.bus.Empty;
+import dev.muster.bus.StoreBus;
+import dev.muster.format.Json;
+import dev.muster.format.Selectors;
+import dev.muster.model.Berth;
+import dev.muster.model.Cluster;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Instance;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The operations that change nothing, and answer once. */
+record Reading(Vertx vertx, Backend backend) {
+    /** A longer page is written out off the event loop. */
+    private static final int SHORT_PAGE = 100;
+
+    Future<?> get(Call call, Kind kind) {
+        return backend.read(StoreBus.GET, new StoreBus.Lookup(kind, call.key()))
+                .compose(resource -> call.answer().resource(200, resource));
+    }
+
+    Future<?> list(Call call, Kind kind) {
+        Query query = call.query();
+        String selector = query.text("selector");
+        var wanted = new StoreBus.ListQuery(
+                kind,
+                call.namespace(),
+                selector == null ? List.of() : Refusal.unless(Selectors.parse(selector)),
+                query.name("workload"),
+                query.name("cluster"),
+                query.choice("phase"),
+                query.count("limit"),
+                query.text("cursor"));
+        return backend.read(StoreBus.LIST, wanted)
+                .compose(page -> show(call, page, page.items().size()));
+    }
+
+    Future<?> events(Call call) {
+        Query query = call.query();
+        return backend.read(StoreBus.EVENTS, EventFilter.of(query).page(query.number("after"), query.count("limit")))
+                .compose(page -> show(call, page, page.items().size()));
+    }
+
+    Future<?> summary(Call call) {
+        return backend.ask("store", StoreBus.SUMMARY, Empty.VALUE)
+                .compose(summary -> call.answer().json(200, summary));
+    }
+
+    Future<?> logs(Call call) {
+        int lines = call.query().count("lines");
+        return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key()))
+                .map(Instance.class::cast)
+                .compose(instance -> dispatcherOf(instance)
+                        .compose(dispatcher -> backend.ask(
+                                "dispatcher " + dispatcher,
+                                DispatcherBus.LOGS.of(dispatcher),
+                                new DispatcherBus.LogQuery(instance.spec().clusterUid(), Berth.of(instance), lines))))
+                .map(Refusal::unless)
+                .compose(call.answer()::text);
+    }
+
+    /** Open to all, so it names the part that is away and not the cause. */
+    Future<?> readiness(Call call) {
+        Future<Boolean> controller =
+                ControllerBus.READY.ask(backend.bus(), Empty.VALUE).otherwise(false);
+        Future<Boolean> store = backend.read(StoreBus.EVENTS, EventFilter.ALL.page(null, 1))
+                .timeout(ControllerBus.READY.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .map(true)
+                .otherwise(false);
+        return Future.all(controller, store).compose(both -> {
+            if (controller.result() && store.result()) return call.answer().text("ok\n");
+            throw new Refusal(
+                    ErrorCode.UNAVAILABLE,
+                    store.result() ? "The controller takes no writes now." : "The store does not answer.",
+                    "Try again shortly. If it lasts, see the server's log.");
+        });
+    }
+
+    private Future<String> dispatcherOf(Instance instance) {
+        Key key = instance.spec().clusterKey();
+        return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.CLUSTER, key))
+                .map(cluster -> {
+                    String dispatcher = ((Cluster) cluster).status().homeDispatcher();
+                    if (dispatcher != null) return dispatcher;
+                    throw new Refusal(
+                            ErrorCode.CLUSTER_NOT_ANSWERING,
+                            "Cluster " + key + " has no dispatcher to ask for logs.",
+                            "Try again when the cluster is Ready.");
+                });
+    }
+
+    private Future<?> show(Call call, Object page, int items) {
+        if (items <= SHORT_PAGE) return call.answer().json(200, page);
+        return vertx.executeBlocking(() -> Json.showBytes(page), false)
+                .compose(json -> call.answer().bytes(200, Answer.JSON, json));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.muster.service.rest;
+
+import dev.muster.bus.Gate;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Problem;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.openapi.router.OpenAPIRoute;
+import io.vertx.ext.web.openapi.router.RouterBuilder;
+import io.vertx.openapi.contract.OpenAPIContract;
+import io.vertx.openapi.contract.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every request goes through: routing, the token, the bound on requests, and a problem document if it fails. */
+final class Reception {
+    static final int LONGEST_HEAD = 16 << 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?![0-9A-Fa-f]{2})");
+    private static final String UNROUTED = "none";
+
+    private final Vertx vertx;
+    private final Gate gate;
+    private final Limits limits;
+    private final Metrics metrics;
+    private final OpenAPIContract contract;
+    private final Router router;
+    private int inFlight;
+
+    /** The handlers are by operation id, and every operation of the contract needs one. */
+    Reception(
+            Vertx vertx,
+            Gate gate,
+            Limits limits,
+            Metrics metrics,
+            OpenAPIContract contract,
+            Map<String, Call.Handler> handlers) {
+        this.vertx = vertx;
+        this.gate = gate;
+        this.limits = limits;
+        this.metrics = metrics;
+        this.contract = contract;
+        RouterBuilder builder = RouterBuilder.create(vertx, contract);
+        for (OpenAPIRoute route : builder.getRoutes()) {
+            Signature signature = Signature.of(route.getOperation());
+            Call.Handler handler =
+                    Objects.requireNonNull(handlers.get(signature.id()), "No handler for " + signature.id());
+            // The router's validation takes a worker and half a millisecond, and it has no handler for opaque tokens.
+            route.setDoValidation(false)
+                    .setDoSecurity(false)
+                    .addHandler(context -> handle(context, signature, handler));
+        }
+        router = builder.createRouter();
+        router.errorHandler(400, context -> turnAway(context.request(), malformed(context.failure())))
+                .errorHandler(404, this::noRoute)
+                .errorHandler(405, this::wrongMethod)
+                .errorHandler(
+                        500, context -> turnAway(context.request(), explain(context.request(), context.failure())));
+    }
+
+    void receive(HttpServerRequest request) {
+        if (BAD_ESCAPE.matcher(request.uri()).find()) {
+            turnAway(
+                    request,
+                    new Problem(
+                            ErrorCode.INVALID,
+                            "The URL " + Refusal.quoted(request.uri())
+                                    + " has a % without two hexadecimal digits after it.",
+                            "Write a percent sign as %25."));
+        } else {
+            router.handle(request);
+        }
+    }
+
+    /** For what is not HTTP, or not within its limits. */
+    void receiveBroken(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        new Answer(request.response())
+                .problem(
+                        cause instanceof TooLongHttpLineException || cause instanceof TooLongHttpHeaderException
+                                ? new Problem(
+                                        ErrorCode.TOO_LARGE,
+                                        "The URL or the headers are longer than " + LONGEST_HEAD + " bytes.",
+                                        "Shorten them.")
+                                : malformed(cause));
+        request.connection().close();
+    }
+
+    private void handle(RoutingContext context, Signature signature, Call.Handler handler) {
+        long began = System.nanoTime();
+        inFlight++;
+        admit(context, signature, handler).onComplete(done -> {
+            inFlight--;
+            if (done.failed()) refuse(context.request(), explain(context.request(), done.cause()));
+            if (context.response().headWritten())
+                metrics.answered(signature.id(), context.response().getStatusCode(), System.nanoTime() - began);
+        });
+    }
+
+    private Future<?> admit(RoutingContext context, Signature signature, Call.Handler handler) {
+        try {
+            String actor = signature.secured()
+                    ? Refusal.unless(gate.admit(context.request().getHeader(HttpHeaders.AUTHORIZATION)))
+                    : "";
+            // A busy server is alive, so its liveness probe is never refused.
+            if (inFlight > limits.requests() && !signature.id().equals(Operations.HEALTH)) {
+                throw new Refusal(
+                        ErrorCode.OVERLOADED,
+                        "The server is busy with " + limits.requests() + " requests. Nothing was done.",
+                        "Try again shortly, with fewer requests at once.");
+            }
+            return handler.answer(new Call(
+                    context,
+                    signature,
+                    actor,
+                    new Query(signature, context.request().query())));
+        } catch (RuntimeException failure) {
+            return Future.failedFuture(failure);
+        }
+    }
+
+    private void noRoute(RoutingContext context) {
+        turnAway(
+                context.request(),
+                new Problem(
+                        ErrorCode.NOT_FOUND,
+                        "There is no route "
+                                + Refusal.quoted(
+                                        String.valueOf(context.request().path())) + ".",
+                        "See /docs for those that there are."));
+    }
+
+    private void wrongMethod(RoutingContext context) {
+        Path path = contract.findPath(context.normalizedPath().replaceFirst("/$", ""));
+        if (path == null) {
+            noRoute(context);
+            return;
+        }
+        String allowed = path.getOperations().stream()
+                .map(operation -> operation.getHttpMethod().name())
+                .sorted()
+                .collect(Collectors.joining(", "));
+        context.response().putHeader(HttpHeaders.ALLOW, allowed);
+        turnAway(
+                context.request(),
+                new Problem(
+                        ErrorCode.METHOD_NOT_ALLOWED,
+                        path.getName() + " does not take " + context.request().method() + ".",
+                        "Use one of: " + allowed + "."));
+    }
+
+    private void turnAway(HttpServerRequest request, Problem problem) {
+        refuse(request, problem);
+        metrics.answered(UNROUTED, problem.status(), 0);
+    }
+
+    /**
+     * A client that is still sending may not read the refusal until it is done, so the rest of its body is thrown away
+     * for a while. One that waits for leave to send will never finish this request.
+     */
+    private void refuse(HttpServerRequest request, Problem problem) {
+        var answer = new Answer(request.response());
+        if (!answer.isOpen()) return;
+        boolean unfinished = !request.isEnded();
+        boolean waiting = unfinished && Bodies.awaitsContinue(request);
+        if (waiting) request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        if (unfinished) {
+            long timer = vertx.setTimer(
+                    limits.stall().toMillis(), id -> request.connection().close());
+            request.handler(discarded -> {})
+                    .endHandler(end -> vertx.cancelTimer(timer))
+                    .exceptionHandler(broken -> vertx.cancelTimer(timer));
+        }
+        answer.problem(problem);
+        if (waiting) request.connection().close();
+    }
+
+    private static Problem malformed(@Nullable Throwable cause) {
+        return new Problem(
+                ErrorCode.INVALID,
+                "The request is not valid HTTP"
+                        + (cause == null ? "." : ": " + Refusal.quoted(String.valueOf(cause.getMessage())) + "."),
+                "Send HTTP/1.1, with a Host header. This port does not speak TLS or gRPC.");
+    }
+
+    private static Problem explain(HttpServerRequest request, @Nullable Throwable cause) {
+        if (cause instanceof Refusal refusal) return refusal.problem();
+        LOG.error("{} {} failed", request.method(), request.path(), cause);
+        return new Problem(
+                ErrorCode.INTERNAL,
+                "Muster failed at this request, through a fault of its own.",
+                "Report it, with the error in the server's log.");
+    }
+}

@@ -1,0 +1,86 @@
+package dev.muster.service.rest;
+
+import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Gate;
+import dev.muster.model.HostPort;
+import dev.muster.model.Settings;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.openapi.contract.OpenAPIContract;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves the HTTP API at {@code http.address}. */
+public final class RestVerticle extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(RestVerticle.class);
+
+    /** Longer than any request waits for its answer. */
+    private static final Duration IDLE = ControllerBus.APPLY.timeout().plusMinutes(1);
+
+    private final HostPort address;
+    private final Gate gate;
+    private final Limits limits;
+    private @Nullable Metrics metrics;
+    private volatile int port;
+
+    public RestVerticle(Settings settings, Gate gate) {
+        this(settings.http().address(), gate, Limits.STANDARD);
+    }
+
+    RestVerticle(HostPort address, Gate gate, Limits limits) {
+        this.address = address;
+        this.gate = gate;
+        this.limits = limits;
+    }
+
+    /** The port that it listens on, once started. */
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public Future<?> start() {
+        Future<OpenAPIContract> contract = Contract.load(vertx);
+        Future<Metrics> meters = vertx.executeBlocking(Metrics::new, false).onSuccess(made -> metrics = made);
+        return Future.all(contract, meters)
+                .compose(loaded -> listen(contract.result(), meters.result()))
+                .onSuccess(server -> port = server.actualPort());
+    }
+
+    @Override
+    public Future<?> stop() {
+        if (metrics != null) metrics.close();
+        return Future.succeededFuture();
+    }
+
+    private Future<HttpServer> listen(OpenAPIContract contract, Metrics meters) {
+        var backend = new Backend(vertx.eventBus());
+        var streams = new EventStreams(vertx, backend, limits);
+        var reception = new Reception(
+                vertx, gate, limits, meters, contract, Operations.byId(vertx, backend, limits, streams, meters));
+        // HTTP/1.1 only: a connection then holds one request, and dropping a stuck one harms no other.
+        var options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(Reception.LONGEST_HEAD)
+                .setMaxHeaderSize(Reception.LONGEST_HEAD)
+                .setIdleTimeout((int) IDLE.toSeconds());
+        HttpServer server = vertx.createHttpServer(options)
+                .requestHandler(reception::receive)
+                .invalidRequestHandler(reception::receiveBroken)
+                .exceptionHandler(cause -> LOG.debug("An HTTP connection failed", cause));
+        return streams.start()
+                .compose(
+                        started -> server.listen(address.port(), address.host()).recover(this::cannotListen));
+    }
+
+    private Future<HttpServer> cannotListen(Throwable cause) {
+        return Future.failedFuture(new IllegalStateException(
+                "Cannot listen for HTTP at %s: %s. Choose another address with --http."
+                        .formatted(address, cause.getMessage()),
+                cause));
+    }
+}

@@ -1,0 +1,1231 @@
+openapi: 3.0.3
+info:
+  title: Muster
+  version: 0.1.0
+  description: |
+    Muster runs many clusters as one pool.
+
+    **Clients must ignore fields and enum values that they do not know**: later versions add both. The server does
+    the opposite, and refuses a field or query parameter that it does not know.
+
+    Replies leave out fields that have no value, and may leave out empty lists and maps. Every error is an RFC 9457
+    problem document with a stable `code`. After a 429 or 503, wait for `Retry-After` seconds. After `OutcomeUnknown`,
+    repeat the write with the same `Idempotency-Key`.
+servers:
+  - url: /
+security:
+  - bearer: []
+tags:
+  - {name: Clusters, description: Places that run instances.}
+  - {name: Workloads, description: Things to keep running.}
+  - {name: Instances, description: The copies of workloads. Muster makes them.}
+  - {name: Fleet, description: Many resources at once.}
+  - {name: Events, description: "Every change, in order."}
+  - {name: Server, description: The process itself.}
+
+paths:
+  /api/v1/clusters:
+    get:
+      operationId: listAllClusters
+      tags: [Clusters]
+      summary: List the clusters of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/clusterPhase'
+      responses:
+        '200': {$ref: '#/components/responses/ClusterList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listClusters
+      tags: [Clusters]
+      summary: List the clusters of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/clusterPhase'
+      responses:
+        '200': {$ref: '#/components/responses/ClusterList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createCluster
+      tags: [Clusters]
+      summary: Register a cluster
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Cluster'}
+      responses:
+        '201': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getCluster
+      tags: [Clusters]
+      summary: Read a cluster
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putCluster
+      tags: [Clusters]
+      summary: Create or replace a cluster
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Cluster'}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        '201': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchCluster
+      tags: [Clusters]
+      summary: Change part of a cluster
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteCluster
+      tags: [Clusters]
+      summary: Unregister a cluster, after its instances have left
+      description: >-
+        Answers 202 while it is cleaning up, and 204 if it is gone already.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '202': {$ref: '#/components/responses/Cluster'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workloads:
+    get:
+      operationId: listAllWorkloads
+      tags: [Workloads]
+      summary: List the workloads of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/workloadPhase'
+      responses:
+        '200': {$ref: '#/components/responses/WorkloadList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listWorkloads
+      tags: [Workloads]
+      summary: List the workloads of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/workloadPhase'
+      responses:
+        '200': {$ref: '#/components/responses/WorkloadList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createWorkload
+      tags: [Workloads]
+      summary: Create a workload
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken. Unless `placement.whenFull` is `wait`, a workload that does not
+        fit answers 409 `NoRoom` with the reasons, and nothing is stored.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Workload'}
+      responses:
+        '201': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getWorkload
+      tags: [Workloads]
+      summary: Read a workload
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putWorkload
+      tags: [Workloads]
+      summary: Create or replace a workload
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Workload'}
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        '201': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchWorkload
+      tags: [Workloads]
+      summary: Change part of a workload
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteWorkload
+      tags: [Workloads]
+      summary: Delete a workload, after its instances have stopped
+      description: >-
+        Answers 202 while it is cleaning up, and 204 if it is gone already.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '202': {$ref: '#/components/responses/Workload'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/scale:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: scaleWorkload
+      tags: [Workloads]
+      summary: Set the number of replicas
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Scale'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/Scale'}}
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/instances:
+    get:
+      operationId: listAllInstances
+      tags: [Instances]
+      summary: List the instances of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/instancePhase'
+        - $ref: '#/components/parameters/workload'
+        - $ref: '#/components/parameters/cluster'
+      responses:
+        '200': {$ref: '#/components/responses/InstanceList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listInstances
+      tags: [Instances]
+      summary: List the instances of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/instancePhase'
+        - $ref: '#/components/parameters/workload'
+        - $ref: '#/components/parameters/cluster'
+      responses:
+        '200': {$ref: '#/components/responses/InstanceList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getInstance
+      tags: [Instances]
+      summary: Read an instance
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putInstance
+      tags: [Instances]
+      summary: Replace an instance's labels and annotations
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Instance'}
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchInstance
+      tags: [Instances]
+      summary: Change an instance's labels or annotations
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteInstance
+      tags: [Instances]
+      summary: Stop an instance; its workload replaces it
+      description: >-
+        Answers 202 while it is cleaning up, and 204 if it is gone already.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '202': {$ref: '#/components/responses/Instance'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/release:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: releaseInstance
+      tags: [Instances]
+      summary: Declare that an instance which is out of contact no longer runs
+      description: >-
+        It may then be replaced without a confirmed stop, also under `failover.mode` `atMostOne`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/report:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: reportInstance
+      tags: [Instances]
+      summary: Report the state of an instance on an `external` cluster
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/InstanceReport'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/InstanceReport'}}
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/logs:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getInstanceLogs
+      tags: [Instances]
+      summary: Read the last lines that an instance wrote
+      parameters:
+        - $ref: '#/components/parameters/lines'
+      responses:
+        '200':
+          description: Standard output and standard error.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/apply:
+    post:
+      operationId: apply
+      tags: [Fleet]
+      summary: Create or replace many resources
+      description: >-
+        Nothing is stored if any document is invalid. Otherwise each is PUT, in dependency order. Centaurus
+        cluster profiles and `globalscheduler.com/v1` clusters are read too.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        description: YAML or JSON documents, at most 64 MiB. Errors in a multipart body name their file.
+        content:
+          application/yaml: {schema: {type: string}}
+          application/json: {schema: {type: string}}
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file: {type: array, items: {type: string, format: binary}}
+      responses:
+        '200':
+          description: Every document was taken.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Applied'}}
+        '409':
+          description: At least one document was refused. The others were taken.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Applied'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/events:
+    get:
+      operationId: listEvents
+      tags: [Events]
+      summary: Read the history
+      description: >-
+        Gives the first events after `after`, or without it the latest ones. Answers 410 `RevisionGone` when
+        those events are no longer kept.
+      parameters:
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/eventKind'
+        - $ref: '#/components/parameters/eventNamespace'
+        - $ref: '#/components/parameters/eventName'
+      responses:
+        '200':
+          description: Events, oldest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/EventList'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/events/stream:
+    get:
+      operationId: streamEvents
+      tags: [Events]
+      summary: Follow the events live
+      description: >-
+        Starts after `Last-Event-ID`, else after `after`, else now. Answers 410 `RevisionGone` when those events
+        are no longer kept. A reader that stops reading is disconnected, and can resume.
+      parameters:
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/streamLimit'
+        - $ref: '#/components/parameters/eventKind'
+        - $ref: '#/components/parameters/eventNamespace'
+        - $ref: '#/components/parameters/eventName'
+        - $ref: '#/components/parameters/lastEventId'
+      responses:
+        '200':
+          description: Server-sent events. Each has its revision as `id`, and an `Event` as `data`.
+          content:
+            text/event-stream: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/summary:
+    get:
+      operationId: getSummary
+      tags: [Fleet]
+      summary: Count the resources by phase
+      responses:
+        '200':
+          description: The counts.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Summary'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/failover/resume:
+    post:
+      operationId: resumeFailover
+      tags: [Fleet]
+      summary: End a hold on failover
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204': {description: Failover is not held.}
+        default: {$ref: '#/components/responses/Problem'}
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Server]
+      summary: Check that the process answers
+      security: []
+      responses:
+        '200':
+          description: It does.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Server]
+      summary: Check that reads and writes are taken
+      security: []
+      responses:
+        '200':
+          description: They are. Otherwise the answer is 503.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Server]
+      summary: Read the metrics
+      responses:
+        '200':
+          description: The Prometheus text format.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /openapi.yaml:
+    get:
+      operationId: getContract
+      tags: [Server]
+      summary: Read this document
+      security: []
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/yaml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /docs:
+    get:
+      operationId: getDocs
+      tags: [Server]
+      summary: Browse this document
+      security: []
+      responses:
+        '200':
+          description: A web page.
+          content:
+            text/html: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /docs/{file}:
+    get:
+      operationId: getDocsFile
+      tags: [Server]
+      summary: Read a script or style sheet of that page
+      security: []
+      parameters:
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: The administrator's token is in `admin.token`, in the server's data directory.
+
+  parameters:
+    namespace: {name: namespace, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    name: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    limit:
+      name: limit
+      in: query
+      description: The most items on the page.
+      schema: {type: integer, minimum: 1, maximum: 5000, default: 500}
+    cursor:
+      name: cursor
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    selector:
+      name: selector
+      in: query
+      description: Tests of labels that must all pass, as in `tier=edge,env!=test,zone in (a,b),gpu,!spot`.
+      schema: {type: string}
+    clusterPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/ClusterPhase'}}
+    workloadPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/WorkloadPhase'}}
+    instancePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/InstancePhase'}}
+    workload: {name: workload, in: query, description: Only of this workload., schema: {$ref: '#/components/schemas/Name'}}
+    cluster: {name: cluster, in: query, description: Only on this cluster., schema: {$ref: '#/components/schemas/Name'}}
+    lines:
+      name: lines
+      in: query
+      description: How many of the last lines.
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 200}
+    after:
+      name: after
+      in: query
+      description: Only events with a higher revision.
+      schema: {type: integer, format: int64, minimum: 0}
+    streamLimit:
+      name: limit
+      in: query
+      description: End the stream after this many events.
+      schema: {type: integer, minimum: 1}
+    eventKind: {name: kind, in: query, description: Only about this kind., schema: {$ref: '#/components/schemas/Kind'}}
+    eventNamespace: {name: namespace, in: query, description: Only in this namespace., schema: {$ref: '#/components/schemas/Name'}}
+    eventName: {name: name, in: query, description: Only about this name., schema: {$ref: '#/components/schemas/Name'}}
+    lastEventId:
+      name: Last-Event-ID
+      in: header
+      description: The `id` of the last event that was read.
+      schema: {type: string}
+    dryRun:
+      name: dryRun
+      in: query
+      description: Answer as usual, and store nothing.
+      schema: {type: boolean, default: false}
+    force:
+      name: force
+      in: query
+      description: Do not wait for instances to confirm their stop. They may then still be running.
+      schema: {type: boolean, default: false}
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        For a day, a repeat of the request with this key takes no further effect. Another request with the key
+        answers 422 `IdempotencyKeyReused`.
+      schema: {type: string, minLength: 1, maxLength: 255}
+    ifMatch:
+      name: If-Match
+      in: header
+      description: An `ETag`, a list of them, or `*`. Answers 412 `PreconditionFailed` unless the resource matches.
+      schema: {type: string}
+
+  headers:
+    ETag: {description: Follows `metadata.uid` and `metadata.generation`., schema: {type: string}}
+    Location: {description: "The resource's path, in a 201 or 202.", schema: {type: string}}
+    Warning: {description: '`299 - "text"` for each warning. The text is percent-encoded.', schema: {type: string}}
+    Retry-After: {description: "Seconds to wait, in a 429 or 503.", schema: {type: integer}}
+
+  requestBodies:
+    Cluster:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Cluster'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Cluster'}}
+    Workload:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Workload'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Workload'}}
+    Instance:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Instance'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Instance'}}
+    MergePatch:
+      required: true
+      description: A JSON merge patch (RFC 7396) of at most 1 MiB. `null` removes a field, and a list is replaced whole.
+      content:
+        application/merge-patch+json: {schema: {type: object}}
+        application/json: {schema: {type: object}}
+
+  responses:
+    Cluster:
+      description: The cluster as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Cluster'}}
+    ClusterList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ClusterList'}}
+    Workload:
+      description: The workload as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Workload'}}
+    WorkloadList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/WorkloadList'}}
+    Instance:
+      description: The instance as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Instance'}}
+    InstanceList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/InstanceList'}}
+    Gone:
+      description: It is gone.
+    Problem:
+      description: A refusal or a failure.
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+
+  schemas:
+    Name:
+      type: string
+      description: Letters, digits, `-`, `_` and `.`, but not dots alone.
+      maxLength: 128
+      pattern: '^\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*$'
+    Labels:
+      type: object
+      description: A key is 1 to 253 letters, digits, `-`, `_`, `.` or `/`. A value may also hold `:`, or be empty.
+      additionalProperties: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./:-]*$'}
+    Quantity:
+      type: string
+      description: As in Kubernetes, such as `2`, `500m` or `256Mi`. A request may give a plain number too.
+      pattern: '^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([mkMGTPE]|[KMGTPE]i|[eE][+-]?[0-9]+)?$'
+    Duration:
+      type: string
+      description: As in Kubernetes, such as `200ms` or `1m30s`. At most a year.
+      pattern: '^(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ms|s|m|h))+)$'
+    Count: {type: integer, format: int64, minimum: 0, maximum: 1000000000000}
+    Kind: {type: string, enum: [Cluster, Workload, Instance]}
+    Metadata:
+      type: object
+      description: What every resource has. Name and namespace must agree with the path.
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        namespace: {$ref: '#/components/schemas/Name'}
+        labels: {$ref: '#/components/schemas/Labels'}
+        annotations: {type: object, additionalProperties: {type: string}, description: Free text that Muster does not read.}
+        uid: {type: string, readOnly: true, description: A resource made later under the same name has another.}
+        generation: {type: integer, format: int64, readOnly: true, description: Counts the changes of the spec.}
+        revision: {type: integer, format: int64, readOnly: true, description: The event feed's revision at the last write.}
+        createdAt: {type: string, format: date-time, readOnly: true}
+    Capacity:
+      type: object
+      description: Named counters. One that a cluster leaves out is what its provider reports, else none.
+      properties:
+        cpu: {$ref: '#/components/schemas/Quantity'}
+        memory: {$ref: '#/components/schemas/Quantity'}
+        eips: {$ref: '#/components/schemas/Count'}
+        storage: {type: object, additionalProperties: {$ref: '#/components/schemas/Quantity'}, description: Size by type.}
+        flavors: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by flavor.}
+        devices: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by device.}
+
+    Cluster:
+      type: object
+      description: A place that runs instances.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Cluster, pattern: '^Cluster$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/ClusterSpec'}
+        status: {$ref: '#/components/schemas/ClusterStatus'}
+    ClusterSpec:
+      type: object
+      description: What an administrator says about a cluster. The provider is `nodes`, `external` or `fake`.
+      required: [provider]
+      properties:
+        provider: {$ref: '#/components/schemas/Name'}
+        description: {type: string}
+        address: {type: string, description: Where a provider that dials reaches it.}
+        location: {$ref: '#/components/schemas/Location'}
+        region: {type: string}
+        zones: {type: array, items: {type: string}}
+        operator: {type: string, description: Who runs it.}
+        price: {type: number, format: double, minimum: 0, maximum: 1000000000000, description: For one core and hour.}
+        capacity: {$ref: '#/components/schemas/Capacity'}
+        fake: {$ref: '#/components/schemas/FakeSpec'}
+        heartbeat: {$ref: '#/components/schemas/Duration'}
+        homeScheduler: {$ref: '#/components/schemas/Name'}
+        homeDispatcher: {$ref: '#/components/schemas/Name'}
+        sharedWith:
+          type: array
+          description: Other namespaces that may use it. `*` stands for all.
+          items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
+    Location:
+      type: object
+      description: Where on earth a cluster is. Latitude and longitude come together.
+      properties:
+        city: {type: string}
+        province: {type: string}
+        area: {type: string}
+        country: {type: string}
+        latitude: {type: number, format: double, minimum: -90, maximum: 90}
+        longitude: {type: number, format: double, minimum: -180, maximum: 180}
+    FakeSpec:
+      type: object
+      description: How a simulated cluster behaves. Muster finds out by polling.
+      properties:
+        state: {type: string, enum: [ready, down, unreachable, hung], default: ready}
+        nodes: {type: integer, minimum: 1, maximum: 1000, default: 1, description: How many nodes share the capacity.}
+        startDelay: {$ref: '#/components/schemas/Duration'}
+        failStarts: {type: boolean, default: false, description: Whether every instance crashes at every start.}
+        load: {type: number, format: double, minimum: 0, maximum: 1, description: The share of CPU and memory that others use.}
+    ClusterPhase:
+      type: string
+      description: The first that applies. Only a `Ready` cluster gets new instances.
+      enum: [Deleting, Down, Unreachable, Unavailable, Pending, Ready]
+    ClusterStatus:
+      type: object
+      description: What Muster knows of a cluster. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/ClusterPhase'}
+        reason: {type: string, description: Why it is not `Ready`.}
+        conditions: {type: array, items: {$ref: '#/components/schemas/Condition'}}
+        provider: {type: string, description: The one in use. A mapping can make it differ from the spec's.}
+        deleting: {type: boolean}
+        blockedBy: {type: string, description: What a deletion waits for.}
+        delivery: {$ref: '#/components/schemas/Delivery'}
+        health: {$ref: '#/components/schemas/Health'}
+        room: {$ref: '#/components/schemas/Room'}
+        homeScheduler: {type: string, description: Absent while the cluster is detached.}
+        homeDispatcher: {type: string}
+        allocated: {$ref: '#/components/schemas/Capacity'}
+        instances: {type: integer, description: How many instances hold room here.}
+    Condition:
+      type: object
+      description: One fact about a resource.
+      required: [type, status, reason]
+      properties:
+        type: {type: string, description: "`Registered`, `ProfileDelivered` or `Healthy`."}
+        status: {type: string, description: "`True`, `False` or `Unknown`."}
+        reason: {type: string}
+        message: {type: string}
+    Delivery:
+      type: object
+      description: How far the cluster's profile has got on its way to the collector.
+      properties:
+        revision: {type: integer, format: int64}
+        state: {type: string, enum: [Sending, Accepted, Failed]}
+        error: {type: string}
+        everAccepted: {type: boolean, description: Whether this or an earlier profile arrived.}
+    Health:
+      type: object
+      description: What was last heard of the cluster.
+      properties:
+        state: {type: string, enum: [Unknown, Ready, Down, Unreachable, Unwatchable]}
+        reason: {type: string}
+        since: {type: string, format: date-time}
+        failedOver: {type: boolean, description: Whether its failover delay ran out during this outage.}
+    Room:
+      type: object
+      description: What the cluster says it has. Muster's own use is no part of it.
+      properties:
+        total: {$ref: '#/components/schemas/Capacity'}
+        usedByOthers: {$ref: '#/components/schemas/Capacity'}
+        nodes: {type: array, items: {$ref: '#/components/schemas/Node'}}
+        runs: {type: array, items: {type: string, enum: [process, container, vm]}, description: What it can run.}
+    Node:
+      type: object
+      description: One host of a cluster.
+      required: [name]
+      properties:
+        name: {type: string}
+        ready: {type: boolean}
+        total: {$ref: '#/components/schemas/Capacity'}
+        usedByOthers: {$ref: '#/components/schemas/Capacity'}
+
+    Workload:
+      type: object
+      description: Something to keep running, as a number of instances.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Workload, pattern: '^Workload$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/WorkloadSpec'}
+        status: {$ref: '#/components/schemas/WorkloadStatus'}
+    WorkloadSpec:
+      type: object
+      description: What a user asks for.
+      required: [run]
+      properties:
+        replicas:
+          type: integer
+          minimum: 0
+          maximum: 100000
+          description: Left out, it keeps its stored value, or is 1 in a new workload.
+        per: {type: string, enum: [fleet], default: fleet, description: What the replicas are counted over.}
+        run: {$ref: '#/components/schemas/Run'}
+        resources: {$ref: '#/components/schemas/Needs'}
+        placement: {$ref: '#/components/schemas/Placement'}
+        failover: {$ref: '#/components/schemas/Failover'}
+    Run:
+      type: object
+      description: What an instance runs. Give exactly one of `process`, `container` and `vm`.
+      properties:
+        process: {$ref: '#/components/schemas/RunProcess'}
+        container: {$ref: '#/components/schemas/RunContainer'}
+        vm: {$ref: '#/components/schemas/RunVm'}
+        env: {type: array, items: {$ref: '#/components/schemas/Variable'}, description: Names must differ.}
+        ports: {type: array, items: {$ref: '#/components/schemas/Port'}, description: Names and numbers must differ.}
+        readiness: {$ref: '#/components/schemas/Readiness'}
+        restart: {type: string, enum: [always], default: always}
+    RunProcess:
+      type: object
+      description: A program and its arguments. No shell reads them; `$(NAME)` stands for a variable of the instance.
+      required: [command]
+      properties:
+        command: {type: array, minItems: 1, items: {type: string}}
+    RunContainer:
+      type: object
+      description: A container.
+      required: [image]
+      properties:
+        image: {type: string, minLength: 1}
+        command: {type: array, items: {type: string}}
+        args: {type: array, items: {type: string}}
+    RunVm:
+      type: object
+      description: A virtual machine.
+      required: [image]
+      properties:
+        image: {type: string, minLength: 1}
+        userData: {type: string}
+    Variable:
+      type: object
+      description: An environment variable.
+      required: [name]
+      properties:
+        name: {type: string, maxLength: 253, pattern: '^[A-Za-z_][A-Za-z0-9_.-]*$'}
+        value: {type: string}
+    Port:
+      type: object
+      description: A port that the instance listens on. It finds the number in the variable `PORT_NAME`.
+      required: [name]
+      properties:
+        name: {type: string, maxLength: 63, pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
+        port: {type: integer, minimum: 1, maximum: 65535, description: "Left out, a free one is picked."}
+    Readiness:
+      type: object
+      description: >-
+        The check that tells whether an instance can serve. Give exactly one of `http`, `tcp` and `command`.
+        Interval and timeout are at least `50ms`, and `2s` unless given.
+      properties:
+        http: {$ref: '#/components/schemas/HttpCheck'}
+        tcp: {$ref: '#/components/schemas/TcpCheck'}
+        command: {type: array, items: {type: string}, description: Passes on exit status 0.}
+        interval: {$ref: '#/components/schemas/Duration'}
+        timeout: {$ref: '#/components/schemas/Duration'}
+    HttpCheck:
+      type: object
+      description: Passes on a status from 200 to 399.
+      required: [port]
+      properties:
+        port: {type: string, description: "The name of one of `ports`, or a number."}
+        path: {type: string, pattern: '^/[!-~]*$', default: /}
+    TcpCheck:
+      type: object
+      description: Passes when the port takes a connection.
+      required: [port]
+      properties:
+        port: {type: string, description: "The name of one of `ports`, or a number."}
+    Needs:
+      type: object
+      description: The room that one instance reserves.
+      properties:
+        cpu: {$ref: '#/components/schemas/Quantity'}
+        memory: {$ref: '#/components/schemas/Quantity'}
+    Placement:
+      type: object
+      description: Where the instances may go.
+      properties:
+        where: {$ref: '#/components/schemas/Where'}
+        whenFull:
+          type: string
+          enum: [refuse, wait]
+          default: refuse
+          description: With `wait`, what fits is placed, and the rest follows when room appears.
+    Where:
+      type: object
+      description: A cluster must have one value of each list that is not empty, and all the labels.
+      properties:
+        cluster: {type: array, items: {type: string}}
+        region: {type: array, items: {type: string}}
+        zone: {type: array, items: {type: string}}
+        city: {type: array, items: {type: string}}
+        province: {type: array, items: {type: string}}
+        area: {type: array, items: {type: string}}
+        country: {type: array, items: {type: string}}
+        operator: {type: array, items: {type: string}}
+        provider: {type: array, items: {type: string}}
+        labels: {$ref: '#/components/schemas/Labels'}
+    Failover:
+      type: object
+      description: What happens to an instance whose cluster or node is out. `after` overrides the server's `failover.after`.
+      properties:
+        mode:
+          type: string
+          enum: [replace, atMostOne, never]
+          default: replace
+          description: "`atMostOne` replaces it only after a confirmed stop or a release. `never` pins it."
+        after: {$ref: '#/components/schemas/Duration'}
+    WorkloadPhase:
+      type: string
+      description: "`Progressing` has nothing in its way, and `Degraded` has."
+      enum: [Ready, Progressing, Degraded, Deleting]
+    WaitCode:
+      type: string
+      description: Why a workload is not as wanted.
+      enum:
+        [Placing, Starting, Updating, Stopping, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld,
+        AwaitingRelease, Pinned]
+    WorkloadStatus:
+      type: object
+      description: How far a workload is. Each count is of replicas. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/WorkloadPhase'}
+        wanted: {type: integer}
+        placed: {type: integer}
+        running: {type: integer}
+        ready: {type: integer}
+        updated: {type: integer, description: Replicas that run the current version.}
+        code: {$ref: '#/components/schemas/WaitCode'}
+        reason: {type: string, description: The values behind `code` and the remedy.}
+        version: {type: integer, description: Grows when `run` or `resources` changes.}
+        history: {type: array, items: {$ref: '#/components/schemas/WorkloadVersion'}, description: Earlier versions.}
+        lastFailure: {$ref: '#/components/schemas/WorkloadFailure'}
+        deleting: {type: boolean}
+    WorkloadVersion:
+      type: object
+      description: What the instances of one version run.
+      required: [number, run]
+      properties:
+        number: {type: integer}
+        run: {$ref: '#/components/schemas/Run'}
+        resources: {$ref: '#/components/schemas/Needs'}
+    WorkloadFailure:
+      type: object
+      description: The latest instance that was given up on.
+      required: [time, message, count]
+      properties:
+        time: {type: string, format: date-time}
+        message: {type: string}
+        count: {type: integer, description: "How many were, in a row."}
+        clusters: {type: array, items: {type: string}, description: The uids of the last few clusters where that happened.}
+    Scale:
+      type: object
+      description: The wanted size of a workload.
+      required: [replicas]
+      properties:
+        replicas: {type: integer, minimum: 0, maximum: 100000}
+
+    Instance:
+      type: object
+      description: One copy of a workload on one cluster. Only its labels and annotations can be changed.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Instance, pattern: '^Instance$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/InstanceSpec'}
+        status: {$ref: '#/components/schemas/InstanceStatus'}
+    InstanceSpec:
+      type: object
+      description: Muster's decision about an instance.
+      required: [workload, workloadUid, index, version, cluster, clusterNamespace, clusterUid]
+      properties:
+        workload: {type: string}
+        workloadUid: {type: string}
+        index: {type: integer, description: The replica that it stands for. Its replacement keeps it.}
+        version: {type: integer, description: The version of the workload that it runs.}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        clusterUid: {type: string}
+        node: {type: string}
+        resources: {$ref: '#/components/schemas/Capacity'}
+    InstancePhase:
+      type: string
+      description: A `Held` instance has room and may not start yet. A `Lost` one was replaced while its cluster was out.
+      enum: [Held, Scheduled, Starting, Running, Stopping, Stopped, Failed, Lost]
+    InstanceStatus:
+      type: object
+      description: What is known of an instance. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/InstancePhase'}
+        reason: {type: string}
+        ready: {type: boolean, description: "Whether it is running, passing and in contact."}
+        passing: {type: boolean, description: Whether its readiness check passed when it was last seen.}
+        outOfContact: {type: boolean, description: Whether its cluster or node is out. The rest may then be stale.}
+        endpoints: {type: array, items: {$ref: '#/components/schemas/Endpoint'}}
+        exitCode: {type: integer}
+        restarts: {type: integer}
+        crashes: {type: integer, description: Starts in a row that ended in a crash.}
+        released: {type: boolean, description: Whether an operator said that it no longer runs.}
+        borrowed: {$ref: '#/components/schemas/Capacity'}
+    Endpoint:
+      type: object
+      description: Where one port of an instance listens.
+      required: [name, host, port]
+      properties:
+        name: {type: string}
+        host: {type: string, minLength: 1}
+        port: {type: integer, minimum: 1, maximum: 65535}
+    InstanceReport:
+      type: object
+      description: What a cluster shows of one instance.
+      required: [phase]
+      properties:
+        uid: {type: string, description: The instance's.}
+        phase:
+          type: string
+          enum: [Starting, Running, Stopping, Stopped, Failed]
+          description: "`Stopped` and `Failed` promise that it is gone and will not be started again."
+        ready: {type: boolean, default: false}
+        endpoints: {type: array, items: {$ref: '#/components/schemas/Endpoint'}}
+        exitCode: {type: integer}
+        restarts: {type: integer, minimum: 0}
+        crashes: {type: integer, minimum: 0, description: Starts in a row that ended in a crash.}
+        message: {type: string, description: Cut after 1000 characters.}
+
+    ClusterList:
+      type: object
+      description: One page of clusters.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Cluster'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    WorkloadList:
+      type: object
+      description: One page of workloads.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Workload'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    InstanceList:
+      type: object
+      description: One page of instances.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Instance'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    Applied:
+      type: object
+      description: What became of each document, in the order in which they were given.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/AppliedItem'}}
+        warnings: {type: array, items: {type: string}}
+    AppliedItem:
+      type: object
+      description: What became of one document. A refused one has a problem.
+      required: [kind, namespace, name, result]
+      properties:
+        kind: {$ref: '#/components/schemas/Kind'}
+        namespace: {type: string}
+        name: {type: string}
+        result: {type: string, enum: [created, changed, unchanged, refused]}
+        warnings: {type: array, items: {type: string}}
+        problem: {$ref: '#/components/schemas/Problem'}
+    Summary:
+      type: object
+      description: Counts by phase. A phase with none is left out.
+      properties:
+        clusters: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
+        workloads: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
+        instances: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
+        failover: {$ref: '#/components/schemas/FailoverHold'}
+    FailoverHold:
+      type: object
+      description: Whether failover is held because too many clusters vanished at once.
+      properties:
+        held: {type: boolean}
+        reason: {type: string}
+
+    EventType:
+      type: string
+      description: What an event tells of.
+      enum:
+        [ClusterRegistered, ClusterChanged, ClusterStatusChanged, ClusterAttached, ClusterDetached,
+        ClusterFailedOver, ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged,
+        WorkloadReady, WorkloadDegraded, WorkloadDeleting, WorkloadDeleted, InstanceHeld, InstanceScheduled,
+        InstanceStarting, InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping,
+        InstanceStopped, InstanceFailed, InstanceLost, InstanceAdopted, InstanceReleased, InstanceAbandoned,
+        FailoverHeld, FailoverResumed]
+    Event:
+      type: object
+      description: One change. Kind, namespace, name and uid are absent when it is about the fleet as a whole.
+      required: [revision, time, type, actor, message]
+      properties:
+        revision: {type: integer, format: int64, description: Revisions have no gaps.}
+        time: {type: string, format: date-time}
+        type: {$ref: '#/components/schemas/EventType'}
+        kind: {$ref: '#/components/schemas/Kind'}
+        namespace: {type: string}
+        name: {type: string}
+        uid: {type: string}
+        actor: {type: string, description: "Whose request caused it, or `muster`."}
+        message: {type: string}
+        data: {$ref: '#/components/schemas/EventData'}
+    EventData:
+      type: object
+      description: The subject's state after the event.
+      properties:
+        phase: {type: string}
+        ready: {type: boolean}
+        workload: {type: string}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+    EventList:
+      type: object
+      description: Some events.
+      required: [items, through, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        through: {type: integer, format: int64, description: How far the feed was read. Ask after it to go on.}
+        revision: {type: integer, format: int64, description: The latest revision there is.}
+
+    ErrorCode:
+      type: string
+      description: After `Unavailable` nothing was done. After `OutcomeUnknown` the write may or may not have been stored.
+      enum:
+        [Invalid, Unauthenticated, NotFound, MethodNotAllowed, AlreadyExists, Conflict, NoRoom,
+        RevisionGone, PreconditionFailed, TooLarge, UnsupportedMediaType, IdempotencyKeyReused, Overloaded,
+        Internal, ClusterNotAnswering, SchedulerFailed, Unavailable, OutcomeUnknown]
+    Problem:
+      type: object
+      description: An RFC 9457 problem document.
+      required: [status, title, code, detail, remedy]
+      properties:
+        status: {type: integer, description: The HTTP status.}
+        title: {type: string}
+        code: {$ref: '#/components/schemas/ErrorCode'}
+        detail: {type: string, description: The cause with its values.}
+        remedy: {type: string, description: What to do about it.}
+        errors: {type: array, items: {$ref: '#/components/schemas/FieldError'}}
+    FieldError:
+      type: object
+      description: One bad field or parameter. Lines and columns count from 1.
+      required: [path, message]
+      properties:
+        path: {type: string}
+        message: {type: string}
+        file: {type: string}
+        line: {type: integer}
+        column: {type: integer}

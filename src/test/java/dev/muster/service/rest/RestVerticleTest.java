@@ -1,0 +1,242 @@
+package dev.muster.service.rest;
+
+import static dev.muster.testing.Eventually.await;
+import static dev.muster.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Envelope;
+import dev.muster.bus.Gate;
+import dev.muster.bus.StoreBus;
+import dev.muster.core.Reply;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Event;
+import dev.muster.model.EventType;
+import dev.muster.model.HostPort;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What a healthy server cannot show: parts that fail or hang, and limits that are reached. */
+class RestVerticleTest {
+    private static final String TOKEN = "Authorization: Bearer secret";
+    private static final String DELETE = "DELETE /api/v1/namespaces/default/workloads/web";
+    private static final Duration NEVER = Duration.ofHours(1);
+    private static final Duration SOON = Duration.ofMillis(50);
+
+    private final Vertx vertx = Envelope.install(Vertx.vertx());
+    private final List<Wire> wires = new ArrayList<>();
+    private final AtomicInteger pagesRead = new AtomicInteger();
+    private volatile long oldest = 1;
+    private volatile long latest;
+    private volatile String message = "It changed.";
+    private int port;
+
+    @AfterEach
+    void stop() throws IOException {
+        for (Wire wire : wires) wire.close();
+        await(vertx.close());
+    }
+
+    @Test
+    void aWriteIsUnavailableWhenNobodyListensAndUnknownWhenTheAskFails() throws IOException {
+        start(Limits.STANDARD);
+        assertThat(request(DELETE).reply())
+                .contains(" 503 ", "Retry-After: 1", "\"code\":\"Unavailable\"", "Nothing was done");
+
+        await(ControllerBus.WRITE.serve(vertx.eventBus(), write -> Future.failedFuture("the commit broke off")));
+        assertThat(request(DELETE).reply())
+                .contains(" 503 ", "Retry-After: 1", "\"code\":\"OutcomeUnknown\"", "the commit broke off");
+    }
+
+    @Test
+    void readinessNeedsTheStoreAndTheControllerButHealthAndMetricsNeedNeither() throws IOException {
+        start(Limits.STANDARD);
+        assertThat(request("GET /healthz").reply()).contains(" 200 ");
+        assertThat(request("GET /api/v1/clusters").reply()).contains(" 503 ", "The store is not available");
+        assertThat(request("GET /metrics").reply())
+                .contains("muster_store_up 0", "jvm_memory_used_bytes")
+                .doesNotContain("muster_resources{");
+        assertThat(request("GET /readyz").reply()).contains(" 503 ", "Retry-After", "store");
+        serveEvents();
+        assertThat(request("GET /readyz").reply()).contains(" 503 ", "controller");
+        await(ControllerBus.READY.serve(vertx.eventBus(), empty -> Future.succeededFuture(true)));
+        assertThat(request("GET /readyz").reply()).contains(" 200 ");
+    }
+
+    @Test
+    void warningsStayTextAndFitInTheHeaders() throws IOException {
+        start(Limits.STANDARD);
+        var warnings = new ArrayList<>(List.of("100% \"Köln\"\r\nX: y"));
+        IntStream.range(0, 1000).forEach(i -> warnings.add("Warning number " + i));
+        await(ControllerBus.WRITE.serve(
+                vertx.eventBus(),
+                write -> Future.succeededFuture(new Outcome.Ok<>(new Reply(Reply.Effect.DELETED, null, warnings)))));
+
+        assertThat(request(DELETE).reply())
+                .contains("Warning: 299 - \"100%25 %22K%C3%B6ln%22%0D%0AX: y\"\r\n", "more warnings")
+                .hasSizeLessThan(8000);
+    }
+
+    @Test
+    void requestsAndLargeBodiesBeyondTheLimitsAreRefusedUntilOthersEnd() throws Exception {
+        start(new Limits(2, 150_000, 1, NEVER, NEVER));
+        var waiting = new CopyOnWriteArrayList<Promise<Outcome<Reply>>>();
+        await(ControllerBus.WRITE.serve(vertx.eventBus(), write -> {
+            Promise<Outcome<Reply>> answer = Promise.promise();
+            waiting.add(answer);
+            return answer.future();
+        }));
+        String large = " ".repeat(100_000);
+        Wire first = request(DELETE, "Content-Length: 100000").send(large);
+        eventually(() -> assertThat(waiting).hasSize(1));
+        assertThat(request(DELETE, "Content-Length: 100000").send(large).reply())
+                .contains(" 429 ", "Retry-After: 1", "large requests");
+        request(DELETE);
+        eventually(() -> assertThat(waiting).hasSize(2));
+        assertThat(request(DELETE).reply()).contains(" 429 ", "Retry-After: 1", "2 requests");
+        assertThat(request("GET /healthz").reply()).contains(" 200 ");
+
+        waiting.get(0).complete(new Outcome.Ok<>(new Reply(Reply.Effect.DELETED, null, List.of())));
+        assertThat(first.reply()).contains(" 204 ");
+        request(DELETE, "Content-Length: 100000").send(large);
+        eventually(() -> assertThat(waiting).hasSize(3));
+    }
+
+    @Test
+    void aClientThatLeavesInMidBodyGivesBackItsPlace() throws Exception {
+        start(new Limits(1, 150_000, 1, NEVER, NEVER));
+        Wire leaving = request(DELETE, "Content-Length: 100000", "Expect: 100-continue");
+        assertThat(leaving.reply()).contains(" 100 ");
+        leaving.send(" ".repeat(90_000)).close();
+
+        eventually(() -> assertThat(request(DELETE, "Content-Length: 100000")
+                        .send(" ".repeat(100_000))
+                        .reply())
+                .contains(" 503 "));
+    }
+
+    @Test
+    void aBodyThatStallsIsRefusedAndItsConnectionClosed() throws IOException {
+        start(new Limits(1, 150_000, 1, SOON, SOON));
+        assertThat(request("POST /api/v1/apply", "Content-Length: 100")
+                        .send("kind")
+                        .rest())
+                .contains(" 400 ", "Nothing more of the body came");
+    }
+
+    @Test
+    void aCommitWakesAStreamAndASlowReaderMissesNothing() throws IOException {
+        start(new Limits(10, 0, 1, NEVER, NEVER));
+        serveEvents();
+        message = "x".repeat(2000);
+        Wire stream = request("GET /api/v1/events/stream");
+        assertThat(stream.until(": after 0\n\n")).contains("text/event-stream");
+
+        latest = 4000;
+        StoreBus.COMMITTED.publish(vertx.eventBus(), latest);
+        for (int id = 1; id <= 4000; id++) {
+            stream.until("id: ");
+            assertThat(stream.until("\n")).isEqualTo(id + "\n");
+        }
+    }
+
+    @Test
+    void theSweepKeepsAStreamAliveFindsUnannouncedEventsAndEndsItWhenTheyAreGone() throws IOException {
+        start(new Limits(10, 0, 1, NEVER, SOON));
+        serveEvents();
+        Wire stream = request("GET /api/v1/events/stream", "Connection: close");
+        stream.until(": keep-alive\n\n");
+        latest = 1;
+        assertThat(stream.until("}\n\n")).contains("id: 1\ndata: {\"revision\":1,");
+
+        oldest = 10;
+        assertThat(stream.rest()).doesNotContain("id: ");
+        assertThat(request("GET /api/v1/events/stream", "Last-Event-ID: 1").reply())
+                .contains(" 410 ");
+    }
+
+    @Test
+    void streamsAreBoundedAndOneThatClosesMakesRoom() throws Exception {
+        start(new Limits(10, 0, 1, NEVER, NEVER));
+        serveEvents();
+        Wire first = request("GET /api/v1/events/stream");
+        first.until(": after 0");
+        assertThat(request("GET /api/v1/events/stream").reply()).contains(" 429 ", "Retry-After: 1");
+
+        first.close();
+        eventually(
+                () -> assertThat(request("GET /api/v1/events/stream").reply()).contains(" 200 "));
+    }
+
+    @Test
+    void aStuckReaderHoldsFewPagesAndIsDropped() throws Exception {
+        start(new Limits(10, 0, 1, SOON, SOON));
+        serveEvents();
+        message = "x".repeat(2000);
+        latest = 1_000_000;
+        Wire stuck = request("GET /api/v1/events/stream?after=0");
+        stuck.until(": after 0");
+
+        // Blank lines are allowed between requests, and fail only once the server has let go of the connection.
+        eventually(() -> assertThatIOException().isThrownBy(() -> stuck.send("\r\n")));
+        assertThat(pagesRead).hasValueLessThan(100);
+        assertThat(request("GET /metrics").reply()).contains("muster_event_streams 0");
+    }
+
+    private void start(Limits limits) {
+        var rest = new RestVerticle(new HostPort("127.0.0.1", 0), new Gate("secret"), limits);
+        await(vertx.deployVerticle(rest));
+        port = rest.port();
+    }
+
+    private Wire request(String methodAndTarget, String... headers) throws IOException {
+        var wire = new Wire(port);
+        wires.add(wire);
+        return wire.head(
+                methodAndTarget,
+                Stream.concat(Stream.of(TOKEN), Stream.of(headers)).toArray(String[]::new));
+    }
+
+    private void serveEvents() {
+        await(StoreBus.EVENTS.serve(vertx.eventBus(), query -> Future.succeededFuture(page(query))));
+    }
+
+    private Outcome<StoreBus.EventPage> page(StoreBus.EventQuery query) {
+        pagesRead.incrementAndGet();
+        long head = latest;
+        long after = query.after() == null ? Math.max(0, head - query.limit()) : query.after();
+        if (after + 1 < oldest)
+            return new Outcome.Refused<>(new Problem(ErrorCode.REVISION_GONE, "It is gone.", "List again."));
+        long through = Math.min(head, after + query.limit());
+        List<Event> events = LongStream.rangeClosed(after + 1, through)
+                .mapToObj(revision -> new Event(
+                        revision,
+                        Instant.EPOCH,
+                        EventType.FAILOVER_HELD,
+                        null,
+                        null,
+                        null,
+                        null,
+                        Event.MUSTER,
+                        message,
+                        Event.Data.NONE))
+                .toList();
+        return new Outcome.Ok<>(new StoreBus.EventPage(events, through, head));
+    }
+}
