@@ -1,0 +1,79 @@
+package dev.muster.service.store;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import org.flywaydb.core.Flyway;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks that a database can hold the store, and brings its tables up to date. */
+final class Schema {
+    /** The number of the last file in {@code db/migration}. */
+    static final int VERSION = 1;
+
+    private static final int OLDEST_POSTGRES = 15;
+    private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
+
+    private Schema() {}
+
+    /** The session must hold the writer's lock, so that no schema changes under a running server. */
+    static Future<Void> prepare(Vertx vertx, Database database, SqlConnection session) {
+        return session.query("""
+                        select current_setting('server_version_num')::int / 10000 as major,
+                               current_setting('server_encoding') as encoding,
+                               current_setting('fsync')::boolean as fsync,
+                               to_regclass('flyway_schema_history') is not null as migrated""")
+                .execute()
+                .map(rows -> requireFit(database, rows.iterator().next()))
+                .compose(server -> server.getBoolean("migrated") ? version(session) : Future.succeededFuture(0))
+                .compose(found -> upgrade(vertx, database, found));
+    }
+
+    private static Row requireFit(Database database, Row server) {
+        if (server.getInteger("major") < OLDEST_POSTGRES) {
+            throw new IllegalStateException("The database %s runs PostgreSQL %d. Use version %d or later."
+                    .formatted(database, server.getInteger("major"), OLDEST_POSTGRES));
+        }
+        if (!server.getString("encoding").equals("UTF8")) {
+            throw new IllegalStateException(
+                    "The database %s has the encoding %s, which cannot hold every text. Create it with ENCODING 'UTF8'."
+                            .formatted(database, server.getString("encoding")));
+        }
+        if (!server.getBoolean("fsync")) {
+            LOG.warn(
+                    "The database {} has fsync off, so a power cut can lose acknowledged writes. Turn it on.",
+                    database);
+        }
+        return server;
+    }
+
+    private static Future<Integer> version(SqlConnection session) {
+        return session.query("select coalesce(max(version::int), 0) from flyway_schema_history where success")
+                .execute()
+                .map(rows -> rows.iterator().next().getInteger(0));
+    }
+
+    /** Flyway takes a second to find that there is nothing to do, so it runs only when there is. */
+    private static Future<Void> upgrade(Vertx vertx, Database database, int found) {
+        if (found == VERSION) return Future.succeededFuture();
+        if (found > VERSION) {
+            return Future.failedFuture(
+                    "The database %s has schema version %d, but this Muster knows only up to %d. Run the newer Muster that wrote it."
+                            .formatted(database, found, VERSION));
+        }
+        return vertx.executeBlocking(() -> Flyway.configure(Schema.class.getClassLoader())
+                        .dataSource(database.dataSource())
+                        .schemas(Database.SCHEMA)
+                        .locations("classpath:db/migration")
+                        .failOnMissingLocations(true)
+                        .loggers("slf4j")
+                        .load()
+                        .migrate())
+                .recover(cause -> Future.failedFuture(
+                        "The tables in %s could not be set up: %s. Check that the user may create the schema `%s`."
+                                .formatted(database, Failures.describe(cause), Database.SCHEMA)))
+                .mapEmpty();
+    }
+}

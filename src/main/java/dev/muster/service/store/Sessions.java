@@ -1,0 +1,82 @@
+package dev.muster.service.store;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.PgConnection;
+import io.vertx.pgclient.PgException;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Opens this server's writing sessions. Each holds an advisory lock for as long as it lives, so a second server is
+ * refused while the first is there, and gets in as soon as the first has died.
+ */
+final class Sessions {
+    /** "muster" in ASCII. */
+    private static final long LOCK = 0x6d7573746572L;
+
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+    private static final int CONNECT_SECONDS = 10;
+
+    private final Vertx vertx;
+    private final Database database;
+    private final String name = "muster-writer-" + UUID.randomUUID();
+
+    Sessions(Vertx vertx, Database database) {
+        this.vertx = vertx;
+        this.database = database;
+    }
+
+    /** Ends this server's earlier session, if the database still has it. */
+    Future<SqlConnection> open() {
+        return connect().compose(session -> lock(session).map(session).onFailure(cause -> session.close()));
+    }
+
+    private Future<SqlConnection> connect() {
+        Future<SqlConnection> attempt = PgConnection.connect(vertx, options()).map(session -> session);
+        return attempt.timeout(CONNECT_SECONDS, TimeUnit.SECONDS).recover(cause -> {
+            attempt.onSuccess(SqlConnection::close);
+            return Future.failedFuture(
+                    "Cannot connect to the database %s: %s. Check database.url, and that PostgreSQL runs."
+                            .formatted(database, Failures.describe(cause)));
+        });
+    }
+
+    private PgConnectOptions options() {
+        return database.options(name)
+                // The lock of a server whose machine vanished is free within half a minute.
+                .addProperty("tcp_keepalives_idle", "10")
+                .addProperty("tcp_keepalives_interval", "5")
+                .addProperty("tcp_keepalives_count", "3")
+                .addProperty("tcp_user_timeout", "25000")
+                .addProperty("idle_session_timeout", "0")
+                // One plan serves every commit. Made while the tables are empty, it must still use their keys.
+                .addProperty("plan_cache_mode", "force_generic_plan")
+                .addProperty("enable_seqscan", "off")
+                .addProperty("enable_hashjoin", "off")
+                .addProperty("enable_mergejoin", "off");
+    }
+
+    /** The wait lets the session of a killed server finish the statement that it was in. */
+    private Future<?> lock(SqlConnection session) {
+        return session.preparedQuery(
+                        "select pg_terminate_backend(pid) from pg_stat_activity where application_name = $1 and pid <> pg_backend_pid()")
+                .execute(Tuple.of(name))
+                .compose(ended -> session.query("""
+                                select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';
+                                set local lock_timeout = '3s';
+                                select pg_advisory_lock(%d)""".formatted(LOCK)).execute())
+                .timeout(CONNECT_SECONDS, TimeUnit.SECONDS)
+                .recover(cause -> Future.failedFuture(explain(cause)));
+    }
+
+    private String explain(Throwable cause) {
+        return cause instanceof PgException refusal && LOCK_NOT_AVAILABLE.equals(refusal.getSqlState())
+                ? "Another Muster server is using the database %s. Stop that one, or give this one a database of its own."
+                        .formatted(database)
+                : "Cannot open a session on the database %s: %s.".formatted(database, Failures.describe(cause));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.muster.service.store;
+
+import dev.muster.bus.Empty;
+import dev.muster.bus.StoreBus;
+import dev.muster.bus.StoreBus.Commit;
+import dev.muster.bus.StoreBus.Tenure;
+import dev.muster.model.Settings;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.pgclient.PgBuilder;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PoolOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves {@link StoreBus}. It starts only on a database that it can reach, that no other server uses, and whose schema
+ * it knows. After that it outlives any absence of the database: reads reconnect, and a takeover opens a new session.
+ */
+public final class StoreVerticle extends VerticleBase {
+    private static final int READERS = 4;
+    private static final int WAITING_READS = 4096;
+    private static final Duration SWEEP = Duration.ofMinutes(1);
+
+    private final Settings settings;
+    private final Database database;
+    private @Nullable Writer writer;
+    private long takeovers;
+
+    public StoreVerticle(Settings settings, Database database) {
+        this.settings = settings;
+        this.database = database;
+    }
+
+    @Override
+    public Future<?> start() {
+        var sessions = new Sessions(vertx, database);
+        return sessions.open()
+                .compose(session -> {
+                    writer = new Writer(vertx, session);
+                    return Schema.prepare(vertx, database, session).onFailure(cause -> session.close());
+                })
+                .compose(prepared -> serve(sessions, readers()));
+    }
+
+    @Override
+    public Future<?> stop() {
+        return writer == null
+                ? Future.succeededFuture()
+                : writer.end().timeout(2, TimeUnit.SECONDS).otherwiseEmpty();
+    }
+
+    private Future<?> serve(Sessions sessions, Pool pool) {
+        EventBus bus = vertx.eventBus();
+        var catalog = new Catalog(vertx, pool);
+        var pruner = new Pruner(pool, settings.events().keep());
+        pruner.sweep();
+        vertx.setPeriodic(SWEEP.toMillis(), timer -> pruner.sweep());
+        return Future.all(List.of(
+                StoreBus.TAKE_OVER.serve(bus, empty -> takeOver(sessions)),
+                StoreBus.COMMIT.serve(bus, commit -> commit(commit, pruner)),
+                StoreBus.CHECK_TENURE.serve(
+                        bus, epoch -> writerOf(epoch).compose(Writer::check).map(Empty.VALUE)),
+                StoreBus.GET.serve(bus, catalog::get),
+                StoreBus.LIST.serve(bus, catalog::list),
+                StoreBus.SUMMARY.serve(bus, empty -> catalog.summary()),
+                StoreBus.RECEIPT.serve(bus, catalog::receipt),
+                StoreBus.EVENTS.serve(bus, new Feed(vertx, pool)::read)));
+    }
+
+    private Future<Tenure> takeOver(Sessions sessions) {
+        if (writer != null) writer.end();
+        writer = null;
+        long attempt = ++takeovers;
+        return sessions.open().compose(session -> {
+            if (attempt != takeovers) {
+                session.close();
+                return Future.failedFuture("A later takeover has replaced this one.");
+            }
+            writer = new Writer(vertx, session);
+            return writer.takeOver();
+        });
+    }
+
+    private Future<Empty> commit(Commit commit, Pruner pruner) {
+        return writerOf(commit.epoch())
+                .compose(current -> current.commit(commit))
+                .map(revision -> {
+                    if (!commit.writes().events().isEmpty()) {
+                        StoreBus.COMMITTED.publish(vertx.eventBus(), revision);
+                        pruner.committed(revision);
+                    }
+                    return Empty.VALUE;
+                });
+    }
+
+    private Future<Writer> writerOf(long epoch) {
+        return writer != null && writer.holds(epoch)
+                ? Future.succeededFuture(writer)
+                : Future.failedFuture("Epoch %d is over: its database session has ended.".formatted(epoch));
+    }
+
+    private Pool readers() {
+        return PgBuilder.pool()
+                .using(vertx)
+                .connectingTo(database.options("muster-reader")
+                        .addProperty("statement_timeout", "15s")
+                        // Which index suits a list depends on its values. It must be one that gives the order, even
+                        // when the statistics still tell of an empty table.
+                        .addProperty("plan_cache_mode", "force_custom_plan")
+                        .addProperty("enable_sort", "off"))
+                .with(new PoolOptions()
+                        .setMaxSize(READERS)
+                        .setMaxWaitQueueSize(WAITING_READS)
+                        .setConnectionTimeout(10)
+                        .setIdleTimeout(20))
+                // Frees the place of a connection whose other end vanished without a word.
+                .with(new NetClientOptions().setConnectTimeout(5000).setReadIdleTimeout(60))
+                .build();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.muster.service.store;
+
+import dev.muster.bus.StoreBus.Commit;
+import dev.muster.bus.StoreBus.Tenure;
+import dev.muster.service.store.Slicer.Slice;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+
+/**
+ * One epoch's session. Any failure closes it, which rolls back what was open: the controller then takes over again, and
+ * finds out what was stored by loading it.
+ */
+final class Writer {
+    private final Vertx vertx;
+    private final SqlConnection session;
+    private long epoch = -1;
+    private long revision;
+    private boolean committing;
+    private boolean ended;
+
+    Writer(Vertx vertx, SqlConnection session) {
+        this.vertx = vertx;
+        this.session = session;
+        session.closeHandler(closed -> ended = true);
+    }
+
+    Future<Tenure> takeOver() {
+        return session.query("update state set epoch = epoch + 1 returning installation, epoch, revision")
+                .execute()
+                .compose(rows -> load(rows.iterator().next()))
+                .onFailure(cause -> end());
+    }
+
+    private Future<Tenure> load(Row state) {
+        revision = state.getLong("revision");
+        return new Loader(vertx, session).load(revision).map(snapshot -> {
+            epoch = state.getLong("epoch");
+            return new Tenure(state.getString("installation"), epoch, snapshot);
+        });
+    }
+
+    boolean holds(long wantedEpoch) {
+        return !ended && epoch == wantedEpoch;
+    }
+
+    Future<Void> check() {
+        return session.preparedQuery("select from state where epoch = $1")
+                .execute(Tuple.of(epoch))
+                .compose(rows -> requireRow(rows.size()))
+                .onFailure(cause -> end());
+    }
+
+    /** Gives the latest revision. */
+    Future<Long> commit(Commit commit) {
+        if (committing) return Future.failedFuture("Another commit is in flight.");
+        committing = true;
+        var slicer = new Slicer(commit, revision);
+        return slice(slicer)
+                .compose(first -> first.last() ? write(first) : transaction(first, slicer))
+                .map(done -> revision += commit.writes().events().size())
+                .andThen(result -> {
+                    committing = false;
+                    if (result.failed()) end();
+                });
+    }
+
+    Future<Void> end() {
+        if (ended) return Future.succeededFuture();
+        ended = true;
+        return session.close();
+    }
+
+    private Future<Void> transaction(Slice first, Slicer slicer) {
+        return session.begin()
+                .compose(transaction -> writeFrom(first, slicer).compose(written -> transaction.commit()));
+    }
+
+    /** The next slice is encoded while the database works on this one. */
+    private Future<Void> writeFrom(Slice slice, Slicer slicer) {
+        if (slice.last()) return write(slice);
+        Future<Slice> next = slice(slicer);
+        return write(slice).compose(written -> next).compose(following -> writeFrom(following, slicer));
+    }
+
+    private Future<Slice> slice(Slicer slicer) {
+        return vertx.executeBlocking(slicer::next, false);
+    }
+
+    private Future<Void> write(Slice slice) {
+        return session.preparedQuery(Slicer.STATEMENT)
+                .execute(slice.parameters())
+                .compose(rows -> requireRow(rows.size()));
+    }
+
+    private Future<Void> requireRow(int found) {
+        return found == 1
+                ? Future.succeededFuture()
+                : Future.failedFuture(
+                        "Epoch %d is over: the database has moved on without this writer.".formatted(epoch));
+    }
+}

@@ -1,0 +1,52 @@
+-- Documents are text, not jsonb: jsonb refuses some strings, and no user's content may be able to fail a commit.
+
+-- One row, which every commit updates. That is what fences a writer whose epoch is over.
+create table state (
+    only_row boolean primary key default true check (only_row),
+    installation text not null,
+    epoch bigint not null,
+    revision bigint not null,
+    summary text
+);
+insert into state (installation, epoch, revision) values (gen_random_uuid(), 0, 0);
+
+create table resources (
+    kind text collate "C" not null,
+    namespace text collate "C" not null,
+    name text collate "C" not null,
+    phase text collate "C" not null,
+    workload text collate "C",
+    cluster text collate "C",
+    -- ",key=value,key=value,". Neither keys nor values can hold a comma or an equals sign.
+    labels text collate "C" not null,
+    document text not null,
+    primary key (kind, namespace, name)
+);
+create index resources_by_workload on resources (workload, namespace, name) where workload is not null;
+create index resources_by_cluster on resources (cluster, namespace, name) where cluster is not null;
+-- Nearly everything is running or ready. Those are found at once without an index, and do not pay for one.
+create index resources_by_phase on resources (kind, phase, namespace, name) where phase not in ('Running', 'Ready');
+
+create table events (
+    revision bigint primary key,
+    kind text collate "C",
+    namespace text collate "C",
+    name text collate "C",
+    document text not null
+);
+
+-- The last profiles of removed clusters, until the collector has accepted them.
+create table unregistrations (
+    namespace text collate "C" not null,
+    name text collate "C" not null,
+    document text not null,
+    primary key (namespace, name)
+);
+
+-- Replies to writes that had an idempotency key. The key is stored as a digest, so that any key fits the index.
+create table receipts (
+    digest text collate "C" primary key,
+    stored_at timestamptz not null default now(),
+    document text not null
+);
+create index receipts_by_age on receipts (stored_at);
