@@ -1,0 +1,98 @@
+package dev.muster.server;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Where one server keeps its files. Only its owner can enter it, and only one server at a time uses it. */
+public final class DataDirectory implements AutoCloseable {
+    public static final String TOKEN_FILE = "admin.token";
+    public static final String ADDRESS_FILE = "server.address";
+
+    /** Closing any channel to a file drops the whole process's lock on it, so a second try must not open one. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final FileChannel lock;
+    private final String adminToken;
+
+    private DataDirectory(Path path, FileChannel lock, String adminToken) {
+        this.path = path;
+        this.lock = lock;
+        this.adminToken = adminToken;
+    }
+
+    /** {@code $MUSTER_DATA}, else {@code ~/.muster}. */
+    public static Path standard() {
+        String named = System.getenv("MUSTER_DATA");
+        return named == null || named.isEmpty() ? home().resolve(".muster") : Path.of(named);
+    }
+
+    static Path home() {
+        String home = System.getenv("HOME");
+        return Path.of(home == null || home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
+    public static DataDirectory open(Path wanted) {
+        try {
+            Path path = PrivateFiles.directory(wanted);
+            if (!HELD.add(path)) throw inUse(path);
+            try {
+                return lock(path);
+            } catch (IOException | RuntimeException failure) {
+                HELD.remove(path);
+                throw failure;
+            }
+        } catch (IOException failure) {
+            throw new StartFailure(
+                    "Cannot use the data directory %s: %s. Name another with --data."
+                            .formatted(wanted, PrivateFiles.describe(failure)),
+                    failure);
+        }
+    }
+
+    private static DataDirectory lock(Path path) throws IOException {
+        FileChannel lock =
+                FileChannel.open(path.resolve("server.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (lock.tryLock() == null) throw inUse(path);
+            Files.deleteIfExists(path.resolve(ADDRESS_FILE));
+            return new DataDirectory(path, lock, PrivateFiles.secret(path.resolve(TOKEN_FILE)));
+        } catch (IOException | RuntimeException failure) {
+            lock.close();
+            throw failure;
+        }
+    }
+
+    private static StartFailure inUse(Path path) {
+        return new StartFailure(
+                "Another Muster server is using the data directory %s. Stop that one, or name another with --data."
+                        .formatted(path));
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public String adminToken() {
+        return adminToken;
+    }
+
+    /** Tells the CLI on this machine where the server is. */
+    void announce(String url) throws IOException {
+        PrivateFiles.write(path.resolve(ADDRESS_FILE), url + "\n");
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            Files.deleteIfExists(path.resolve(ADDRESS_FILE));
+        } finally {
+            HELD.remove(path);
+        }
+    }
+}
