@@ -1,10 +1,14 @@
 package dev.muster.cli;
 
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.terminal.Terminal;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,6 +17,8 @@ import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -20,15 +26,20 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Picks the command, runs it, and turns what goes wrong into a message and an exit status. */
 @Command(
         name = "muster",
-        description = "Runs many clusters as one pool.",
-        synopsisSubcommandLabel = "COMMAND",
-        commandListHeading = "%nCommands:%n")
+        header = "Muster runs many clusters as one pool.",
+        customSynopsis = "muster COMMAND [OPTIONS]",
+        commandListHeading = "%nCommands:%n",
+        footer = {
+            "  muster serve --demo              start a server with a small fleet",
+            "  muster get all                   see what it runs",
+            "  muster apply -f examples/        add clusters and a workload",
+            "  muster COMMAND --help            more about one command",
+            "",
+            "Exit status: 0 done, 1 refused or failed, 2 wrong usage."
+        })
 public final class Main {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    /** Options that may also stand before the command. Each takes a value. */
+    private static final Set<String> LEADING = Set.of("--server", "--token", "--data", "-n", "--namespace");
 
     @Option(
             names = {"-V", "--version"},
@@ -56,51 +67,121 @@ public final class Main {
     }
 
     /** Gives the exit status: 0 done, 1 refused or failed, 2 wrong usage. */
-    public static int run(Shell shell, String... arguments) {
+    public static int run(Shell shell, String... given) {
+        List<String> arguments = verbFirst(List.of(given));
         try {
-            return parser(shell, arguments).execute(arguments);
+            if (arguments.stream().anyMatch(argument -> argument.contains("\uFFFD"))) {
+                // The JVM has already lost those characters, and storing their stand-ins would be worse.
+                shell.terminal()
+                        .note("error: An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8.");
+                return ExitCode.USAGE;
+            }
+            return parser(shell, arguments.isEmpty() ? "" : arguments.get(0)).execute(arguments.toArray(String[]::new));
         } finally {
             shell.terminal().flush();
         }
     }
 
     /** In the order of the help. */
-    private static Map<String, Supplier<Object>> commands() {
+    private static Map<String, Supplier<Object>> commands(Shell shell) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
-        commands.put("help", CommandLine.HelpCommand::new);
+        commands.put("apply", () -> new ApplyCommand(shell));
+        commands.put("get", () -> new GetCommand(shell));
+        commands.put("describe", () -> new DescribeCommand(shell));
+        commands.put("logs", () -> new LogsCommand(shell));
+        commands.put("watch", () -> new WatchCommand(shell));
+        commands.put("wait", () -> new WaitCommand(shell));
+        commands.put("scale", () -> new ScaleCommand(shell));
+        commands.put("patch", () -> new PatchCommand(shell));
+        commands.put("delete", () -> new DeleteCommand(shell));
+        commands.put("release", () -> new ReleaseCommand(shell));
+        commands.put("failover", () -> new FailoverCommand(shell));
+        commands.put("simulator", () -> new SimulatorCommand(shell));
         return commands;
     }
 
-    private static CommandLine parser(Shell shell, String[] arguments) {
+    /** Turns {@code -n shop get workloads} into {@code get -n shop workloads}, and {@code help get} into its option. */
+    private static List<String> verbFirst(List<String> arguments) {
+        int verb = 0;
+        while (verb < arguments.size() && LEADING.contains(arguments.get(verb).split("=", 2)[0]))
+            verb += arguments.get(verb).contains("=") ? 1 : 2;
+        if (verb >= arguments.size()) return List.of();
+        var moved = new ArrayList<>(arguments);
+        moved.add(0, moved.remove(verb));
+        if (moved.get(0).equals("help")) {
+            moved.remove(0);
+            moved.add("--help");
+        }
+        return moved;
+    }
+
+    private static CommandLine parser(Shell shell, String verb) {
         var parser = new CommandLine(new Main());
-        parser.getCommandSpec()
-                .version("muster "
-                        + Objects.requireNonNullElse(
-                                Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+        parser.getCommandSpec().version("muster " + version);
         // Reading every command's annotations would double the time that a short command takes.
-        var commands = commands();
-        String verb = arguments.length == 0 ? "help" : arguments[0];
-        if (commands.containsKey(verb) && !verb.equals("help"))
-            commands.keySet().retainAll(Set.of(verb));
+        var commands = commands(shell);
+        if (commands.containsKey(verb)) commands.keySet().retainAll(Set.of(verb));
         commands.forEach((name, command) -> parser.addSubcommand(name, command.get()));
+        styleHelp(parser.getCommandSpec());
+
         Terminal terminal = shell.terminal();
         return parser.setOut(terminal.rawOut())
                 .setErr(terminal.rawErr())
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(parsed -> execute(terminal, parsed))
                 .setParameterExceptionHandler((wrong, all) -> wrongUsage(terminal, wrong))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, failure));
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, command, failure));
     }
 
-    private static int wrongUsage(Terminal terminal, ParameterException wrong) {
-        terminal.note("error: " + wrong.getMessage());
-        UnmatchedArgumentException.printSuggestions(wrong, terminal.rawErr());
-        terminal.note("Run `" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help` for its usage.");
+    private static void styleHelp(CommandSpec command) {
+        if (command.findOption("--help") == null)
+            command.addOption(OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .order(99)
+                    .description("Show this help.")
+                    .build());
+        var help = command.usageMessage()
+                .sortOptions(false)
+                .longOptionsMaxWidth(24)
+                .optionListHeading("%nOptions:%n");
+        if (help.header().length > 0) help.synopsisHeading("%nUsage: ").descriptionHeading("%n");
+        if (help.footer().length > 0 && help.footerHeading().isEmpty()) help.footerHeading("%nExamples:%n");
+        command.subcommands().values().forEach(subcommand -> styleHelp(subcommand.getCommandSpec()));
+    }
+
+    private static int execute(Terminal terminal, CommandLine.ParseResult parsed) {
+        if (parsed.hasSubcommand() || parsed.isUsageHelpRequested() || parsed.isVersionHelpRequested())
+            return new CommandLine.RunLast().execute(parsed);
+        parsed.commandSpec().commandLine().usage(terminal.rawErr());
         return ExitCode.USAGE;
     }
 
-    private static int failed(Terminal terminal, Exception failure) {
-        terminal.note("error: " + Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    private static int wrongUsage(Terminal terminal, ParameterException wrong) {
+        CommandLine command = wrong.getCommandLine();
+        if (!(wrong instanceof UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty())
+            return wrongUsage(terminal, command, String.valueOf(wrong.getMessage()));
+        String sort =
+                unmatched.isUnknownOption() ? "an option" : command.getParent() == null ? "a command" : "expected here";
+        String nearest = unmatched.getSuggestions().stream()
+                .findFirst()
+                .map(word -> " Did you mean " + word + "?")
+                .orElse("");
+        return wrongUsage(
+                terminal, command, "\"" + unmatched.getUnmatched().get(0) + "\" is not " + sort + "." + nearest);
+    }
+
+    private static int wrongUsage(Terminal terminal, CommandLine command, String message) {
+        terminal.note("error: " + message);
+        terminal.note("Run `" + command.getCommandSpec().qualifiedName() + " --help` for its usage.");
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Terminal terminal, CommandLine command, Exception cause) {
+        if (cause instanceof WrongUsage) return wrongUsage(terminal, command, String.valueOf(cause.getMessage()));
+        if (cause instanceof Failure failure) failure.lines("error: ").forEach(terminal::note);
+        else terminal.note("error: " + Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
         return ExitCode.SOFTWARE;
     }
 }

@@ -1,0 +1,87 @@
+package dev.muster.cli;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Target;
+import dev.muster.cli.files.Inputs;
+import dev.muster.cli.files.Upload;
+import dev.muster.cli.options.OutputOption;
+import dev.muster.cli.options.ServerOptions;
+import dev.muster.cli.options.WriteOptions;
+import dev.muster.cli.terminal.Terminal;
+import dev.muster.cli.view.ApplyReport;
+import dev.muster.cli.waiting.ApplyProgress;
+import dev.muster.cli.waiting.Goal;
+import dev.muster.cli.waiting.Waiter;
+import dev.muster.format.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "apply",
+        header = "Create or change clusters and workloads from files.",
+        description =
+                "All files go in one request, so nothing is stored if any document is invalid. With --wait, it stays until all that was applied is ready.",
+        footer = {
+            "  muster apply -f examples/",
+            "  muster apply -f fleet.yaml -f web.yaml --wait",
+            "  generate-fleet | muster apply -f - --dry-run"
+        })
+final class ApplyCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Option(
+            names = {"-f", "--file"},
+            required = true,
+            arity = "1..*",
+            paramLabel = "PATH",
+            description =
+                    "A file; a folder, for all .yaml, .yml and .json files below it; or - for standard input. Can be repeated.")
+    List<String> paths = new ArrayList<>();
+
+    @Mixin
+    WriteOptions write = new WriteOptions();
+
+    @Mixin
+    OutputOption output = new OutputOption();
+
+    @Mixin
+    ServerOptions server = new ServerOptions();
+
+    ApplyCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        write.check();
+        Terminal terminal = shell.terminal();
+        List<Source> sources = Inputs.read(paths, shell.in());
+        Api api = shell.connect(server);
+        Supplier<Document> upload = () -> Upload.apply(api, sources, write.dryRun());
+        var report = new ApplyReport(
+                write.dryRun() ? upload.get() : new ApplyProgress(api, terminal::progress).during(upload),
+                write.dryRun());
+
+        if (output.form().isDocument()) output.form().print(terminal, report.applied());
+        else report.results().forEach(terminal::print);
+        report.warnings().forEach(terminal::note);
+        List<String> refusals = report.refusals();
+        refusals.forEach(terminal::note);
+        terminal.note(report.count());
+        if (!refusals.isEmpty()) return ExitCode.SOFTWARE;
+
+        if (write.waits()) {
+            List<Target> ready =
+                    new Waiter(api, kind -> Goal.READY, write.timeout(), terminal::progress).await(report.taken());
+            terminal.note(ready.size() == 1 ? ready.get(0) + " is ready." : "All " + ready.size() + " are ready.");
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.muster.cli;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.KindNames;
+import dev.muster.cli.client.Parallel;
+import dev.muster.cli.client.Query;
+import dev.muster.cli.client.Request;
+import dev.muster.cli.client.Response;
+import dev.muster.cli.client.Scope;
+import dev.muster.cli.client.Target;
+import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.files.Inputs;
+import dev.muster.cli.files.Upload;
+import dev.muster.cli.options.Selection;
+import dev.muster.cli.options.ServerOptions;
+import dev.muster.cli.options.WriteOptions;
+import dev.muster.cli.waiting.Goal;
+import dev.muster.cli.waiting.Waiter;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "delete",
+        header = "Delete workloads, unregister clusters, or have instances replaced.",
+        customSynopsis = {
+            "muster delete KIND (NAME... | FILTER... | --all) [OPTIONS]",
+            "       muster delete KIND/NAME... [OPTIONS]",
+            "       muster delete -f PATH... [OPTIONS]"
+        },
+        description = "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved.",
+        footer = {
+            "  muster delete workload web --wait",
+            "  muster delete -f examples/",
+            "  muster delete cluster ams-1 --force"
+        })
+final class DeleteCommand implements Callable<Integer> {
+    private static final int STILL_CLEANING_UP = 202;
+
+    private final Shell shell;
+    private final List<Target> lingering = new ArrayList<>();
+    private final List<Failure> failures = new ArrayList<>();
+
+    @Parameters(hidden = true)
+    List<String> words = new ArrayList<>();
+
+    @Option(
+            names = {"-f", "--file"},
+            arity = "1..*",
+            paramLabel = "PATH",
+            order = 1,
+            description = "Delete what these files name, as `apply` reads them.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(names = "--all", order = 2, description = "Delete all of the kind in the namespace.")
+    boolean all;
+
+    @Option(
+            names = "--force",
+            order = 3,
+            description = "Do not wait for stops to be confirmed. What may be left running is named.")
+    boolean force;
+
+    @Option(names = "--ignore-not-found", order = 4, description = "Count what does not exist as deleted.")
+    boolean ignoreNotFound;
+
+    @Mixin
+    Selection selection = new Selection();
+
+    @Mixin
+    WriteOptions write = new WriteOptions();
+
+    @Mixin
+    ServerOptions server = new ServerOptions();
+
+    DeleteCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        write.check();
+        if (!paths.isEmpty() && (!words.isEmpty() || all || selection.narrows() || selection.everywhere()))
+            throw new WrongUsage("With -f, the files say what to delete: give no names, namespace or filters.");
+        List<Scope> scopes = paths.isEmpty() ? selection.deliberateScopes(words, all) : List.of();
+        Api api = shell.connect(server);
+        List<Target> targets = paths.isEmpty() ? resolve(api, scopes) : namedInFiles(api);
+        if (targets.isEmpty()) shell.terminal().note("Nothing matches, so nothing was deleted.");
+        // What a filter found may go by itself before its turn comes.
+        boolean mayBeAbsent = ignoreNotFound || scopes.stream().anyMatch(Query.class::isInstance);
+
+        // Workloads go before their clusters, so that no instance is moved only to be stopped.
+        for (Kind kind :
+                Stream.of(Kind.values()).sorted(Comparator.reverseOrder()).toList()) {
+            Parallel.each(
+                    targets.stream().filter(target -> target.kind() == kind).toList(),
+                    target -> api.exchange(Request.write("DELETE", target.path())
+                            .withFlag("force", force)
+                            .withFlag("dryRun", write.dryRun())),
+                    (target, response) -> {
+                        if (!mayBeAbsent || response.status() != ErrorCode.NOT_FOUND.status())
+                            report(api, target, response);
+                    });
+        }
+        int status = shell.exit(failures);
+        if (write.waits()) {
+            new Waiter(api, kind -> Goal.DELETED, write.timeout(), shell.terminal()::progress)
+                    .await(lingering)
+                    .forEach(target -> shell.terminal().print(target + " deleted"));
+        }
+        return status;
+    }
+
+    private static List<Target> resolve(Api api, List<Scope> scopes) {
+        var targets = new ArrayList<Target>();
+        for (Scope scope : scopes) {
+            if (scope instanceof Query query)
+                query.forEach(api, resource -> targets.add(Target.of(query.kind(), resource)));
+            else targets.add((Target) scope);
+        }
+        return targets;
+    }
+
+    /** A dry run has the server say what the files name, in whichever format they are. */
+    private List<Target> namedInFiles(Api api) {
+        return Upload.apply(api, Inputs.read(paths, shell.in()), true).list("items").stream()
+                .map(item -> new Target(KindNames.parse(item.text("kind")), item.text("namespace"), item.text("name")))
+                .toList();
+    }
+
+    private void report(Api api, Target target, Response response) {
+
+        if (!response.succeeded()) {
+            failures.add(api.failure(response));
+        } else if (response.status() == STILL_CLEANING_UP) {
+            String reason =
+                    Document.parse(response.body()).orElse(Document.NULL).text("status.reason");
+            shell.terminal()
+                    .print(target + " is being deleted" + write.mark() + (reason.isEmpty() ? "" : ": " + reason));
+            lingering.add(target);
+        } else {
+            shell.terminal().print(target + " deleted" + write.mark());
+        }
+        shell.warn(response);
+    }
+}

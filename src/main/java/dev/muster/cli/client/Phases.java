@@ -1,0 +1,31 @@
+package dev.muster.cli.client;
+
+import dev.muster.model.ClusterPhase;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Kind;
+import dev.muster.model.Spelling;
+import dev.muster.model.WorkloadPhase;
+import java.util.List;
+
+/** The phases of each kind, as they are spelled in documents. */
+public final class Phases {
+    private Phases() {}
+
+    public static List<String> of(Kind kind) {
+        List<Enum<?>> phases = switch (kind) {
+            case CLUSTER -> List.of(ClusterPhase.values());
+            case WORKLOAD -> List.of(WorkloadPhase.values());
+            case INSTANCE -> List.of(InstancePhase.values());
+        };
+        return phases.stream().map(Spelling::of).toList();
+    }
+
+    /** Takes the word in any case. */
+    public static String parse(Kind kind, String word) {
+        return of(kind).stream()
+                .filter(word::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new WrongUsage("\"%s\" is not a phase of %s, which have %s."
+                        .formatted(word, kind.plural(), String.join(", ", of(kind)))));
+    }
+}

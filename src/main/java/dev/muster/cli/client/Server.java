@@ -1,0 +1,95 @@
+package dev.muster.cli.client;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom to call, and with which token.
+ *
+ * @param url without a slash at its end
+ * @param origin where the token came from, for messages
+ */
+public record Server(String url, String token, String origin) {
+    private static final String ADDRESS_FILE = "server.address";
+    private static final String TOKEN_FILE = "admin.token";
+
+    /** Fills in what is not given from the data directory, whose token goes only to the server that it names. */
+    public static Server locate(@Nullable String givenUrl, @Nullable String givenToken, Path data) {
+        String url = normalize(
+                givenUrl != null
+                        ? givenUrl
+                        : read(data, ADDRESS_FILE)
+                                .orElseThrow(
+                                        () -> new Failure(
+                                                "No server is named, and none is running with the data directory "
+                                                        + data + ".",
+                                                "Start one with `muster serve --demo`, or name one with --server and --token, or with --data.")));
+        if (givenToken != null) return new Server(url, checked(givenToken, "The token"), "--token or MUSTER_TOKEN");
+        if (givenUrl != null
+                && read(data, ADDRESS_FILE)
+                        .map(Server::normalize)
+                        .filter(url::equals)
+                        .isEmpty())
+            throw new Failure(
+                    "No token is given for " + url + ".",
+                    "Pass --token or set MUSTER_TOKEN. A server keeps its first token in admin.token in its data directory.");
+        Path file = data.resolve(TOKEN_FILE);
+        String token = read(data, TOKEN_FILE)
+                .orElseThrow(() -> new Failure(file + " is missing or empty.", "Pass --token or set MUSTER_TOKEN."));
+        return new Server(url, checked(token, "The token in " + file), file.toString());
+    }
+
+    /** A refusal must not quote the token, as the HTTP client's would. */
+    private static String checked(String token, String subject) {
+        String bare = token.strip();
+        if (bare.isEmpty() || !bare.chars().allMatch(letter -> letter > ' ' && letter < 127))
+            throw new WrongUsage(subject + " must be one word of visible ASCII characters.");
+        return bare;
+    }
+
+    private static String normalize(String address) {
+        var wrong =
+                new WrongUsage("The server must be http://HOST:PORT or https://HOST:PORT, was \"" + address + "\".");
+        try {
+            var uri = new URI(address.contains("://") ? address : "http://" + address);
+            if (uri.getRawUserInfo() != null)
+                throw new WrongUsage("The server's address must hold no user or password: pass --token.");
+            if (!Set.of("http", "https").contains(Objects.toString(uri.getScheme(), ""))
+                    || uri.getHost() == null
+                    || uri.getPort() > 65_535
+                    || uri.getRawQuery() != null
+                    || uri.getRawFragment() != null) throw wrong;
+            return uri.toString().replaceAll("/+$", "");
+        } catch (URISyntaxException malformed) {
+            throw wrong;
+        }
+    }
+
+    private static Optional<String> read(Path data, String name) {
+        Path file = data.resolve(name);
+        try {
+            return Optional.of(Files.readString(file).strip()).filter(text -> !text.isEmpty());
+        } catch (NoSuchFileException absent) {
+            return Optional.empty();
+        } catch (IOException unreadable) {
+            String cause = unreadable instanceof AccessDeniedException ? "permission denied" : unreadable.getMessage();
+            throw new Failure(
+                    "Cannot read " + file + ": " + cause + ".",
+                    "Run as the user who runs the server, or pass --server and --token.");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return url;
+    }
+}

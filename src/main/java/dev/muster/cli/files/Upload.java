@@ -1,0 +1,43 @@
+package dev.muster.cli.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Request;
+import dev.muster.cli.client.Response;
+import dev.muster.cli.terminal.Escapes;
+import dev.muster.format.Source;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.UUID;
+
+/** Sends files to {@code apply} in one request, so that a fault in any of them stores nothing. */
+public final class Upload {
+    private Upload() {}
+
+    /** Gives the result of each document, refused ones included. */
+    public static Document apply(Api api, List<Source> sources, boolean dryRun) {
+        String boundary = UUID.randomUUID().toString();
+        Response response = api.exchange(Request.write("POST", "/apply")
+                .withFlag("dryRun", dryRun)
+                .withBody("multipart/form-data; boundary=" + boundary, multipart(sources, boundary)));
+        boolean partlyRefused = response.status() == 409 && response.document().has("items");
+        return (partlyRefused ? response : api.successful(response)).document();
+    }
+
+    private static byte[] multipart(List<Source> sources, String boundary) {
+        var body = new ByteArrayOutputStream();
+        for (Source source : sources) {
+            // The name serves only in messages, so what would end the header's value can simply be replaced.
+            String name = Escapes.line(source.name()).replace('"', '\'').replace('\\', '/');
+            body.writeBytes(("--" + boundary + "\r\nContent-Disposition: form-data; name=\"file\"; filename=\"" + name
+                            + "\"\r\nContent-Type: application/octet-stream\r\n\r\n")
+                    .getBytes(UTF_8));
+            body.writeBytes(source.content());
+            body.writeBytes("\r\n".getBytes(UTF_8));
+        }
+        body.writeBytes(("--" + boundary + "--\r\n").getBytes(UTF_8));
+        return body.toByteArray();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.muster.cli.options;
+
+import dev.muster.cli.client.Server;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which server to call: options first, then the environment, then the local server's data directory. */
+public final class ServerOptions {
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            order = 90,
+            description = "The server. Default: MUSTER_SERVER, else the local one.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            order = 91,
+            description = "Its token. Default: MUSTER_TOKEN, else the local server's.")
+    @Nullable
+    String token;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            order = 92,
+            description = "The local server's data directory. Default: MUSTER_DATA, else ~/.muster.")
+    @Nullable
+    Path data;
+
+    public Server locate(Map<String, String> environment) {
+        return Server.locate(
+                url != null ? url : variable(environment, "MUSTER_SERVER"),
+                token != null ? token : variable(environment, "MUSTER_TOKEN"),
+                data != null ? data : standardData(environment));
+    }
+
+    private static Path standardData(Map<String, String> environment) {
+        String named = variable(environment, "MUSTER_DATA");
+        if (named != null) return Path.of(named);
+        return Path.of(
+                Objects.requireNonNullElse(variable(environment, "HOME"), System.getProperty("user.home")), ".muster");
+    }
+
+    private static @Nullable String variable(Map<String, String> environment, String name) {
+        String value = environment.get(name);
+        return value == null || value.isBlank() ? null : value;
+    }
+}

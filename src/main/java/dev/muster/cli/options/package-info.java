@@ -1,0 +1,5 @@
+/** Options and arguments that several commands share, as picocli mixins. */
+@NullMarked
+package dev.muster.cli.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.muster.cli.view;
+
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.Target;
+import dev.muster.model.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The answer to an apply, in words. */
+public record ApplyReport(Document applied, boolean dryRun) {
+    private static final String REFUSED = "refused";
+    private static final int MOST_NAMED = 3;
+
+    /** One for each document. */
+    public List<String> results() {
+        return applied.list("items").stream()
+                .map(item -> label(item) + " " + result(item) + (dryRun ? " (dry run)" : ""))
+                .toList();
+    }
+
+    /** A warning that many documents share is given once. */
+    public List<String> warnings() {
+        var subjects = new LinkedHashMap<String, List<String>>();
+        for (Document item : applied.list("items")) {
+            for (String warning : item.texts("warnings"))
+                subjects.computeIfAbsent(warning, key -> new ArrayList<>()).add(label(item));
+        }
+        var lines = new ArrayList<String>();
+        applied.texts("warnings").stream().distinct().forEach(warning -> lines.add("warning: " + warning));
+        subjects.forEach((warning, labels) -> lines.add("warning: " + fold(labels) + ": " + warning));
+        return lines;
+    }
+
+    private static String fold(List<String> labels) {
+        return labels.size() <= MOST_NAMED
+                ? String.join(", ", labels)
+                : labels.get(0) + " and " + (labels.size() - 1) + " more";
+    }
+
+    /** The cause and the remedy of each refusal; one that many documents share is given once. */
+    public List<String> refusals() {
+        var byProblem = new LinkedHashMap<String, List<Document>>();
+        for (Document item : applied.list("items")) {
+            if (result(item).equals(REFUSED))
+                byProblem
+                        .computeIfAbsent(item.get("problem").json(), key -> new ArrayList<>())
+                        .add(item);
+        }
+        return byProblem.values().stream()
+                .flatMap(items -> Failure.of(items.get(0).get("problem"))
+                        .lines("error: "
+                                + fold(items.stream().map(ApplyReport::label).toList()) + ": ")
+                        .stream())
+                .toList();
+    }
+
+    public String count() {
+        var counts = new LinkedHashMap<String, Integer>();
+        applied.list("items").forEach(item -> counts.merge(result(item), 1, Integer::sum));
+        String parts = counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
+        return Spelling.count(applied.list("items").size(), "document")
+                + (parts.isEmpty() ? "" : ": " + parts)
+                + (dryRun ? ". This was a dry run: nothing was stored." : ".");
+    }
+
+    public List<Target> taken() {
+        return applied.list("items").stream()
+                .filter(item -> !result(item).equals(REFUSED))
+                .flatMap(item -> Target.ofItem(item).stream())
+                .toList();
+    }
+
+    private static String result(Document item) {
+        return item.text("result").toLowerCase(Locale.ROOT);
+    }
+
+    private static String label(Document item) {
+        return Target.label(item.text("kind"), item.text("namespace"), item.text("name"));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.muster.cli.view;
+
+import dev.muster.cli.client.Document;
+import dev.muster.cli.terminal.Table;
+import dev.muster.format.Yaml;
+import dev.muster.model.Kind;
+import dev.muster.model.Resources;
+import dev.muster.model.Spelling;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All about one resource, for a person to read. */
+public final class Description {
+    private final Document resource;
+    private final Instant now;
+    private final List<String> lines = new ArrayList<>();
+
+    public Description(Kind kind, Document resource, Instant now) {
+        this.resource = resource;
+        this.now = now;
+        fact(Spelling.of(kind), resource.text("metadata.name"));
+        field("Namespace", "metadata.namespace");
+        fact("Labels", Figures.pairs(resource.get("metadata.labels")));
+        fact("Annotations", Figures.pairs(resource.get("metadata.annotations")));
+        fact("Created", moment("metadata.createdAt"));
+        fact("UID", resource.text("metadata.uid") + " (generation " + resource.text("metadata.generation") + ")");
+        field("Phase", "status.phase");
+        field("Reason", "status.reason");
+        switch (kind) {
+            case CLUSTER -> clusterFacts();
+            case WORKLOAD -> workloadFacts();
+            case INSTANCE -> instanceFacts();
+        }
+        section("Spec", Yaml.fromJson(resource.get("spec").json()).lines().toList());
+        section("Conditions", conditions().lines());
+        if (kind == Kind.CLUSTER)
+            section("Room", ClusterRoom.of(resource).table().lines());
+        section("Nodes", nodes().lines());
+    }
+
+    /** The command is the one that lists them all, for when these are only the first. */
+    public void addInstances(List<Document> instances, boolean more, String command) {
+        boolean namespaces = instances.stream()
+                .anyMatch(instance -> !instance.text("metadata.namespace").equals(resource.text("metadata.namespace")));
+        var table = new ResourceTable(Kind.INSTANCE, namespaces, false, now);
+        instances.forEach(table::add);
+        var body = new ArrayList<>(table.table().lines());
+        if (more) body.add("There are more: run `" + command + "`.");
+        section("Instances", body.isEmpty() ? List.of("None.") : body);
+    }
+
+    public void addEvents(List<Document> events) {
+        section(
+                "Recent events",
+                events.isEmpty()
+                        ? List.of("None are kept.")
+                        : EventView.table(events, false, now).lines());
+    }
+
+    public List<String> lines() {
+        return List.copyOf(lines);
+    }
+
+    private void clusterFacts() {
+        field("Provider", "status.provider");
+        fact("Can run", String.join(", ", resource.texts("status.room.runs")));
+        fact(
+                "Scheduler",
+                resource.has("status.homeScheduler")
+                        ? resource.text("status.homeScheduler")
+                        : "none: it is detached, so nothing new is placed on it");
+        field("Dispatcher", "status.homeDispatcher");
+        fact("Health since", moment("status.health.since"));
+        if (resource.flag("status.health.failedOver")) fact("Failed over", "yes");
+    }
+
+    private void workloadFacts() {
+        field("Reason code", "status.code");
+        fact(
+                "Replicas",
+                Stream.of("wanted", "placed", "running", "ready", "updated")
+                        .map(count -> resource.number("status." + count) + " " + count)
+                        .collect(Collectors.joining(", ")));
+        field("Version", "status.version");
+        if (resource.has("status.lastFailure"))
+            fact(
+                    "Last failure",
+                    moment("status.lastFailure.time") + ": " + resource.text("status.lastFailure.message"));
+    }
+
+    private void instanceFacts() {
+        fact("Ready", resource.flag("status.ready") ? "yes" : "no");
+        if (resource.flag("status.outOfContact")) fact("Contact", "lost, so this may be out of date");
+        if (resource.flag("status.released")) fact("Released", "yes");
+        fact("Endpoints", ResourceTable.endpoints(resource));
+        fact("Restarts", Long.toString(resource.number("status.restarts")));
+        field("Exit code", "status.exitCode");
+    }
+
+    private Table conditions() {
+        var table = new Table("TYPE", "STATUS", "REASON", "MESSAGE");
+        for (Document condition : resource.list("status.conditions"))
+            table.add(
+                    condition.text("type"),
+                    condition.text("status"),
+                    condition.text("reason"),
+                    condition.text("message"));
+        return table;
+    }
+
+    private Table nodes() {
+        var table = new Table("NAME", "READY", "CPU", "MEMORY", "CPU OF OTHERS", "MEMORY OF OTHERS");
+        for (Document node : resource.list("status.room.nodes")) {
+            Resources total = Figures.counters(node.get("total"));
+            Resources others = Figures.counters(node.get("usedByOthers")).withoutZeros();
+            table.add(
+                    node.text("name"),
+                    node.flag("ready") ? "yes" : "no",
+                    ClusterRoom.cell(total, Resources.CPU),
+                    ClusterRoom.cell(total, Resources.MEMORY),
+                    ClusterRoom.cell(others, Resources.CPU),
+                    ClusterRoom.cell(others, Resources.MEMORY));
+        }
+        return table;
+    }
+
+    private String moment(String path) {
+        String time = resource.text(path);
+        return time.isEmpty() ? "" : time.replaceFirst("\\.[0-9]+", "") + " (" + Figures.age(time, now) + " ago)";
+    }
+
+    private void field(String label, String path) {
+        fact(label, resource.text(path));
+    }
+
+    private void fact(String label, String value) {
+        if (!value.isEmpty()) lines.add("%-14s%s".formatted(label + ":", value));
+    }
+
+    private void section(String title, List<String> body) {
+        if (body.isEmpty()) return;
+        lines.add("");
+        lines.add(title + ":");
+        body.forEach(line -> lines.add("  " + line));
+    }
+}

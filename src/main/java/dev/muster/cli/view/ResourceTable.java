@@ -1,0 +1,108 @@
+package dev.muster.cli.view;
+
+import dev.muster.cli.client.Document;
+import dev.muster.cli.terminal.Table;
+import dev.muster.model.HostPort;
+import dev.muster.model.Kind;
+import dev.muster.model.Resources;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A row for each resource of one kind. */
+public final class ResourceTable {
+    private record Column(String heading, boolean wide, Function<Document, String> cell) {}
+
+    private final List<Column> columns;
+    private final Table table;
+
+    /** A wide table has the columns that would not fit a usual screen. */
+    public ResourceTable(Kind kind, boolean namespaces, boolean wide, Instant now) {
+        var all = new ArrayList<Column>();
+        if (namespaces) all.add(field("NAMESPACE", "metadata.namespace"));
+        all.add(field("NAME", "metadata.name"));
+        all.add(field("PHASE", "status.phase"));
+        all.addAll(columnsOf(kind));
+        all.add(column("AGE", resource -> Figures.age(resource.text("metadata.createdAt"), now)));
+        all.add(wide("LABELS", resource -> Figures.pairs(resource.get("metadata.labels"))));
+        all.add(field("REASON", "status.reason"));
+        columns = all.stream().filter(column -> wide || !column.wide()).toList();
+        table = new Table(columns.stream().map(Column::heading).toList());
+    }
+
+    public void add(Document resource) {
+        table.add(columns.stream().map(column -> column.cell().apply(resource)).toList());
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    private static List<Column> columnsOf(Kind kind) {
+        return switch (kind) {
+            case CLUSTER ->
+                List.of(
+                        field("PROVIDER", "status.provider"),
+                        field("REGION", "spec.region"),
+                        wide("ZONES", cluster -> String.join(",", cluster.texts("spec.zones"))),
+                        wide("CITY", cluster -> cluster.text("spec.location.city")),
+                        wide("OPERATOR", cluster -> cluster.text("spec.operator")),
+                        wide("PRICE", cluster -> cluster.text("spec.price")),
+                        wide("SCHEDULER", cluster -> cluster.text("status.homeScheduler")),
+                        column("INSTANCES", cluster -> Long.toString(cluster.number("status.instances"))),
+                        column("CPU", cluster -> ClusterRoom.of(cluster).share(Resources.CPU)),
+                        column("MEMORY", cluster -> ClusterRoom.of(cluster).share(Resources.MEMORY)));
+            case WORKLOAD ->
+                List.of(
+                        column(
+                                "READY",
+                                workload -> workload.number("status.ready") + "/" + workload.number("status.wanted")),
+                        column("PLACED", workload -> Long.toString(workload.number("status.placed"))),
+                        column("UPDATED", workload -> Long.toString(workload.number("status.updated"))),
+                        column("RUNS", workload -> runs(workload.get("spec.run"))),
+                        wide("VERSION", workload -> workload.text("status.version")),
+                        wide("CPU", workload -> workload.text("spec.resources.cpu")),
+                        wide("MEMORY", workload -> workload.text("spec.resources.memory")));
+            case INSTANCE ->
+                List.of(
+                        column(
+                                "READY",
+                                instance -> instance.flag("status.ready")
+                                        ? "yes"
+                                        : instance.flag("status.outOfContact") ? "unknown" : "no"),
+                        wide("WORKLOAD", instance -> instance.text("spec.workload")),
+                        wide("VERSION", instance -> instance.text("spec.version")),
+                        field("CLUSTER", "spec.cluster"),
+                        wide("NODE", instance -> instance.text("spec.node")),
+                        column("RESTARTS", instance -> Long.toString(instance.number("status.restarts"))),
+                        column("ENDPOINTS", ResourceTable::endpoints));
+        };
+    }
+
+    private static String runs(Document run) {
+        return run.texts("process.command").stream()
+                .findFirst()
+                .orElseGet(() -> run.text(run.has("vm") ? "vm.image" : "container.image"));
+    }
+
+    static String endpoints(Document instance) {
+        return instance.list("status.endpoints").stream()
+                .map(endpoint -> endpoint.text("name") + "="
+                        + new HostPort(endpoint.text("host"), (int) endpoint.number("port")))
+                .collect(Collectors.joining(","));
+    }
+
+    private static Column field(String heading, String path) {
+        return column(heading, resource -> resource.text(path));
+    }
+
+    private static Column column(String heading, Function<Document, String> cell) {
+        return new Column(heading, false, cell);
+    }
+
+    private static Column wide(String heading, Function<Document, String> cell) {
+        return new Column(heading, true, cell);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.muster.cli.waiting;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.Pause;
+import dev.muster.cli.client.Query;
+import dev.muster.cli.client.Request;
+import dev.muster.cli.client.Scope;
+import dev.muster.cli.client.Target;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Kind;
+import dev.muster.model.Spelling;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One wait. It reads the resources again and again, since not every change of a status is an event. The pauses grow
+ * with the time that a reading takes, so that a large wait does not keep the server busy.
+ */
+public final class Waiter {
+    /** Up to this many of a kind are read one by one; for more, a list is cheaper. */
+    private static final int FEW = 10;
+
+    private static final int MOST_SHOWN = 10;
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(25);
+    private static final Duration USUAL_PAUSE = Duration.ofMillis(500);
+    private static final Duration SHORTEST_READ = Duration.ofSeconds(5);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+
+    private final Api api;
+    private final Function<Kind, Goal> goals;
+    private final Duration timeout;
+    private final Consumer<String> progress;
+    private final long startNanos = System.nanoTime();
+
+    /** The life in which each target was first seen: a later one under its name is not waited for to go. */
+    private final Map<Target, String> uids = new HashMap<>();
+
+    /** What one reading found. Each entry of {@code behind} says what is not there yet, and why. */
+    private record Reading(
+            List<Target> met, List<String> behind, @Nullable Target firstBehind) {}
+
+    public Waiter(Api api, Function<Kind, Goal> goals, Duration timeout, Consumer<String> progress) {
+        this.api = api;
+        this.goals = goals;
+        this.timeout = timeout;
+        this.progress = progress;
+    }
+
+    /** Gives what met its goal, once all do at the same reading. Outlasts a restart of the server. */
+    public List<Target> await(List<? extends Scope> scopes) {
+        Reading reading = read(scopes);
+        Duration took = elapsed();
+        Duration nextProgress = PROGRESS_INTERVAL;
+        Failure outage = null;
+        while (!reading.behind().isEmpty()) {
+            if (left().isNegative() || left().isZero()) throw timedOut(reading, outage);
+            if (elapsed().compareTo(nextProgress) >= 0) {
+                progress.accept("Waiting: " + (outage != null ? outage.detail() : summary(reading)));
+                nextProgress = elapsed().plus(PROGRESS_INTERVAL);
+            }
+            Duration usual =
+                    Collections.min(List.of(SHORTEST_PAUSE.plus(elapsed().dividedBy(5)), USUAL_PAUSE));
+            Pause.of(Collections.min(List.of(Collections.max(List.of(usual, took)), left())));
+            Duration before = elapsed();
+            try {
+                reading = read(scopes);
+                outage = null;
+            } catch (Failure failure) {
+                if (!failure.isPassing()) throw failure;
+                outage = failure;
+            }
+            took = elapsed().minus(before);
+        }
+        return reading.met();
+    }
+
+    private Reading read(List<? extends Scope> scopes) {
+        var tally = new Tally();
+        var named = new LinkedHashMap<Kind, Set<Target>>();
+        for (Scope scope : scopes) {
+            if (scope instanceof Query query) readMatching(query, tally);
+            else
+                named.computeIfAbsent(scope.kind(), kind -> new LinkedHashSet<>())
+                        .add((Target) scope);
+        }
+        named.forEach((kind, targets) -> readNamed(kind, targets, tally));
+        return new Reading(tally.met, tally.behind, tally.firstBehind);
+    }
+
+    private void readMatching(Query query, Tally tally) {
+        int before = tally.size();
+        list(query, resource -> tally.add(Target.of(query.kind(), resource), resource));
+        if (tally.size() == before && !goals.apply(query.kind()).equals(Goal.DELETED))
+            tally.behind.add("there are no " + query);
+    }
+
+    private void readNamed(Kind kind, Set<Target> targets, Tally tally) {
+        var unseen = new LinkedHashSet<>(targets);
+        if (targets.size() > FEW) {
+            Set<String> namespaces = targets.stream().map(Target::namespace).collect(Collectors.toSet());
+            list(new Query(kind, namespaces.size() == 1 ? namespaces.iterator().next() : null, Map.of()), resource -> {
+                Target target = Target.of(kind, resource);
+                if (unseen.remove(target)) tally.add(target, resource);
+            });
+            if (goals.apply(kind).equals(Goal.DELETED)) {
+                tally.met.addAll(unseen);
+                return;
+            }
+        }
+        for (Target target : unseen) {
+            try {
+                tally.add(target, fetch(Request.get(target.path())));
+            } catch (Failure failure) {
+                if (!failure.is(ErrorCode.NOT_FOUND) || !goals.apply(kind).equals(Goal.DELETED)) throw failure;
+                tally.met.add(target);
+            }
+        }
+    }
+
+    private void list(Query query, Consumer<Document> each) {
+        Api.pages(query.request(), this::fetch, page -> page.list("items").forEach(each));
+    }
+
+    private Document fetch(Request request) {
+        return api.readOnce(request.within(
+                Collections.min(List.of(request.patience(), Collections.max(List.of(left(), SHORTEST_READ))))));
+    }
+
+    private static String summary(Reading reading) {
+        int others = reading.behind().size() - 1;
+        return (others == 0
+                        ? ""
+                        : reading.met().size() + " of " + (reading.met().size() + others + 1) + " done; ")
+                + reading.behind().get(0);
+    }
+
+    private Failure timedOut(Reading reading, @Nullable Failure outage) {
+        var lines = new ArrayList<>(reading.behind()
+                .subList(0, Math.min(MOST_SHOWN, reading.behind().size())));
+        if (reading.behind().size() > MOST_SHOWN)
+            lines.add("and " + (reading.behind().size() - MOST_SHOWN) + " more");
+        if (outage != null) lines.add("That may be out of date: " + outage.detail());
+        Target first = reading.firstBehind();
+        return new Failure(
+                "Gave up waiting after " + Spelling.of(timeout) + ".",
+                lines,
+                first == null
+                        ? "Check the filters, or wait longer with --timeout."
+                        : "Muster keeps working on it. See `muster describe " + first.arguments()
+                                + "`, or wait longer with --timeout.");
+    }
+
+    /** {@code workload/web is Degraded (2 of 3 ready): No cluster has room.} */
+    public static String state(Target target, Document resource) {
+        String phase = resource.text("status.phase");
+        String readiness = switch (target.kind()) {
+            case CLUSTER -> "";
+            case WORKLOAD ->
+                resource.flag("status.deleting")
+                        ? ""
+                        : " (%d of %d ready)"
+                                .formatted(resource.number("status.ready"), resource.number("status.wanted"));
+            case INSTANCE -> phase.equals("Running") && !resource.flag("status.ready") ? " but not ready" : "";
+        };
+        String reason = resource.text("status.reason");
+        return target + " is " + phase + readiness + (reason.isEmpty() ? "" : ": " + reason);
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    private Duration left() {
+        return timeout.minus(elapsed());
+    }
+
+    private final class Tally {
+        final List<Target> met = new ArrayList<>();
+        final List<String> behind = new ArrayList<>();
+
+        @Nullable
+        Target firstBehind;
+
+        void add(Target target, Document resource) {
+            Goal goal = goals.apply(target.kind());
+            String uid = resource.text("metadata.uid");
+            boolean madeAgain = goal.equals(Goal.DELETED)
+                    && !uids.computeIfAbsent(target, key -> uid).equals(uid);
+            if (madeAgain || goal.metBy(target.kind(), resource)) {
+                met.add(target);
+                return;
+            }
+            behind.add(state(target, resource));
+            if (firstBehind == null) firstBehind = target;
+        }
+
+        int size() {
+            return met.size() + behind.size();
+        }
+    }
+}
