@@ -1,0 +1,62 @@
+package dev.muster.agent;
+
+import dev.muster.model.Key;
+import dev.muster.model.Require;
+import dev.muster.model.Resources;
+import dev.muster.rpc.Peer;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one agent runs.
+ *
+ * @param node its name in the cluster
+ * @param advertise the host in its instances' endpoints; without it, the address from which it reaches Muster
+ * @param limits the most that it offers of each counter named here
+ * @param stopGrace between TERM and KILL
+ * @param stopsInstances whether its processes end with it. They stay assigned, and run again at its next start.
+ */
+public record AgentOptions(
+        Peer server,
+        Key cluster,
+        String node,
+        Path data,
+        @Nullable String advertise,
+        Resources limits,
+        Duration stopGrace,
+        boolean stopsInstances) {
+    public AgentOptions {
+        Require.name("namespace", cluster.namespace());
+        Require.name("cluster", cluster.name());
+        Require.name("name", node);
+        if (advertise != null) {
+            Require.that(
+                    advertise.matches("[A-Za-z0-9_.-]{1,253}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}"),
+                    "advertise",
+                    "must be a host name or an IP address, without a port; was \"" + advertise + "\"");
+        }
+        Require.atLeast("stop-grace", stopGrace, Duration.ZERO);
+        data = data.toAbsolutePath().normalize();
+    }
+
+    public static AgentOptions of(Peer server, Key cluster, String node, Path data) {
+        return new AgentOptions(server, cluster, node, data, null, Resources.NONE, Duration.ofSeconds(10), false);
+    }
+
+    public AgentOptions advertising(@Nullable String host) {
+        return new AgentOptions(server, cluster, node, data, host, limits, stopGrace, stopsInstances);
+    }
+
+    public AgentOptions limitedTo(Resources most) {
+        return new AgentOptions(server, cluster, node, data, advertise, most, stopGrace, stopsInstances);
+    }
+
+    public AgentOptions withStopGrace(Duration grace) {
+        return new AgentOptions(server, cluster, node, data, advertise, limits, grace, stopsInstances);
+    }
+
+    public AgentOptions stoppingInstances() {
+        return new AgentOptions(server, cluster, node, data, advertise, limits, stopGrace, true);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.muster.agent.disk;
+
+import dev.muster.agent.process.OutputLog;
+import dev.muster.format.Json;
+import dev.muster.model.Assignment;
+import dev.muster.model.Bytes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All that is kept of one instance. It is assigned to this host exactly while the folder holds its assignment. */
+public record InstanceFolder(Path path) {
+    private static final Logger LOG = LoggerFactory.getLogger(InstanceFolder.class);
+    private static final long LOG_LIMIT_BYTES = 4 * Bytes.MIB;
+
+    /** An assignment, and the installation that gave it. */
+    public record Duty(String installation, Assignment assignment) {
+        public String uid() {
+            return assignment.berth().uid();
+        }
+    }
+
+    public void assign(Duty duty) throws IOException {
+        PrivateFiles.makeFolder(path);
+        PrivateFiles.store(dutyFile(), Json.store(duty));
+        PrivateFiles.flushFolderOf(path);
+    }
+
+    /** Makes the working directory and the log, if they are missing. */
+    public void furnish() throws IOException {
+        PrivateFiles.makeFolder(work());
+        PrivateFiles.open(log().file()).close();
+    }
+
+    /** The process's working directory. It is kept across restarts, and deleted when the instance stops. */
+    public Path work() {
+        return path.resolve("work");
+    }
+
+    public OutputLog log() {
+        return new OutputLog(path.resolve("output.log"), LOG_LIMIT_BYTES);
+    }
+
+    /** Where a readiness command writes. */
+    public OutputLog checkLog() {
+        return new OutputLog(path.resolve("check.log"), LOG_LIMIT_BYTES);
+    }
+
+    public Progress progress() {
+        if (!Files.exists(progressFile())) return Progress.NONE;
+        try {
+            return DataFolder.read(progressFile(), Progress.class);
+        } catch (IOException torn) {
+            // Only a loss of power tears this file, and no process outlives that.
+            LOG.warn("{}", torn.getMessage());
+            return Progress.NONE;
+        }
+    }
+
+    public void record(Progress progress) throws IOException {
+        PrivateFiles.note(progressFile(), Json.store(progress));
+    }
+
+    /** Leaves the logs, and the working directory for {@link #deleteWork}. */
+    public void unassign() throws IOException {
+        Files.deleteIfExists(dutyFile());
+        Files.deleteIfExists(progressFile());
+    }
+
+    boolean isAssigned() {
+        return Files.exists(dutyFile());
+    }
+
+    Duty duty() throws IOException {
+        return DataFolder.read(dutyFile(), Duty.class);
+    }
+
+    void deleteWork() throws IOException {
+        PrivateFiles.deleteTree(work());
+    }
+
+    private Path dutyFile() {
+        return path.resolve("assignment.json");
+    }
+
+    private Path progressFile() {
+        return path.resolve("progress.json");
+    }
+}

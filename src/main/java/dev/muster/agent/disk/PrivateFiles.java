@@ -1,0 +1,101 @@
+package dev.muster.agent.disk;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Files and folders that only the agent's user can read. */
+final class PrivateFiles {
+    private PrivateFiles() {}
+
+    static Path makeFolder(Path folder) throws IOException {
+        if (Files.isDirectory(folder)) return folder;
+        return Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    static FileChannel open(Path file, OpenOption... more) throws IOException {
+        var options = new HashSet<OpenOption>(List.of(more));
+        options.addAll(List.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        return FileChannel.open(
+                file, options, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    /** All or nothing, even across a loss of power. */
+    static void store(Path file, String text) throws IOException {
+        replace(file, text, true);
+        flushFolderOf(file);
+    }
+
+    /** All or nothing across a crash of the agent. After a loss of power the file may be older, or empty. */
+    static void note(Path file, String text) throws IOException {
+        replace(file, text, false);
+    }
+
+    static void append(Path file, String text) throws IOException {
+        try (FileChannel channel = open(file, StandardOpenOption.APPEND)) {
+            write(channel, text);
+            channel.force(false);
+        }
+    }
+
+    static void flushFolderOf(Path file) throws IOException {
+        try (FileChannel folder = FileChannel.open(Objects.requireNonNull(file.getParent()), StandardOpenOption.READ)) {
+            folder.force(true);
+        }
+    }
+
+    /** Follows no links, and gets into folders that a program made read-only. */
+    static void deleteTree(Path root) throws IOException {
+        if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) return;
+        Files.walkFileTree(root, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) throws IOException {
+                if (!Files.isWritable(folder))
+                    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                Files.delete(file);
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult postVisitDirectory(Path folder, @Nullable IOException failure) throws IOException {
+                Files.delete(folder);
+                return FileVisitResult.CONTINUE;
+            }
+        });
+    }
+
+    private static void replace(Path file, String text, boolean flush) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        try (FileChannel channel = open(draft, StandardOpenOption.TRUNCATE_EXISTING)) {
+            write(channel, text);
+            if (flush) channel.force(true);
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static void write(FileChannel channel, String text) throws IOException {
+        ByteBuffer bytes = StandardCharsets.UTF_8.encode(text);
+        while (bytes.hasRemaining()) channel.write(bytes);
+    }
+}

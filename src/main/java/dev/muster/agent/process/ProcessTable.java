@@ -1,0 +1,77 @@
+package dev.muster.agent.process;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads Linux's {@code /proc}. The JDK's view will not do: it takes a zombie for alive, knows no sessions, and gives
+ * start times that move when the clock is set.
+ */
+final class ProcessTable {
+    static final boolean EXISTS = Files.isReadable(Path.of("/proc/self/stat"));
+
+    private static final String BOOT = read("sys/kernel/random/boot_id").strip();
+
+    // Positions in /proc/PID/stat, counted from the field after the program's name.
+    private static final int STATE = 0;
+    private static final int PARENT = 1;
+    private static final int SESSION = 3;
+    private static final int THREADS = 17;
+    private static final int STARTED = 19;
+
+    private ProcessTable() {}
+
+    record Row(ProcessId id, long parent, long session) {}
+
+    static Optional<Row> row(long pid) {
+        String stat = read(pid + "/stat");
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", STARTED + 2);
+        if (fields.length <= STARTED) return Optional.empty();
+        // A process whose first thread has ended shows as a zombie while its other threads run.
+        if ("ZX".contains(fields[STATE]) && Long.parseLong(fields[THREADS]) <= 1) return Optional.empty();
+        return Optional.of(new Row(
+                new ProcessId(pid, BOOT, Long.parseLong(fields[STARTED])),
+                Long.parseLong(fields[PARENT]),
+                Long.parseLong(fields[SESSION])));
+    }
+
+    /** Those that started no earlier than the given one, in the same boot. */
+    static List<Row> since(ProcessId first) {
+        if (!first.boot().equals(BOOT)) return List.of();
+        String[] names = new File("/proc").list();
+        if (names == null) throw new IllegalStateException("Cannot list the processes in /proc.");
+        return Arrays.stream(names)
+                .filter(name -> Character.isDigit(name.charAt(0)))
+                .flatMap(name -> row(Long.parseLong(name)).stream())
+                .filter(row -> row.id().started() >= first.started())
+                .toList();
+    }
+
+    static boolean hasVariable(long pid, String name, String value) {
+        return ("\0" + read(pid + "/environ")).contains("\0" + name + "=" + value + "\0");
+    }
+
+    /** The memory that would come free without the process: not file pages, and only its share of what it shares. */
+    static long ownMemory(long pid) {
+        Map<String, Long> shares = Counters.read(Path.of("/proc/" + pid + "/smaps_rollup"));
+        if (shares.containsKey("Pss_Anon"))
+            return shares.getOrDefault("Pss_Anon", 0L) + shares.getOrDefault("Pss_Shmem", 0L);
+        return Counters.read(Path.of("/proc/" + pid + "/status")).getOrDefault("RssAnon", 0L);
+    }
+
+    /** Empty for a process that has ended, or that is not ours to read. */
+    private static String read(String file) {
+        try {
+            return new String(Files.readAllBytes(Path.of("/proc", file)), StandardCharsets.ISO_8859_1);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+}

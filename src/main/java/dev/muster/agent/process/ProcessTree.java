@@ -1,0 +1,121 @@
+package dev.muster.agent.process;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A process and all that it started. On Linux that takes in orphans, by their session, and daemons that left the
+ * session, by a variable that they inherit. Elsewhere it is what descends from a process known to belong.
+ */
+public final class ProcessTree {
+    /** The variable whose value marks the processes of one launch. */
+    static final String MARK = "MUSTER_RUN";
+
+    /** What must be kept to find the tree again. */
+    public record Root(ProcessId leader, String mark) {}
+
+    private final Root root;
+
+    /** False when the leader ended unwatched: its session's number may have been used again since. */
+    private final boolean ownsSession;
+
+    private Set<ProcessId> known;
+    private long killAtNanos;
+    private boolean terminated;
+
+    private ProcessTree(Root root, boolean ownsSession) {
+        this.root = root;
+        this.ownsSession = ownsSession;
+        this.known = Set.of(root.leader());
+    }
+
+    public static ProcessTree find(Root root) {
+        return new ProcessTree(root, root.leader().isAlive());
+    }
+
+    /** The memory that these trees hold, in bytes; 0 where the system does not tell. */
+    public static long memoryOf(List<Root> roots) {
+        Optional<ProcessId> first = roots.stream()
+                .map(Root::leader)
+                .filter(ProcessId::isAlive)
+                .min(Comparator.comparingLong(ProcessId::started));
+        if (!ProcessTable.EXISTS || first.isEmpty()) return 0;
+        List<ProcessTable.Row> rows = ProcessTable.since(first.get());
+        Set<Long> leaders = roots.stream().map(root -> root.leader().pid()).collect(Collectors.toSet());
+        return withDescendants(rows, row -> leaders.contains(row.id().pid()) || leaders.contains(row.session()))
+                .stream()
+                .mapToLong(member -> ProcessTable.ownMemory(member.pid()))
+                .sum();
+    }
+
+    public Root root() {
+        return root;
+    }
+
+    /**
+     * Takes the next step towards its end, without waiting: TERM at the first call, KILL from when the grace is over.
+     * Call again until it gives true, which means that nothing is left.
+     */
+    public boolean end(Duration grace) {
+        known = members();
+        // A process that forks and ends during one pass over the table can hide its child from that pass.
+        if (known.isEmpty()) known = members();
+        if (known.isEmpty()) return true;
+        if (!terminated) killAtNanos = System.nanoTime() + grace.toNanos();
+        boolean overdue = System.nanoTime() - killAtNanos >= 0;
+        if (overdue || !terminated) {
+            // Oldest first, so that a parent does not replace a child that it sees die.
+            known.stream()
+                    .sorted(Comparator.comparingLong(ProcessId::started).thenComparingLong(ProcessId::pid))
+                    .forEach(member -> member.signal(overdue));
+        }
+        terminated = true;
+        return false;
+    }
+
+    private Set<ProcessId> members() {
+        if (ProcessTable.EXISTS) {
+            List<ProcessTable.Row> rows = ProcessTable.since(root.leader());
+            Set<Long> young = rows.stream().map(row -> row.id().pid()).collect(Collectors.toSet());
+            // An orphan is handed to a process older than the leader, so no other environment needs reading.
+            return withDescendants(rows, row -> belongs(row) || (!young.contains(row.parent()) && isMarked(row)));
+        }
+        return known.stream()
+                .filter(ProcessId::isAlive)
+                .flatMap(member -> ProcessHandle.of(member.pid()).stream())
+                .flatMap(handle -> Stream.concat(Stream.of(handle), handle.descendants()))
+                .flatMap(handle -> ProcessId.of(handle.pid()).stream())
+                .collect(Collectors.toSet());
+    }
+
+    private boolean belongs(ProcessTable.Row row) {
+        return known.contains(row.id())
+                || (ownsSession && row.session() == root.leader().pid());
+    }
+
+    private boolean isMarked(ProcessTable.Row row) {
+        return ProcessTable.hasVariable(row.id().pid(), MARK, root.mark());
+    }
+
+    private static Set<ProcessId> withDescendants(List<ProcessTable.Row> rows, Predicate<ProcessTable.Row> belongs) {
+        Map<Long, List<ProcessTable.Row>> children =
+                rows.stream().collect(Collectors.groupingBy(ProcessTable.Row::parent));
+        var members = new HashSet<ProcessId>();
+        Deque<ProcessTable.Row> open = rows.stream().filter(belongs).collect(Collectors.toCollection(ArrayDeque::new));
+        while (!open.isEmpty()) {
+            ProcessId member = open.pop().id();
+            if (members.add(member)) open.addAll(children.getOrDefault(member.pid(), List.of()));
+        }
+        return members;
+    }
+}
