@@ -1,5 +1,5 @@
 /**
- * The gRPC server. Start reading at {@code GrpcVerticle}.
+ * The gRPC server. Start reading at {@link GrpcVerticle}.
  *
  * <p>It authenticates, checks a message's form, and turns calls into bus messages. It holds no rules.
  */

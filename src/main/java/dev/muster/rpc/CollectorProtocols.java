@@ -1,0 +1,40 @@
+package dev.muster.rpc;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.proto.centaurus.CentaurusProto;
+import dev.muster.proto.centaurus.ClusterProfile;
+import dev.muster.proto.centaurus.ClusterState;
+import dev.muster.proto.centaurus.ReturnMessageClusterProfile;
+import dev.muster.proto.centaurus.ReturnMessageClusterState;
+import dev.muster.proto.collector.CollectorHello;
+import dev.muster.proto.collector.CollectorProto;
+import dev.muster.proto.collector.CollectorRequest;
+import dev.muster.proto.collector.RoomReceipt;
+import dev.muster.proto.collector.RoomReports;
+
+/** The services and methods between a controller and a collector. */
+public final class CollectorProtocols {
+    public static final ServiceDescriptor PROFILES =
+            CentaurusProto.getDescriptor().findServiceByName("ClusterProtocol");
+    public static final ServiceDescriptor STATES =
+            CentaurusProto.getDescriptor().findServiceByName("ResourceCollectorProtocol");
+    public static final ServiceDescriptor SESSION =
+            CollectorProto.getDescriptor().findServiceByName("CollectorSession");
+
+    public static final Methods<ClusterProfile, ReturnMessageClusterProfile> SEND_PROFILE = Methods.of(
+            PROFILES,
+            "SendClusterProfile",
+            ClusterProfile.getDefaultInstance(),
+            ReturnMessageClusterProfile.getDefaultInstance());
+    public static final Methods<ClusterState, ReturnMessageClusterState> UPDATE_STATUS = Methods.of(
+            STATES,
+            "UpdateClusterStatus",
+            ClusterState.getDefaultInstance(),
+            ReturnMessageClusterState.getDefaultInstance());
+    public static final Methods<CollectorHello, CollectorRequest> OPEN_SESSION =
+            Methods.of(SESSION, "Open", CollectorHello.getDefaultInstance(), CollectorRequest.getDefaultInstance());
+    public static final Methods<RoomReports, RoomReceipt> REPORT_ROOM =
+            Methods.of(SESSION, "ReportRoom", RoomReports.getDefaultInstance(), RoomReceipt.getDefaultInstance());
+
+    private CollectorProtocols() {}
+}

@@ -1,0 +1,60 @@
+package dev.muster.service.collector;
+
+import dev.muster.bus.CollectorBus;
+import dev.muster.model.Settings;
+import dev.muster.provider.Providers;
+import dev.muster.rpc.Caller;
+import dev.muster.rpc.Peer;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** One incarnation of the collector. It starts empty, and the controller then sends it every profile. */
+public final class CollectorVerticle extends VerticleBase {
+    private final Settings settings;
+    private final Providers providers;
+    private final Peer controller;
+    private Supplier<Future<?>> shutdown = Future::succeededFuture;
+
+    public CollectorVerticle(Settings settings, Providers providers, Peer controller) {
+        this.settings = settings;
+        this.providers = providers;
+        this.controller = controller;
+    }
+
+    @Override
+    public Future<?> start() {
+        String incarnation = UUID.randomUUID().toString();
+        var caller = new Caller(vertx, controller);
+        var outbox = new Outbox(vertx, caller, incarnation);
+        var clock = new RunningClock(() -> System.nanoTime() / 1_000_000, settings.collector());
+        var poller = new Poller(settings.collector(), clock, new SplittableRandom(), outbox);
+        var profiles = new ProfileCache(
+                incarnation, providers, (provider, profile) -> provider.link(vertx, settings, profile), poller, outbox);
+        var session = new Session(vertx, caller, incarnation, profiles);
+        shutdown = () -> {
+            session.close();
+            outbox.close();
+            return caller.close();
+        };
+        keepTicking(poller, clock.tickMillis());
+        return CollectorBus.PROFILE
+                .serve(vertx.eventBus(), profile -> Future.succeededFuture(profiles.take(profile)))
+                .onSuccess(serving -> session.open());
+    }
+
+    @Override
+    public Future<?> stop() {
+        return shutdown.get();
+    }
+
+    /** A periodic timer would make up for a stall with a burst of ticks, ahead of the answers that are waiting. */
+    private void keepTicking(Poller poller, long tickMillis) {
+        vertx.setTimer(tickMillis, id -> {
+            keepTicking(poller, tickMillis);
+            poller.tick();
+        });
+    }
+}

@@ -1,0 +1,138 @@
+package dev.muster.service.grpc;
+
+import dev.muster.bus.Gate;
+import dev.muster.model.HostPort;
+import dev.muster.model.Outcome;
+import dev.muster.model.Settings;
+import dev.muster.rpc.Caller;
+import dev.muster.rpc.CollectorProtocols;
+import dev.muster.rpc.Methods;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.common.WireFormat;
+import io.vertx.grpc.server.GrpcProtocol;
+import io.vertx.grpc.server.GrpcServer;
+import io.vertx.grpc.server.GrpcServerOptions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves every gRPC service on one port. A call needs a bearer token, unless its method is one of the few that are open. */
+public final class GrpcVerticle extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(GrpcVerticle.class);
+    private static final int MOST_CALLS_A_CONNECTION = 1024;
+
+    private final Settings settings;
+    private final Gate gate;
+    private final List<Function<Vertx, GrpcService>> more;
+    private final Set<String> openPaths = new HashSet<>();
+    private volatile int port;
+
+    public GrpcVerticle(Settings settings, Gate gate, List<Function<Vertx, GrpcService>> more) {
+        this.settings = settings;
+        this.gate = gate;
+        this.more = List.copyOf(more);
+        open(HealthService.CHECK);
+        open(HealthService.WATCH);
+        if (settings.grpc().anonymousCollectors()) {
+            open(CollectorProtocols.SEND_PROFILE);
+            open(CollectorProtocols.UPDATE_STATUS);
+        }
+    }
+
+    /** The port that it listens on, once started. */
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public Future<?> start() {
+        var options = new GrpcServerOptions().setMaxMessageSize(Caller.MAX_MESSAGE_BYTES);
+        for (GrpcProtocol protocol : GrpcProtocol.values()) {
+            if (protocol != GrpcProtocol.HTTP_2) options.removeEnabledProtocol(protocol);
+        }
+        GrpcServer server = GrpcServer.server(vertx, options.removeEnabledFormat(WireFormat.JSON));
+        List<GrpcService> services = services();
+        new Reflection(services).bind(server);
+        return Future.all(services.stream().map(service -> service.bind(server)).toList())
+                .compose(bound -> listen(server));
+    }
+
+    private List<GrpcService> services() {
+        var news = new NewsQueue(vertx.eventBus());
+        var services = new ArrayList<GrpcService>();
+        services.add(new ProfileService(vertx.eventBus(), settings.providers(), gate));
+        services.add(new StatusService(news));
+        services.add(new SessionService(vertx, news));
+        more.forEach(service -> services.add(service.apply(vertx)));
+        services.add(new HealthService(vertx, services));
+        return services;
+    }
+
+    private Future<?> listen(GrpcServer server) {
+        HostPort address = settings.grpc().address();
+        var options = new HttpServerOptions()
+                .setTcpKeepAlive(true)
+                .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));
+        return vertx.createHttpServer(options)
+                .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
+                .requestHandler(request -> admit(request, server))
+                .listen(address.port(), address.host())
+                .onSuccess(listening -> port = listening.actualPort())
+                .recover(cause -> Future.failedFuture(new IllegalStateException(
+                        "Cannot listen for gRPC at %s: %s. Choose another address with --grpc."
+                                .formatted(address, cause.getMessage()),
+                        cause)));
+    }
+
+    private void admit(HttpServerRequest request, GrpcServer server) {
+        if (!(gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION)) instanceof Outcome.Refused<String> refused)) {
+            server.handle(request);
+        } else if (!openPaths.contains(request.path())) {
+            refuse(
+                    request,
+                    GrpcStatus.UNAUTHENTICATED,
+                    refused.problem().detail() + " " + refused.problem().remedy());
+        } else if (!"identity".equals(Objects.requireNonNullElse(request.getHeader("grpc-encoding"), "identity"))) {
+            // The limit on a message's size applies before it is unpacked.
+            refuse(
+                    request,
+                    GrpcStatus.UNIMPLEMENTED,
+                    "A compressed call needs a bearer token. Send one, or turn compression off.");
+        } else {
+            server.handle(request);
+        }
+    }
+
+    /** The message must be plain ASCII. What is not a gRPC call gets it as text. */
+    private static void refuse(HttpServerRequest request, GrpcStatus status, String message) {
+        String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        if (type == null || !type.startsWith("application/grpc")) {
+            request.response()
+                    .setStatusCode(415)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain")
+                    .end("This is Muster's gRPC port. The REST API has another.\n");
+            return;
+        }
+        request.response()
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/grpc")
+                .putHeader("grpc-status", Integer.toString(status.code))
+                .putHeader("grpc-message", message)
+                .end();
+    }
+
+    private void open(Methods<?, ?> method) {
+        openPaths.add(method.server().serviceName().pathOf(method.server().methodName()));
+    }
+}
