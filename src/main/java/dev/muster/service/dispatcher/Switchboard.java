@@ -19,15 +19,12 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Makes the calls that are due: one at a time for each cluster, each within a time limit, and a bounded number overall.
  * Clusters whose last call failed share a quarter of that number, so those that hang cannot crowd out the others.
  */
 final class Switchboard {
-    private static final Logger LOG = LoggerFactory.getLogger(Switchboard.class);
     private static final int MOST_CALLS_IN_A_TURN = 256;
 
     private record Flight(Lane lane, Instant deadline, boolean suspect, long number) {}
@@ -38,6 +35,7 @@ final class Switchboard {
     private final Function<String, Optional<Lane>> lanes;
     private final Outbox outbox;
     private final Alarm alarm;
+    private final FailureLog failures = new FailureLog();
     private final Agenda sound = new Agenda();
     private final Agenda suspect = new Agenda();
 
@@ -139,11 +137,7 @@ final class Switchboard {
 
     private void fail(Flight flight, String reason) {
         end(flight, lane -> {
-            if (!lane.suspect && lane.answering())
-                LOG.info(
-                        "A call to cluster {} failed, and will be repeated: {}",
-                        lane.cluster().key(),
-                        reason);
+            if (!lane.suspect && lane.answering()) failures.note(lane.cluster(), reason, now());
             lane.suspect = true;
             lane.worklist.failed(now());
         });
