@@ -28,8 +28,9 @@ public final class Yaml {
             .build();
     private static final Pattern NOT_TEXT = Pattern.compile(
             "(?i)|~|null|true|false|yes|no|on|off|y|n|<<|=|[-+]?\\.(inf|nan)|[-+]?[0-9.][-+0-9_.:etz ]*|[-+]?0[xob][0-9a-f_]+");
-    // These break lines in YAML 1.1, or are dropped on reading; only an escape keeps them.
-    private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\\r\\x{85}\\x{2028}\\x{2029}\\x{feff}]");
+    // These break lines in YAML 1.1, are dropped on reading, or reorder a line on a screen; only an escape keeps them.
+    private static final Pattern NEEDS_ESCAPE =
+            Pattern.compile("[\\r\\x{85}\\x{61c}\\x{200e}\\x{200f}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}\\x{feff}]");
 
     private Yaml() {}
 
