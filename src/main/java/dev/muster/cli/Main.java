@@ -1,6 +1,7 @@
 package dev.muster.cli;
 
 import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.HttpClients;
 import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.terminal.Terminal;
 import java.io.Console;
@@ -54,7 +55,9 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 Optional.ofNullable(System.console()).filter(Main::isTerminal).isPresent());
-        System.exit(run(new Shell(System.in, terminal, System.getenv()), arguments));
+        int status = run(new Shell(System.in, terminal, System.getenv()), arguments);
+        HttpClients.stopAll();
+        System.exit(status);
     }
 
     /** Before Java 22 there is a console only on a terminal; from then on it has to be asked. */

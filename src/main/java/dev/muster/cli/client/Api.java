@@ -40,12 +40,7 @@ public final class Api {
     public Api(Server server, Consumer<String> notes) {
         this.server = server;
         this.notes = notes;
-        this.http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .followRedirects(HttpClient.Redirect.NEVER)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build();
+        this.http = HttpClients.of(server);
     }
 
     /** Throws a {@link Failure} unless the answer is a success. */

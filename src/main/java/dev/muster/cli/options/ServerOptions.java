@@ -13,7 +13,7 @@ public final class ServerOptions {
             names = "--server",
             paramLabel = "URL",
             order = 90,
-            description = "The server. Default: MUSTER_SERVER, else the local one.")
+            description = "Default: MUSTER_SERVER, else the local server.")
     @Nullable
     String url;
 
@@ -21,7 +21,7 @@ public final class ServerOptions {
             names = "--token",
             paramLabel = "TOKEN",
             order = 91,
-            description = "Its token. Default: MUSTER_TOKEN, else the local server's.")
+            description = "Default: MUSTER_TOKEN, else the local server's.")
     @Nullable
     String token;
 
