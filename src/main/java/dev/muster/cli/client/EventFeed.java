@@ -54,7 +54,7 @@ public final class EventFeed implements AutoCloseable {
     private void recover(Failure lost) {
         if (everAccepted && lost.is(ErrorCode.REVISION_GONE)) {
             notes.accept("warning: Events after revision " + stream.position()
-                    + " are no longer kept, so some were missed.");
+                    + " are no longer kept, so some may have been missed.");
             reconnect(api.revision());
             return;
         }

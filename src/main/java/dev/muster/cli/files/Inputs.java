@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 
 /** Reads what {@code -f} names: files, folders, and {@code -} for standard input. */
 public final class Inputs {
-    private static final int MOST_BYTES = 256 << 20;
+    /** What the server takes in one request. */
+    private static final int MOST_BYTES = 64 << 20;
+
     private static final Pattern DOCUMENT = Pattern.compile("(?is).*\\.(yaml|yml|json)");
 
     private final List<Source> sources = new ArrayList<>();
