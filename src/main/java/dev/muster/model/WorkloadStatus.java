@@ -49,6 +49,11 @@ public record WorkloadStatus(
         return code.isProgress() ? WorkloadPhase.PROGRESSING : WorkloadPhase.DEGRADED;
     }
 
+    /** The status of a workload that has no instances yet. */
+    public static WorkloadStatus placing(int replicas) {
+        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, List.of(), null, false);
+    }
+
     public WorkloadStatus withVersions(int current, List<Version> earlier) {
         return new WorkloadStatus(
                 wanted, placed, running, ready, updated, code, reason, current, earlier, lastFailure, deleting);

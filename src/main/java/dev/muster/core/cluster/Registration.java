@@ -1,0 +1,147 @@
+package dev.muster.core.cluster;
+
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Policy;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Cluster;
+import dev.muster.model.ClusterSpec;
+import dev.muster.model.ClusterStatus;
+import dev.muster.model.Delivery;
+import dev.muster.model.EventType;
+import dev.muster.model.Problem;
+import dev.muster.model.Resources;
+import dev.muster.model.Settings;
+import dev.muster.model.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Registers and changes clusters. */
+public final class Registration {
+    private Registration() {}
+
+    /** What is wrong with the cluster whatever the rest of the fleet is like. */
+    public static Optional<Problem> check(Situation situation, Cluster wanted) {
+        Policy policy = situation.policy();
+        ClusterSpec spec = wanted.spec();
+        Optional<Cluster> kept = keepingProvider(situation, wanted);
+        String provider =
+                kept.map(cluster -> cluster.status().provider()).orElseGet(() -> policy.providerFor(spec.provider()));
+        boolean fake = provider.equals(Settings.Providers.FAKE);
+        if (kept.isEmpty() && !policy.providers().contains(provider)) {
+            return Optional.of(Problem.invalid(
+                    "spec.provider",
+                    "must be one of %s, was \"%s\""
+                            .formatted(String.join(", ", new TreeSet<>(policy.providers())), provider),
+                    "Name one of those, or map this name to one with the setting providers.map.%s."
+                            .formatted(spec.provider())));
+        }
+        if (kept.isEmpty() && fake && !policy.providerSettings().fakeAllowed()) {
+            return Optional.of(Problem.invalid(
+                    "spec.provider",
+                    "is fake, and this server allows no simulated clusters",
+                    "Start the server with `--set providers.fake.enabled=true`."));
+        }
+        if (spec.fake() != null && !fake) {
+            return Optional.of(Problem.invalid(
+                    "spec.fake", "is for provider fake only, and this cluster has " + provider, "Remove spec.fake."));
+        }
+        if (spec.heartbeat() != null
+                && !policy.selfReporting().contains(provider)
+                && !policy.selfReporting().contains(spec.provider())) {
+            return Optional.of(Problem.invalid(
+                    "spec.heartbeat",
+                    "is for clusters that report on themselves, and those of provider %s are polled"
+                            .formatted(provider),
+                    "Remove spec.heartbeat."));
+        }
+        return Optional.empty();
+    }
+
+    public static Decision put(Situation situation, Cluster wanted) {
+        return check(situation, wanted)
+                .map(Decision::refuse)
+                .orElseGet(() -> situation
+                        .fleet()
+                        .cluster(wanted.key())
+                        .map(current -> change(situation, current, wanted))
+                        .orElseGet(() -> register(situation, wanted)));
+    }
+
+    private static Decision register(Situation situation, Cluster wanted) {
+        String provider = situation.policy().providerFor(wanted.spec().provider());
+        ClusterStatus status = ClusterStatus.registered(provider).withDelivery(nextDelivery(situation, false));
+        Cluster cluster = Homes.assign(
+                new Cluster(wanted.metadata().created(situation.ids().next(), situation.now()), wanted.spec(), status));
+        var changes =
+                new Changes().save(cluster, EventType.CLUSTER_REGISTERED, "Registered with provider " + provider + ".");
+        // A collector knows clusters by name, so the late removal of a predecessor would take this one with it.
+        if (situation.fleet().unregistration(cluster.key()).isPresent())
+            changes.add(new Change.SettleUnregistration(cluster.key()));
+        return Decision.of(changes, Reply.Effect.CREATED, cluster, Homes.warnings(cluster.spec()));
+    }
+
+    private static Decision change(Situation situation, Cluster current, Cluster wanted) {
+        boolean specChanged = !current.spec().equals(wanted.spec());
+        if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata())) {
+            return Decision.of(new Changes(), Reply.Effect.UNCHANGED, current, warnings(situation, current));
+        }
+        ClusterStatus status = current.status();
+        if (keepingProvider(situation, wanted).isEmpty()) {
+            int instances = situation.fleet().instancesOn(current).size();
+            if (instances > 0) {
+                return Decision.conflict(
+                        "The provider of cluster %s cannot change while it has %s."
+                                .formatted(current.key(), Spelling.count(instances, "instance")),
+                        "Run `muster delete cluster %s`, which moves them, then register it again."
+                                .formatted(current.metadata().name()));
+            }
+            status = ClusterStatus.registered(
+                    situation.policy().providerFor(wanted.spec().provider()));
+        }
+        if (specChanged) status = status.withDelivery(redelivery(situation, status.delivery()));
+        var changed = new Cluster(current.metadata().changedTo(wanted.metadata(), specChanged), wanted.spec(), status);
+        var changes = new Changes()
+                .add(new Change.Note(
+                        EventType.CLUSTER_CHANGED,
+                        changed,
+                        specChanged ? "Its spec changed." : "Its labels or annotations changed."));
+        Cluster after = Transition.record(changes, current, changed);
+        return Decision.of(changes, Reply.Effect.CHANGED, after, warnings(situation, after));
+    }
+
+    private static Optional<Cluster> keepingProvider(Situation situation, Cluster wanted) {
+        return situation
+                .fleet()
+                .cluster(wanted.key())
+                .filter(current ->
+                        current.spec().provider().equals(wanted.spec().provider()));
+    }
+
+    private static Delivery nextDelivery(Situation situation, boolean everAccepted) {
+        return new Delivery(situation.fleet().revision() + 1, Delivery.State.SENDING, "", everAccepted);
+    }
+
+    /** A cluster that is unavailable stays so until a profile arrives; editing it is no cure. */
+    private static Delivery redelivery(Situation situation, Delivery last) {
+        Delivery next = nextDelivery(situation, last.everAccepted());
+        return last.state() == Delivery.State.FAILED
+                ? new Delivery(next.revision(), last.state(), last.error(), last.everAccepted())
+                : next;
+    }
+
+    private static List<String> warnings(Situation situation, Cluster cluster) {
+        var warnings = new ArrayList<>(Homes.warnings(cluster.spec()));
+        Resources over =
+                situation.fleet().reservedOn(cluster).minus(cluster.limit()).withoutZeros();
+        if (over.size() > 0)
+            warnings.add("Its instances hold %s more than its capacity. They keep running, and no more are placed."
+                    .formatted(over));
+        if (cluster.status().deleting()) warnings.add("The cluster is still being deleted.");
+        return warnings;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.muster.core.cluster;
+
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Cluster;
+import dev.muster.model.EventType;
+import dev.muster.model.Failover;
+import dev.muster.model.Health;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Spelling;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Deletes clusters. Their instances move first, unless the deletion is forced. */
+public final class Unregistration {
+    private static final int NAMED_BLOCKERS = 5;
+    private static final int NAMED_LEFTOVERS = 20;
+
+    private Unregistration() {}
+
+    public static Decision delete(Situation situation, Cluster cluster, boolean force) {
+        Collection<Instance> instances = situation.fleet().instancesOn(cluster);
+        if (force || instances.isEmpty()) {
+            return Decision.of(finish(situation, cluster), Reply.Effect.DELETED, null, leftovers(instances));
+        }
+        if (cluster.status().deleting()) return Decision.of(new Changes(), Reply.Effect.DELETING, cluster);
+        Cluster deleting = cluster.withStatus(cluster.status().deletingAfter(blocker(situation, cluster)));
+        var changes = new Changes()
+                .add(new Change.Note(
+                        EventType.CLUSTER_DELETING, deleting, "It is unregistered once its instances have moved."));
+        return Decision.of(changes, Reply.Effect.DELETING, Transition.record(changes, cluster, deleting));
+    }
+
+    static Changes finish(Situation situation, Cluster cluster) {
+        var changes = new Changes();
+        for (Instance instance : situation.fleet().instancesOn(cluster)) {
+            changes.remove(
+                    instance,
+                    EventType.INSTANCE_ABANDONED,
+                    "Left behind on cluster %s, which was deleted by force.".formatted(cluster.key()));
+        }
+        return changes.remove(cluster, EventType.CLUSTER_UNREGISTERED, "Unregistered.")
+                .add(new Change.Unregister(
+                        cluster.profile().removedAt(situation.fleet().revision() + 1)));
+    }
+
+    static String blocker(Situation situation, Cluster cluster) {
+        Collection<Instance> instances = situation.fleet().instancesOn(cluster);
+        String named = instances.stream()
+                .limit(NAMED_BLOCKERS)
+                .map(instance -> describe(situation, instance))
+                .collect(Collectors.joining(", "));
+        String waiting = "Waiting for %s to move or stop: %s%s."
+                .formatted(
+                        Spelling.count(instances.size(), "instance"),
+                        named,
+                        instances.size() > NAMED_BLOCKERS ? ", ..." : "");
+        Health.State state = cluster.status().health().state();
+        return waiting
+                + (state == Health.State.READY
+                        ? ""
+                        : " The cluster is %s, so it cannot confirm a stop.".formatted(Spelling.of(state)))
+                + " Delete it with --force to leave them behind.";
+    }
+
+    private static String describe(Situation situation, Instance instance) {
+        boolean pinned = instance.status().phase().isActive()
+                && situation
+                        .fleet()
+                        .workloadOf(instance)
+                        .filter(workload -> workload.spec().failover().mode() == Failover.Mode.NEVER)
+                        .isPresent();
+        return "%s (%s)"
+                .formatted(
+                        instance.key(),
+                        pinned
+                                ? "pinned by failover.mode never"
+                                : Spelling.of(instance.status().phase()));
+    }
+
+    private static List<String> leftovers(Collection<Instance> instances) {
+        List<Instance> started = instances.stream()
+                .filter(instance -> instance.status().phase() != InstancePhase.HELD)
+                .toList();
+        var warnings = new ArrayList<String>();
+        started.stream()
+                .limit(NAMED_LEFTOVERS)
+                .forEach(instance ->
+                        warnings.add("Left behind, and perhaps still running: instance " + instance.key() + "."));
+        if (started.size() > NAMED_LEFTOVERS) {
+            warnings.add("%d more were left behind; each has an InstanceAbandoned event."
+                    .formatted(started.size() - NAMED_LEFTOVERS));
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.muster.core.control;
+
+import dev.muster.core.fleet.Fleet;
+import dev.muster.model.Cluster;
+import dev.muster.model.ClusterStatus;
+import dev.muster.model.Instance;
+import dev.muster.model.Key;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What must be looked at again because of the changes so far. It queues keys, so many changes cost one look. */
+final class Agenda {
+    final Set<Key> workloads = new LinkedHashSet<>();
+    final Set<String> clusters = new LinkedHashSet<>();
+
+    /** Clusters that their scheduler does not yet know as they are. */
+    final Set<String> changedSites = new LinkedHashSet<>();
+
+    /** Clusters that may now take what they could not. */
+    final Set<String> grownSites = new LinkedHashSet<>();
+
+    private final Fleet fleet;
+
+    Agenda(Fleet fleet) {
+        this.fleet = fleet;
+        fleet.clusters().forEach(cluster -> clusters.add(cluster.uid()));
+        fleet.workloads().forEach(workload -> workloads.add(workload.key()));
+    }
+
+    static <T> T takeFirst(Set<T> queue) {
+        Iterator<T> iterator = queue.iterator();
+        T first = iterator.next();
+        iterator.remove();
+        return first;
+    }
+
+    void noteCluster(@Nullable Cluster before, Cluster after) {
+        clusters.add(after.uid());
+        if (before != null && looksTheSame(before, after)) return;
+        changedSites.add(after.uid());
+        grownSites.add(after.uid());
+        revisitWorkloadsOn(after);
+    }
+
+    void noteRemoved(Cluster cluster) {
+        clusters.add(cluster.uid());
+        changedSites.add(cluster.uid());
+    }
+
+    void noteInstance(@Nullable Instance before, @Nullable Instance after) {
+        Instance instance = Objects.requireNonNull(after != null ? after : before);
+        workloads.add(workloadOf(instance));
+        String cluster = instance.spec().clusterUid();
+        if (before != null && after != null && before.reservation().equals(after.reservation())) {
+            if (fleet.clusterOf(instance).status().deleting()) clusters.add(cluster);
+            return;
+        }
+        clusters.add(cluster);
+        changedSites.add(cluster);
+        if (after == null) grownSites.add(cluster);
+    }
+
+    void revisitWorkloadsOn(Cluster cluster) {
+        fleet.instancesOn(cluster).forEach(instance -> workloads.add(workloadOf(instance)));
+    }
+
+    private static Key workloadOf(Instance instance) {
+        return new Key(instance.metadata().namespace(), instance.spec().workload());
+    }
+
+    /** Whether nothing changed that placement or an instance depends on. */
+    private static boolean looksTheSame(Cluster before, Cluster after) {
+        ClusterStatus was = before.status();
+        ClusterStatus is = after.status();
+        return before.metadata().generation() == after.metadata().generation()
+                && before.metadata().labels().equals(after.metadata().labels())
+                && was.phase() == is.phase()
+                && was.health().equals(is.health())
+                && Objects.equals(was.homeScheduler(), is.homeScheduler())
+                && Objects.equals(was.room(), is.room());
+    }
+}

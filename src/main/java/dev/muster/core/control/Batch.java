@@ -1,0 +1,30 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Order;
+import dev.muster.core.Reply;
+import dev.muster.core.Writes;
+import dev.muster.model.Outcome;
+import dev.muster.model.Profile;
+import dev.muster.model.Ref;
+import java.util.List;
+
+/** One transaction, and what may happen once it is committed. */
+public record Batch(Writes writes, List<Response> responses, FollowUps followUps) {
+    public record Response(long ticket, Outcome<Reply> reply) {}
+
+    /**
+     * All of these derive from stored state, so a restart derives them again.
+     *
+     * @param ordersAfresh whether the orders are all there are, and replace the dispatcher's earlier ones
+     * @param rechecks clusters about which an outside report came, which the next poll must confirm or deny
+     */
+    public record FollowUps(List<Profile> profiles, List<Order> orders, boolean ordersAfresh, List<Ref> rechecks) {
+        boolean isEmpty() {
+            return profiles.isEmpty() && orders.isEmpty() && !ordersAfresh && rechecks.isEmpty();
+        }
+    }
+
+    public boolean isEmpty() {
+        return writes.isEmpty() && responses.isEmpty() && followUps.isEmpty();
+    }
+}

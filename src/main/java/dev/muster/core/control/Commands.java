@@ -1,0 +1,87 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Command;
+import dev.muster.core.Terms;
+import dev.muster.core.cluster.ClusterUpkeep;
+import dev.muster.core.cluster.Registration;
+import dev.muster.core.cluster.Unregistration;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.InstanceCommands;
+import dev.muster.core.workload.WorkloadCommands;
+import dev.muster.model.Cluster;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Instance;
+import dev.muster.model.Problem;
+import dev.muster.model.Resource;
+import dev.muster.model.Spelling;
+import dev.muster.model.Workload;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a command's conditions, and hands it to the decision that it is for. */
+final class Commands {
+    private Commands() {}
+
+    /** What makes a document invalid on this server, though it is well formed. */
+    static Optional<Problem> check(Situation situation, Resource resource) {
+        if (resource instanceof Cluster cluster) return Registration.check(situation, cluster);
+        return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
+    }
+
+    static Decision decide(Situation situation, Command command, Terms terms) {
+        if (!(command instanceof Command.Targeted targeted)) return ClusterUpkeep.resumeFailover(situation);
+        Resource current =
+                situation.fleet().find(targeted.kind(), targeted.key()).orElse(null);
+        if (current == null && !(command instanceof Command.Put))
+            return Decision.refuse(Problem.notFound(targeted.kind(), targeted.key()));
+        if (terms.ifMatch() != null && (current == null || !terms.ifMatch().holdsFor(current.metadata())))
+            return Decision.refuse(changedSince(targeted, current));
+        if (command instanceof Command.Put put) {
+            return put.onlyNew() && current != null
+                    ? Decision.refuse(alreadyExists(targeted))
+                    : put(situation, put.resource());
+        }
+        return act(situation, targeted, Objects.requireNonNull(current));
+    }
+
+    private static Decision put(Situation situation, Resource wanted) {
+        return switch (wanted.kind()) {
+            case CLUSTER -> Registration.put(situation, (Cluster) wanted);
+            case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
+            case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
+        };
+    }
+
+    private static Decision act(Situation situation, Command.Targeted command, Resource current) {
+        if (command instanceof Command.Scale scale) return WorkloadCommands.scale((Workload) current, scale.replicas());
+        if (command instanceof Command.Release) return InstanceCommands.release(situation, (Instance) current);
+        if (command instanceof Command.Report report)
+            return InstanceCommands.report(situation, (Instance) current, report.sighting());
+        boolean force = ((Command.Delete) command).force();
+        return switch (current.kind()) {
+            case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
+            case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
+            case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);
+        };
+    }
+
+    private static Problem alreadyExists(Command.Targeted command) {
+        return new Problem(
+                ErrorCode.ALREADY_EXISTS,
+                "%s %s already exists.".formatted(Spelling.of(command.kind()), command.key()),
+                "Choose another name, or replace it with PUT or `muster apply`.");
+    }
+
+    private static Problem changedSince(Command.Targeted command, @Nullable Resource current) {
+        String state = current == null
+                ? "does not exist"
+                : "now has uid %s and generation %d"
+                        .formatted(current.uid(), current.metadata().generation());
+        return new Problem(
+                ErrorCode.PRECONDITION_FAILED,
+                "If-Match does not hold: %s %s %s.".formatted(Spelling.of(command.kind()), command.key(), state),
+                "Read it again, and repeat the change with its new ETag.");
+    }
+}

@@ -1,0 +1,120 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Observation;
+import dev.muster.core.Snapshot;
+import dev.muster.core.fleet.Policy;
+import dev.muster.core.placement.Answer;
+import dev.muster.core.placement.Inquiry;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Problem;
+import dev.muster.model.Resource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The controller's decisions, with no I/O. Its driver feeds it, commits each {@link #takeBatch batch} before acting on
+ * it, and carries each {@link #takeInquiries round} to the schedulers. After a failed commit it makes a new one.
+ */
+public final class Controller {
+    /** A gap between ticks this long means that Muster itself was stalled, and saw nothing. */
+    public static final Duration STALL = Duration.ofSeconds(5);
+
+    /** No more is placed while this many rows wait for the database. */
+    private static final int FULL_BATCH = 10_000;
+
+    private final Ledger ledger;
+    private final Newsdesk newsdesk;
+    private final Reconciler reconciler;
+    private final Frontdesk frontdesk;
+    private final Rounds rounds;
+    private Instant lastTick;
+
+    /** The seed makes uids, so no two controllers may share one. */
+    public Controller(Snapshot snapshot, Policy policy, long seed, Instant now) {
+        var waitlist = new Waitlist();
+        var turns = new Turns();
+        ledger = new Ledger(snapshot, policy, seed, now);
+        newsdesk = new Newsdesk(ledger);
+        reconciler = new Reconciler(
+                ledger,
+                newsdesk,
+                waitlist,
+                workload -> turns.add(
+                        workload.key(),
+                        Objects.requireNonNullElse(workload.metadata().createdAt(), now)));
+        frontdesk = new Frontdesk(ledger, reconciler, turns);
+        rounds = new Rounds(ledger, reconciler, frontdesk, waitlist, turns);
+        lastTick = now;
+    }
+
+    /** The reply comes in a later batch, under the request's ticket. */
+    public void submit(Request request, Instant now) {
+        advanceTo(now);
+        frontdesk.submit(request);
+    }
+
+    /** Returns whether it is about a cluster that exists. */
+    public boolean observe(Observation observation, Instant now) {
+        advanceTo(now);
+        return newsdesk.take(observation);
+    }
+
+    /** Call it several times a second. */
+    public void tick(Instant now) {
+        advanceTo(now);
+        lastTick = now;
+        reconciler.ringAlarms(now);
+        rounds.ringAlarms(now);
+    }
+
+    /** One for each scheduler; none while a round is out or nothing needs a place. */
+    public List<Inquiry> takeInquiries(Instant now) {
+        advanceTo(now);
+        if (ledger.batch().size() >= FULL_BATCH) return List.of();
+        reconciler.drain();
+        return rounds.begin();
+    }
+
+    /** Ends the round, with one answer for each inquiry, in their order. */
+    public void answer(List<Answer> answers, Instant now) {
+        advanceTo(now);
+        reconciler.drain();
+        rounds.end(answers);
+    }
+
+    /** Everything that was decided since the last one. */
+    public Batch takeBatch(Instant now) {
+        advanceTo(now);
+        reconciler.drain();
+        return ledger.closeBatch();
+    }
+
+    /** The next batch carries every order, for a dispatcher that has lost track. */
+    public void resendOrders() {
+        ledger.resendOrders();
+    }
+
+    /** What makes a document invalid on this server, though it is well formed. */
+    public Optional<Problem> check(Resource resource) {
+        return Commands.check(ledger.situation(), resource);
+    }
+
+    /** Whether a command about this resource is still undecided, so that a new one would wait behind it. */
+    public boolean isBusy(Kind kind, Key key) {
+        return kind == Kind.WORKLOAD && frontdesk.hasLine(key);
+    }
+
+    /** A resource as it is now, which may be ahead of what is stored. */
+    public Optional<? extends Resource> find(Kind kind, Key key) {
+        return ledger.fleet().find(kind, key);
+    }
+
+    private void advanceTo(Instant now) {
+        ledger.advanceTo(now);
+        if (lastTick.plus(STALL).isBefore(now)) ledger.situation().outages().startAfresh(now);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Command;
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Admission;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Outcome;
+import dev.muster.model.Resource;
+import dev.muster.model.Workload;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Takes clients' commands. One that needs room waits here for the schedulers, and later commands about the same
+ * workload wait behind it.
+ */
+final class Frontdesk {
+    private final Ledger ledger;
+    private final Reconciler reconciler;
+    private final Turns turns;
+    private final Map<Key, Deque<Request>> lines = new HashMap<>();
+
+    Frontdesk(Ledger ledger, Reconciler reconciler, Turns turns) {
+        this.ledger = ledger;
+        this.reconciler = reconciler;
+        this.turns = turns;
+    }
+
+    void submit(Request request) {
+        if (request.command() instanceof Command.Targeted command && command.kind() == Kind.WORKLOAD) {
+            Deque<Request> line = lines.computeIfAbsent(command.key(), key -> new ArrayDeque<>(2));
+            line.add(request);
+            if (line.size() == 1) advance(command.key());
+        } else {
+            conclude(request, Commands.decide(ledger.situation(), request.command(), request.terms()));
+        }
+    }
+
+    /** Concludes the commands that need no room, and gives the first that does, decided on the state as it now is. */
+    Optional<Admission> firstInLine(Key workload) {
+        Deque<Request> line = lines.get(workload);
+        while (line != null && !line.isEmpty()) {
+            Request request = line.element();
+            Situation situation = ledger.situation();
+            Decision decision = Commands.decide(situation, request.command(), request.terms());
+            Optional<Admission> admission = Admission.of(situation, decision);
+            if (admission.isPresent()) return admission;
+            conclude(line.remove(), decision);
+        }
+        lines.remove(workload);
+        return Optional.empty();
+    }
+
+    void concludeFirst(Key workload, Decision decision) {
+        // What else the workload needs had to wait for this command.
+        ledger.agenda().workloads.add(workload);
+        conclude(Objects.requireNonNull(lines.get(workload)).remove(), decision);
+        advance(workload);
+    }
+
+    boolean hasLine(Key workload) {
+        return lines.containsKey(workload);
+    }
+
+    private void advance(Key workload) {
+        if (firstInLine(workload).isPresent())
+            turns.add(workload, ledger.situation().now());
+    }
+
+    private void conclude(Request request, Decision decision) {
+        Outcome<Reply> reply = decision.reply();
+        if (!request.terms().dryRun()) {
+            ledger.apply(decision.changes(), request.terms().actor());
+            reply = reply.then(taken -> new Outcome.Ok<>(afterwards(taken)));
+            if (request.command() instanceof Command.Report report) noteSignOfLife(report);
+        }
+        ledger.batch().respond(request.ticket(), reply);
+    }
+
+    /** The reply shows the resource with the status and revision that are stored. */
+    private Reply afterwards(Reply reply) {
+        Resource resource = reply.resource();
+        if (resource == null) return reply;
+        if (resource instanceof Workload && reply.effect() != Reply.Effect.UNCHANGED)
+            reconciler.settleWorkload(resource.key());
+        Optional<? extends Resource> stored = ledger.fleet().find(resource.kind(), resource.key());
+        if (stored.isEmpty() && reply.effect() == Reply.Effect.DELETING)
+            return new Reply(Reply.Effect.DELETED, null, reply.warnings());
+        return stored.isPresent() ? new Reply(reply.effect(), stored.get(), reply.warnings()) : reply;
+    }
+
+    private void noteSignOfLife(Command.Report report) {
+        Situation situation = ledger.situation();
+        situation
+                .fleet()
+                .instance(report.key())
+                .ifPresent(instance ->
+                        situation.outages().heardFrom(situation.fleet().clusterOf(instance), situation.now()));
+    }
+}

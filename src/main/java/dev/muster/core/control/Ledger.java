@@ -1,0 +1,157 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Snapshot;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Ids;
+import dev.muster.core.fleet.Outages;
+import dev.muster.core.fleet.Policy;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Cluster;
+import dev.muster.model.Event;
+import dev.muster.model.Instance;
+import dev.muster.model.Metadata;
+import dev.muster.model.Resource;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Applies changes: to the fleet, to the open batch, and to the agenda of what they may affect. */
+final class Ledger {
+    private final Fleet fleet;
+    private final Outages outages;
+    private final Policy policy;
+    private final Ids ids;
+    private final Agenda agenda;
+    private final Orders orders;
+    private OpenBatch batch = new OpenBatch();
+    private boolean ordersAfresh = true;
+    private Instant now;
+
+    Ledger(Snapshot snapshot, Policy policy, long seed, Instant now) {
+        this.policy = policy;
+        this.now = now;
+        fleet = new Fleet(snapshot);
+        outages = new Outages(now);
+        fleet.clusters().forEach(cluster -> outages.track(null, cluster, now));
+        ids = new Ids(seed);
+        agenda = new Agenda(fleet);
+        orders = new Orders(fleet, policy);
+    }
+
+    Situation situation() {
+        return new Situation(fleet, outages, policy, ids, now);
+    }
+
+    Fleet fleet() {
+        return fleet;
+    }
+
+    Agenda agenda() {
+        return agenda;
+    }
+
+    OpenBatch batch() {
+        return batch;
+    }
+
+    /** Time never runs backwards here, whatever the clock does. */
+    void advanceTo(Instant time) {
+        if (time.isAfter(now)) now = time;
+    }
+
+    void resendOrders() {
+        ordersAfresh = true;
+    }
+
+    Batch closeBatch() {
+        Batch closed = batch.close(fleet.summary(outages.hold()), ordersAfresh ? orders.all() : null);
+        batch = new OpenBatch();
+        ordersAfresh = false;
+        return closed;
+    }
+
+    void apply(List<Change> changes) {
+        apply(changes, Event.MUSTER);
+    }
+
+    void apply(List<Change> changes, String actor) {
+        for (Change change : changes) {
+            if (change instanceof Change.Note note) batch.add(eventOf(note, actor));
+        }
+        for (Change change : changes) {
+            if (change instanceof Change.Save save) {
+                save(save.resource().withMetadata(save.resource().metadata().withRevision(fleet.revision())));
+            } else if (change instanceof Change.Remove remove) {
+                batch.remove(remove.resource());
+                follow(fleet.remove(remove.resource()), null);
+            } else if (change instanceof Change.Unregister unregister) {
+                fleet.putUnregistration(unregister.profile());
+                batch.unregister(unregister.profile());
+            } else if (change instanceof Change.SettleUnregistration settle) {
+                fleet.removeUnregistration(settle.cluster());
+                batch.settleUnregistration(settle.cluster());
+            }
+        }
+    }
+
+    private void save(Resource resource) {
+        batch.save(resource);
+        follow(fleet.put(resource), resource);
+    }
+
+    private void follow(@Nullable Resource before, @Nullable Resource after) {
+        Resource subject = Objects.requireNonNull(after != null ? after : before);
+        switch (subject.kind()) {
+            case CLUSTER -> followCluster((Cluster) before, (Cluster) after);
+            case WORKLOAD -> agenda.workloads.add(subject.key());
+            case INSTANCE -> {
+                agenda.noteInstance((Instance) before, (Instance) after);
+                orders.forInstance((Instance) before, (Instance) after).ifPresent(batch::order);
+            }
+        }
+    }
+
+    private void followCluster(@Nullable Cluster before, @Nullable Cluster after) {
+        outages.track(before, after, now);
+        orders.forCluster(before, after).ifPresent(batch::order);
+        if (after == null) {
+            agenda.noteRemoved(Objects.requireNonNull(before));
+            return;
+        }
+        agenda.noteCluster(before, after);
+        if (before == null
+                || before.status().delivery().revision()
+                        != after.status().delivery().revision()) batch.deliver(after.profile());
+    }
+
+    private Event eventOf(Change.Note note, String actor) {
+        Resource subject = note.subject();
+        long revision = fleet.nextRevision();
+        if (subject == null)
+            return new Event(
+                    revision, now, note.type(), null, null, null, null, actor, note.message(), Event.Data.NONE);
+        String phase = Fleet.phaseOf(subject);
+        Event.Data data = subject instanceof Instance instance
+                ? new Event.Data(
+                        phase,
+                        instance.status().ready(),
+                        instance.spec().workload(),
+                        instance.spec().cluster(),
+                        instance.spec().clusterNamespace())
+                : new Event.Data(phase, null, null, null, null);
+        Metadata metadata = subject.metadata();
+        return new Event(
+                revision,
+                now,
+                note.type(),
+                subject.kind(),
+                metadata.namespace(),
+                metadata.name(),
+                metadata.uid(),
+                actor,
+                note.message(),
+                data);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.muster.core.control;
+
+import dev.muster.core.Order;
+import dev.muster.core.Reply;
+import dev.muster.core.Writes;
+import dev.muster.model.Event;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Profile;
+import dev.muster.model.Ref;
+import dev.muster.model.Resource;
+import dev.muster.model.Summary;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers changes until they are taken for a commit. A resource that changes many times is written once. */
+final class OpenBatch {
+    private final Map<Writes.Removal, Resource> saved = new LinkedHashMap<>();
+    private final Set<Writes.Removal> removed = new LinkedHashSet<>();
+    private final List<Event> events = new ArrayList<>();
+    private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
+    private final Set<Key> settled = new LinkedHashSet<>();
+    private final List<Batch.Response> responses = new ArrayList<>();
+    private final List<Profile> profiles = new ArrayList<>();
+    private final List<Order> orders = new ArrayList<>();
+    private final Set<Ref> rechecks = new LinkedHashSet<>();
+
+    int size() {
+        return saved.size() + removed.size();
+    }
+
+    void save(Resource resource) {
+        var row = new Writes.Removal(resource.kind(), resource.key());
+        removed.remove(row);
+        saved.put(row, resource);
+    }
+
+    void remove(Resource resource) {
+        var row = new Writes.Removal(resource.kind(), resource.key());
+        saved.remove(row);
+        removed.add(row);
+    }
+
+    void add(Event event) {
+        events.add(event);
+    }
+
+    void unregister(Profile profile) {
+        settled.remove(profile.cluster().key());
+        unregistrations.put(profile.cluster().key(), profile);
+        deliver(profile);
+    }
+
+    void settleUnregistration(Key cluster) {
+        unregistrations.remove(cluster);
+        settled.add(cluster);
+    }
+
+    void respond(long ticket, Outcome<Reply> reply) {
+        responses.add(new Batch.Response(ticket, reply));
+    }
+
+    void deliver(Profile profile) {
+        profiles.add(profile);
+    }
+
+    void order(Order order) {
+        orders.add(order);
+    }
+
+    void recheck(Ref cluster) {
+        rechecks.add(cluster);
+    }
+
+    /** With {@code allOrders}, those take the place of the orders that were gathered. */
+    Batch close(Summary summary, @Nullable List<Order> allOrders) {
+        var writes = new Writes(
+                List.copyOf(saved.values()),
+                List.copyOf(removed),
+                events,
+                List.copyOf(unregistrations.values()),
+                List.copyOf(settled),
+                summary);
+        return new Batch(
+                writes,
+                responses,
+                new Batch.FollowUps(
+                        profiles, allOrders == null ? orders : allOrders, allOrders != null, List.copyOf(rechecks)));
+    }
+}

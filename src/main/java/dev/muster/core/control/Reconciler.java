@@ -1,0 +1,107 @@
+package dev.muster.core.control;
+
+import dev.muster.core.cluster.ClusterUpkeep;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Outages;
+import dev.muster.core.fleet.Review;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Opening;
+import dev.muster.core.workload.WorkloadUpkeep;
+import dev.muster.model.Cluster;
+import dev.muster.model.EventType;
+import dev.muster.model.Key;
+import dev.muster.model.Workload;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Works off the agenda, until every cluster and workload on it is as close to what is wanted as it gets unaided. */
+final class Reconciler {
+    private final Ledger ledger;
+    private final Newsdesk newsdesk;
+    private final Waitlist waitlist;
+    private final Consumer<Workload> needsPlaces;
+    private final Alarms<Key> workloadAlarms = new Alarms<>();
+    private final Alarms<String> clusterAlarms = new Alarms<>();
+
+    Reconciler(Ledger ledger, Newsdesk newsdesk, Waitlist waitlist, Consumer<Workload> needsPlaces) {
+        this.ledger = ledger;
+        this.newsdesk = newsdesk;
+        this.waitlist = waitlist;
+        this.needsPlaces = needsPlaces;
+    }
+
+    void ringAlarms(Instant now) {
+        clusterAlarms.ring(now, ledger.agenda().clusters::add);
+        workloadAlarms.ring(now, ledger.agenda().workloads::add);
+    }
+
+    /** Clusters come first, and the hold before either, so that no failover starts on half the news. */
+    void drain() {
+        Agenda agenda = ledger.agenda();
+        while (true) {
+            reviewHold();
+            if (!agenda.clusters.isEmpty()) {
+                settleCluster(Agenda.takeFirst(agenda.clusters));
+            } else if (!agenda.workloads.isEmpty()) {
+                while (!agenda.workloads.isEmpty()) settleWorkload(Agenda.takeFirst(agenda.workloads));
+            } else if (!agenda.grownSites.isEmpty()) {
+                agenda.workloads.addAll(waitlist.wake(agenda.grownSites, ledger.fleet()));
+                while (!agenda.grownSites.isEmpty()) Agenda.takeFirst(agenda.grownSites);
+            } else {
+                return;
+            }
+        }
+    }
+
+    void settleWorkload(Key key) {
+        reviewHold();
+        WorkloadUpkeep upkeep = stepUntilSettled(key);
+        Optional<Opening> opening = upkeep == null ? Optional.empty() : upkeep.opening();
+        if (opening.isEmpty()) waitlist.forget(key);
+        Review review = upkeep == null ? Review.NOTHING : upkeep.report(waitlist.reason(key));
+        ledger.apply(review.changes());
+        ledger.agenda().workloads.remove(key);
+        workloadAlarms.set(key, review.again());
+        if (opening.isPresent() && !waitlist.holds(opening.get().demand()))
+            ledger.fleet().workload(key).ifPresent(needsPlaces);
+    }
+
+    private @Nullable WorkloadUpkeep stepUntilSettled(Key key) {
+        while (true) {
+            Workload workload = ledger.fleet().workload(key).orElse(null);
+            if (workload == null) return null;
+            var upkeep = new WorkloadUpkeep(ledger.situation(), workload);
+            if (upkeep.changes().isEmpty()) return upkeep;
+            ledger.apply(upkeep.changes());
+        }
+    }
+
+    private void settleCluster(String uid) {
+        Optional<Cluster> cluster = ledger.fleet().cluster(uid);
+        if (cluster.isEmpty()) newsdesk.forget(uid);
+        Review review = cluster.map(found -> ClusterUpkeep.review(ledger.situation(), found))
+                .orElse(Review.NOTHING);
+        ledger.apply(review.changes());
+        clusterAlarms.set(uid, review.again());
+    }
+
+    private void reviewHold() {
+        Situation situation = ledger.situation();
+        Outages outages = situation.outages();
+        boolean hold = outages.callsForHold(situation.policy().failover().holdAbove());
+        if (hold == outages.held()) return;
+        outages.setHeld(hold, situation.now());
+        ledger.apply(List.of(
+                hold
+                        ? new Change.Note(
+                                EventType.FAILOVER_HELD, null, outages.hold().reason())
+                        : new Change.Note(EventType.FAILOVER_RESUMED, null, "Failover is no longer held.")));
+        for (String uid : outages.suspects()) {
+            ledger.agenda().clusters.add(uid);
+            situation.fleet().cluster(uid).ifPresent(ledger.agenda()::revisitWorkloadsOn);
+        }
+    }
+}

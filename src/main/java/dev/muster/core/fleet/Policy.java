@@ -1,0 +1,31 @@
+package dev.muster.core.fleet;
+
+import dev.muster.model.Cluster;
+import dev.muster.model.Settings;
+import java.util.Set;
+
+/**
+ * The settings that decisions depend on.
+ *
+ * @param providers the names of those that are installed
+ * @param selfReporting those of them whose clusters report on themselves
+ */
+public record Policy(
+        Settings.Failovers failover,
+        Settings.Providers providerSettings,
+        Set<String> providers,
+        Set<String> selfReporting) {
+    public Policy {
+        providers = Set.copyOf(providers);
+        selfReporting = Set.copyOf(selfReporting);
+    }
+
+    /** The provider that a new registration gets when it names this one. */
+    public String providerFor(String named) {
+        return providerSettings.map().getOrDefault(named, named);
+    }
+
+    public boolean reportsOnItself(Cluster cluster) {
+        return selfReporting.contains(cluster.status().provider());
+    }
+}

@@ -1,0 +1,6 @@
+package dev.muster.core.fleet;
+
+import java.time.Instant;
+
+/** All that a decision may look at. */
+public record Situation(Fleet fleet, Outages outages, Policy policy, Ids ids, Instant now) {}

@@ -1,0 +1,30 @@
+package dev.muster.core.placement;
+
+/** A reason why a cluster cannot take an instance, in the order in which they are tried. */
+public enum Filter {
+    NAMESPACE("not shared with the namespace"),
+    CLUSTER("not named in where.cluster"),
+    REGION("outside where.region"),
+    ZONE("outside where.zone"),
+    COUNTRY("outside where.country"),
+    AREA("outside where.area"),
+    PROVINCE("outside where.province"),
+    CITY("outside where.city"),
+    OPERATOR("of another operator"),
+    PROVIDER("of another provider"),
+    LABELS("without the labels"),
+    RUN_KIND("unable to run this kind of instance"),
+    CRASHED("where it keeps crashing"),
+    ROOM("without room");
+
+    private final String phrase;
+
+    Filter(String phrase) {
+        this.phrase = phrase;
+    }
+
+    /** Reads on from "3 clusters". */
+    public String phrase() {
+        return phrase;
+    }
+}

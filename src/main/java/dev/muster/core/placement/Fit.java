@@ -1,0 +1,76 @@
+package dev.muster.core.placement;
+
+import dev.muster.model.Key;
+import dev.muster.model.Resources;
+import dev.muster.model.WorkloadSpec;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The rule about room. Schedulers and the controller both use it, which is why nothing is overcommitted. */
+public final class Fit {
+    private static final int UNLIMITED = WorkloadSpec.MAX_REPLICAS;
+
+    private Fit() {}
+
+    /** Where one more instance would go: on the first node that has room. */
+    public static @Nullable Seat seat(Shape shape, Site site) {
+        Resources need = shape.resources();
+        if (!site.free().covers(need)) return null;
+        if (site.nodes() == null) return new Seat(need, null);
+        for (Site.NodeRoom node : site.nodes()) {
+            if (timesOnNode(need, node) > 0) return new Seat(need, node.name());
+        }
+        return null;
+    }
+
+    /** Whether that exact seat is free. */
+    public static boolean isFree(Seat seat, Site site) {
+        if (!site.free().covers(seat.resources())) return false;
+        return site.nodes() == null
+                || site.nodes().stream()
+                        .anyMatch(node -> node.name().equals(seat.node()) && timesOnNode(seat.resources(), node) > 0);
+    }
+
+    /** How many instances there is room for. */
+    public static int count(Shape shape, Site site) {
+        Resources need = shape.resources();
+        long times = UNLIMITED;
+        for (int i = 0; i < need.size(); i++)
+            times = Math.min(times, site.free().get(need.name(i)) / need.amount(i));
+        if (site.nodes() == null) return (int) times;
+        long onNodes = 0;
+        for (Site.NodeRoom node : site.nodes()) onNodes += timesOnNode(need, node);
+        return (int) Math.min(times, onNodes);
+    }
+
+    /** Explains a site that has no seat. */
+    static Tally.Miss miss(Shape shape, Site site) {
+        Key name = site.cluster().key();
+        Resources need = shape.resources();
+        Resources lacking = need.minus(site.free()).withoutZeros();
+        if (lacking.size() > 0) return new Tally.Miss(name + " lacks " + lacking, gap(lacking, need));
+        return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream()
+                .map(node -> need.minus(node.free().leastOf(need)).withoutZeros())
+                .min(Comparator.comparingDouble(lack -> gap(lack, need)))
+                .map(lack -> new Tally.Miss(name + " has the room, but its best node lacks " + lack, gap(lack, need)))
+                .orElseGet(() -> new Tally.Miss(name + " has no ready node", 1));
+    }
+
+    private static double gap(Resources lacking, Resources need) {
+        double gap = 0;
+        for (int i = 0; i < lacking.size(); i++)
+            gap = Math.max(gap, (double) lacking.amount(i) / need.get(lacking.name(i)));
+        return gap;
+    }
+
+    private static long timesOnNode(Resources need, Site.NodeRoom node) {
+        long times = UNLIMITED;
+        for (int i = 0; i < need.size(); i++) {
+            if (need.amount(i) > 0 && node.free().has(need.name(i)))
+                times = Math.min(times, node.free().get(need.name(i)) / need.amount(i));
+        }
+        return times;
+    }
+}

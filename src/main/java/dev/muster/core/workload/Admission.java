@@ -1,0 +1,119 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.placement.Demand;
+import dev.muster.core.placement.Merge;
+import dev.muster.core.placement.Offer;
+import dev.muster.core.placement.Shape;
+import dev.muster.core.placement.Site;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Instance;
+import dev.muster.model.Placement;
+import dev.muster.model.Problem;
+import dev.muster.model.Resource;
+import dev.muster.model.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A change of a workload that asks for more room, and so waits for the schedulers' word before it is stored. */
+public final class Admission {
+    private final Situation situation;
+    private final Workload workload;
+    private final Decision decision;
+    private final Demand demand;
+
+    /** Absent when the instances grow: the room is then only checked, and the rollout takes it step by step. */
+    private final @Nullable Opening opening;
+
+    private Admission(
+            Situation situation, Workload workload, Decision decision, Demand demand, @Nullable Opening opening) {
+        this.situation = situation;
+        this.workload = workload;
+        this.decision = decision;
+        this.demand = demand;
+        this.opening = opening;
+    }
+
+    /** Empty when the decision asks for no more than was granted before, and can be applied as it is. */
+    public static Optional<Admission> of(Situation situation, Decision decision) {
+        Resource result = decision.changes().isEmpty()
+                ? null
+                : decision.reply()
+                        .fold(reply -> Optional.ofNullable(reply.resource()), problem -> Optional.<Resource>empty())
+                        .orElse(null);
+        if (!(result instanceof Workload workload) || workload.wanted() == 0) return Optional.empty();
+        Optional<Workload> current = situation.fleet().workload(workload.key());
+        Shape shape = Shape.of(workload);
+        boolean grows = current.filter(before -> !Shape.of(before).resources().covers(shape.resources()))
+                .isPresent();
+        if (grows
+                && mayRefuse(workload)
+                && !situation.fleet().instancesOf(workload).isEmpty()) {
+            return Optional.of(new Admission(
+                    situation,
+                    workload,
+                    decision,
+                    new Demand(workload.key(), shape, workload.wanted(), Set.of(), Set.of()),
+                    null));
+        }
+        if (!grows && workload.wanted() <= current.map(Workload::wanted).orElse(0)) return Optional.empty();
+        Roster roster = Roster.of(situation, workload);
+        List<Vacancy> missing = Vacancies.missing(roster);
+        if (missing.isEmpty()) return Optional.empty();
+        var opening = new Opening(roster, missing);
+        return Optional.of(new Admission(situation, workload, decision, opening.demand(), opening));
+    }
+
+    public Demand demand() {
+        return demand;
+    }
+
+    /** Empty while the offers leave it open, and the schedulers must be asked again, exhaustively. */
+    public Optional<Decision> decide(List<Offer> offers, boolean exhaustive, boolean mayRetry) {
+        Merge merge = Merge.of(demand, offers, situation.fleet()::site);
+        if (merge.picks().size() == demand.count()) return Optional.of(grant(merge));
+        if (!exhaustive || (merge.raced() && mayRetry)) return Optional.empty();
+        if (!mayRefuse(workload)) return Optional.of(grant(merge));
+        int fitting =
+                opening == null ? capacityWithOwnRoom(offers) : merge.picks().size();
+        if (fitting == demand.count()) return Optional.of(decision);
+        String detail = "Workload %s cannot be placed. %s"
+                .formatted(workload.key(), Shortfall.describe(situation, demand, fitting, merge.tally()));
+        return Optional.of(Decision.refuse(
+                new Problem(ErrorCode.NO_ROOM, detail, Shortfall.REMEDY + " Or set placement.whenFull to wait.")));
+    }
+
+    public Decision schedulerFailed(String error) {
+        if (!mayRefuse(workload)) return decision;
+        return Decision.refuse(new Problem(
+                ErrorCode.SCHEDULER_FAILED, error, "Nothing was stored. Try again, or look at that scheduler's log."));
+    }
+
+    private Decision grant(Merge merge) {
+        return opening == null ? decision : decision.plus(opening.fill(merge.picks()));
+    }
+
+    /** The room that the present instances hold will be free for their successors. */
+    private int capacityWithOwnRoom(List<Offer> offers) {
+        var own = new LinkedHashMap<String, List<Instance>>();
+        offers.forEach(
+                offer -> offer.candidates().forEach(candidate -> own.put(candidate.clusterUid(), new ArrayList<>())));
+        for (Instance instance : situation.fleet().instancesOf(workload)) {
+            own.computeIfAbsent(instance.spec().clusterUid(), uid -> new ArrayList<>())
+                    .add(instance);
+        }
+        var sites = new ArrayList<Site>();
+        own.forEach((uid, instances) ->
+                situation.fleet().siteWithout(uid, instances).ifPresent(sites::add));
+        return Merge.capacity(demand, sites);
+    }
+
+    private static boolean mayRefuse(Workload workload) {
+        return workload.spec().placement().whenFull() == Placement.WhenFull.REFUSE;
+    }
+}

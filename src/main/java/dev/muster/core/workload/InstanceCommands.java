@@ -1,0 +1,127 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Cluster;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.EventType;
+import dev.muster.model.Health;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Problem;
+import dev.muster.model.Sighting;
+import java.util.List;
+import java.util.Optional;
+
+/** What clients may do to a single instance. */
+public final class InstanceCommands {
+    private InstanceCommands() {}
+
+    /** What is wrong with writing this instance. */
+    public static Optional<Problem> check(Situation situation, Instance wanted) {
+        Optional<Instance> current = situation.fleet().instance(wanted.key());
+        if (current.isEmpty()) {
+            return Optional.of(new Problem(
+                    ErrorCode.METHOD_NOT_ALLOWED,
+                    "Instance %s does not exist, and only Muster makes instances.".formatted(wanted.key()),
+                    "Create or scale a workload."));
+        }
+        if (current.get().spec().equals(wanted.spec())) return Optional.empty();
+        return Optional.of(Problem.invalid(
+                "spec",
+                "of an instance cannot be changed",
+                "Change its workload. Of an instance, only labels and annotations can be changed."));
+    }
+
+    public static Decision put(Situation situation, Instance wanted) {
+        return check(situation, wanted).map(Decision::refuse).orElseGet(() -> {
+            Instance current = situation.fleet().instance(wanted.key()).orElseThrow();
+            if (current.metadata().sameLabelsAndAnnotations(wanted.metadata())) return Decision.unchanged(current);
+            Instance changed = current.withMetadata(current.metadata().changedTo(wanted.metadata(), false));
+            return Decision.of(
+                    new Changes().save(changed, EventType.INSTANCE_CHANGED, "Its labels or annotations changed."),
+                    Reply.Effect.CHANGED,
+                    changed);
+        });
+    }
+
+    /** Stops it, after which its workload replaces it. Force drops the record of one whose stop nobody will confirm. */
+    public static Decision delete(Situation situation, Instance instance, boolean force) {
+        var changes = new Changes();
+        Cluster cluster = situation.fleet().clusterOf(instance);
+        if (force && (!isWatched(situation, instance) || situation.policy().reportsOnItself(cluster))) {
+            Lifecycle.end(
+                    changes,
+                    situation,
+                    instance,
+                    EventType.INSTANCE_ABANDONED,
+                    "Deleted by force, without a confirmed stop.");
+            return Decision.of(
+                    changes,
+                    Reply.Effect.DELETED,
+                    null,
+                    List.of("Left behind on cluster %s, and perhaps still running.".formatted(cluster.key())));
+        }
+        if (instance.status().phase() != InstancePhase.STOPPING) Lifecycle.stop(changes, instance, "it was deleted");
+        if (instance.status().phase() == InstancePhase.HELD) return Decision.of(changes, Reply.Effect.DELETED, null);
+        return Decision.of(
+                changes,
+                Reply.Effect.DELETING,
+                instance.withStatus(instance.status().moveTo(InstancePhase.STOPPING, "Stopping: it was deleted.")));
+    }
+
+    public static Decision release(Situation situation, Instance instance) {
+        if (instance.status().released()) return Decision.unchanged(instance);
+        if (isWatched(situation, instance) || instance.status().phase() == InstancePhase.HELD) {
+            return Decision.conflict(
+                    "Instance %s is in contact, so its cluster can confirm a stop, and there is nothing to release."
+                            .formatted(instance.key()),
+                    "To replace it, run `muster delete instance %s`."
+                            .formatted(instance.metadata().name()));
+        }
+        String why = "Released: it may be replaced, and is stopped if its cluster returns.";
+        Instance released = instance.withStatus(
+                instance.status().moveTo(InstancePhase.LOST, why).markedReleased());
+        return Decision.of(
+                new Changes().save(released, EventType.INSTANCE_RELEASED, why), Reply.Effect.CHANGED, released);
+    }
+
+    public static Decision report(Situation situation, Instance instance, Sighting seen) {
+        Cluster cluster = situation.fleet().clusterOf(instance);
+        if (!situation.policy().reportsOnItself(cluster)) {
+            return Decision.conflict(
+                    "Instance %s is on cluster %s, whose provider %s reports on it."
+                            .formatted(
+                                    instance.key(),
+                                    cluster.key(),
+                                    cluster.status().provider()),
+                    "Report only on the instances of clusters with provider external.");
+        }
+        if (!seen.uid().isEmpty() && !seen.uid().equals(instance.uid())) {
+            return Decision.conflict(
+                    "The report is about uid %s, but instance %s has uid %s."
+                            .formatted(seen.uid(), instance.key(), instance.uid()),
+                    "List the cluster's instances again.");
+        }
+        if (instance.status().phase() == InstancePhase.HELD) {
+            return Decision.conflict(
+                    "Instance %s is Held, and may not start yet.".formatted(instance.key()),
+                    "Start it when it is Scheduled.");
+        }
+        List<Change> changes = InstanceNews.of(situation, instance, seen);
+        if (changes.isEmpty()) return Decision.unchanged(instance);
+        return Decision.of(
+                new Changes().addAll(changes),
+                Reply.Effect.CHANGED,
+                instance.withStatus(instance.status().seenAs(seen)));
+    }
+
+    private static boolean isWatched(Situation situation, Instance instance) {
+        Cluster cluster = situation.fleet().clusterOf(instance);
+        return cluster.status().health().state() == Health.State.READY
+                && situation.outages().of(cluster, instance.spec().node()) == null;
+    }
+}

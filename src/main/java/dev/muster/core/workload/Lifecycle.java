@@ -1,0 +1,84 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.placement.Seat;
+import dev.muster.model.Cluster;
+import dev.muster.model.EventType;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceSpec;
+import dev.muster.model.InstanceStatus;
+import dev.muster.model.Key;
+import dev.muster.model.Metadata;
+import dev.muster.model.Require;
+import dev.muster.model.Resources;
+import dev.muster.model.Workload;
+
+/** The first and last steps of an instance's life, which several decisions share. */
+final class Lifecycle {
+    private static final int SUFFIX = 6;
+    private static final int LONGEST_STEM = Require.MAX_NAME_LENGTH - SUFFIX - 8;
+
+    private Lifecycle() {}
+
+    static void create(
+            Changes changes,
+            Situation situation,
+            Workload workload,
+            int index,
+            Cluster cluster,
+            Seat seat,
+            InstanceStatus status,
+            String why) {
+        String workloadName = workload.metadata().name();
+        String stem = workloadName.substring(0, Math.min(workloadName.length(), LONGEST_STEM)) + "-" + index + "-";
+        String uid;
+        Key key;
+        do {
+            uid = situation.ids().next();
+            key = new Key(workload.metadata().namespace(), stem + uid.substring(0, SUFFIX));
+        } while (situation.fleet().instance(key).isPresent());
+        var spec = new InstanceSpec(
+                workloadName,
+                workload.uid(),
+                index,
+                workload.status().version(),
+                cluster.metadata().name(),
+                cluster.metadata().namespace(),
+                cluster.uid(),
+                seat.node(),
+                seat.resources());
+        var instance = new Instance(
+                Metadata.of(key, workload.metadata().labels()).created(uid, situation.now()), spec, status);
+        EventType type = status.phase() == InstancePhase.HELD ? EventType.INSTANCE_HELD : EventType.INSTANCE_SCHEDULED;
+        changes.save(instance, type, "Placed on " + cluster.key() + why + ".");
+    }
+
+    /** One that is held was never sent to its cluster, so there is no stop to confirm. */
+    static void stop(Changes changes, Instance instance, String why) {
+        if (instance.status().phase() == InstancePhase.HELD) {
+            changes.remove(
+                    instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")),
+                    EventType.INSTANCE_STOPPED,
+                    "Dropped before it started: " + why + ".");
+        } else {
+            String reason = "Stopping: " + why + ".";
+            changes.save(
+                    instance.withStatus(instance.status().moveTo(InstancePhase.STOPPING, reason)),
+                    EventType.INSTANCE_STOPPING,
+                    reason);
+        }
+    }
+
+    /** Frees its room. A replacement that counts on that room takes it in the same step, before anyone else can. */
+    static void end(Changes changes, Situation situation, Instance instance, EventType type, String message) {
+        changes.remove(instance, type, message);
+        situation
+                .fleet()
+                .borrowerFrom(instance)
+                .filter(heir -> heir.spec().clusterUid().equals(instance.spec().clusterUid()))
+                .ifPresent(heir -> changes.save(
+                        heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE))));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.model.EventType;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Decides which of a workload's instances stop, are given up as lost, are taken back, or may start. */
+final class Pruning {
+    /** The replica that is missed least comes first. */
+    private static final Comparator<Slot> EXPENDABLE = Comparator.comparing(Slot::isServing)
+            .thenComparing(slot -> slot.keeper().inContact())
+            .thenComparing(slot -> slot.keeper().isSound())
+            .thenComparing(Slot::index, Comparator.reverseOrder());
+
+    private final Roster roster;
+    private final Changes changes = new Changes();
+
+    private Pruning(Roster roster) {
+        this.roster = roster;
+    }
+
+    static List<Change> of(Roster roster) {
+        var pruning = new Pruning(roster);
+        Set<Integer> surplus = surplus(roster);
+        for (Slot slot : roster.slots()) {
+            slot.leaving().forEach(pruning::keep);
+            if (surplus.contains(slot.index())) {
+                String why = roster.workload().status().deleting()
+                        ? "the workload is being deleted"
+                        : "the workload was scaled down";
+                slot.staying().forEach(member -> pruning.stop(member, why));
+            } else if (slot.isFilled()) {
+                pruning.tend(slot);
+            }
+        }
+        return pruning.changes.list();
+    }
+
+    private static Set<Integer> surplus(Roster roster) {
+        List<Slot> filled = roster.filled();
+        int excess = filled.size() - roster.workload().wanted();
+        return excess <= 0
+                ? Set.of()
+                : filled.stream()
+                        .sorted(EXPENDABLE)
+                        .limit(excess)
+                        .map(Slot::index)
+                        .collect(Collectors.toSet());
+    }
+
+    private void tend(Slot slot) {
+        Member keeper = slot.keeper();
+        if (keeper.phase() == InstancePhase.HELD && !(keeper.isSound() && keeper.inContact())) {
+            stop(keeper, "its place is no longer good");
+            return;
+        }
+        if (keeper.phase() == InstancePhase.HELD && mayStart(slot)) {
+            changes.save(
+                    keeper.instance().withStatus(InstanceStatus.SCHEDULED),
+                    EventType.INSTANCE_SCHEDULED,
+                    "Its predecessor has stopped.");
+        } else {
+            keep(keeper);
+        }
+        slot.spares().forEach(spare -> tendSpare(keeper, spare));
+    }
+
+    private void tendSpare(Member keeper, Member spare) {
+        String replaced = keeper.instance().metadata().name() + " takes its place";
+        if (spare.phase() == InstancePhase.HELD) stop(spare, replaced);
+        else if (!spare.inContact()) tendAbsent(keeper, spare, replaced);
+        else if (isNeededMeanwhile(keeper, spare)) keep(spare);
+        else stop(spare, replaced);
+    }
+
+    /** Until its replacement is ready, one that is out of contact may come back and be the better of the two. */
+    private void tendAbsent(Member keeper, Member spare, String replaced) {
+        boolean replacedForOutage = spare.overdue() && (keeper.inContact() || keeper.isSound());
+        if (spare.phase() == InstancePhase.LOST) {
+            keep(spare);
+        } else if (replacedForOutage) {
+            String why = "Replaced, because "
+                    + Objects.requireNonNull(spare.outage()).what() + ".";
+            Instance instance = spare.instance();
+            changes.save(
+                    instance.withStatus(
+                            instance.status().moveTo(InstancePhase.LOST, why).withContact(false)),
+                    EventType.INSTANCE_LOST,
+                    why);
+        } else if (keeper.isReady() || keeper.phase() == InstancePhase.HELD) {
+            stop(spare, replaced);
+        } else {
+            keep(spare);
+        }
+    }
+
+    /** Work is never stopped before what takes its place is ready, unless that was placed to wait for the stop. */
+    private static boolean isNeededMeanwhile(Member keeper, Member spare) {
+        if (keeper.isReady() || keeper.phase() == InstancePhase.HELD) return false;
+        if (spare.isReady()) return true;
+        if (spare.isCrashing() || (spare.phase() == InstancePhase.SCHEDULED && spare.isSound() == keeper.isSound()))
+            return false;
+        return spare.isSound() || spare.phase() == InstancePhase.LOST || !keeper.inContact();
+    }
+
+    private boolean mayStart(Slot slot) {
+        return slot.spares().stream().allMatch(spare -> spare.phase() == InstancePhase.LOST && !roster.isExclusive())
+                && slot.keeper().instance().status().borrowed().size() == 0
+                && slot.unconfirmed().stream().noneMatch(member -> roster.isExclusive() || member.inContact());
+    }
+
+    /** Leaves it be, but for what follows from losing and regaining contact. */
+    private void keep(Member member) {
+        Instance instance = member.instance();
+        InstanceStatus status = instance.status();
+        if (member.phase() == InstancePhase.LOST && member.inContact()) {
+            if (status.released()) stop(member, "it was released");
+            else adopt(instance);
+        } else if (status.outOfContact() == member.inContact()) {
+            String message = member.outage() == null
+                    ? "In contact again."
+                    : "Out of contact: " + member.outage().what() + ".";
+            changes.save(
+                    instance.withStatus(status.withContact(member.inContact())), EventType.INSTANCE_CHANGED, message);
+        }
+    }
+
+    /** A polled cluster shows it afresh; one that reports on itself has no cause to, so its last word stands. */
+    private void adopt(Instance instance) {
+        boolean lastWordStands = roster.situation()
+                .policy()
+                .reportsOnItself(roster.situation().fleet().clusterOf(instance));
+        InstancePhase phase =
+                lastWordStands && instance.status().passing() ? InstancePhase.RUNNING : InstancePhase.STARTING;
+        changes.save(
+                instance.withStatus(instance.status().moveTo(phase, "").withContact(true)),
+                EventType.INSTANCE_ADOPTED,
+                "Back in contact before a replacement was ready.");
+    }
+
+    private void stop(Member member, String why) {
+        Instance instance = member.instance();
+        Lifecycle.stop(changes, instance.withStatus(instance.status().withContact(member.inContact())), why);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.placement.Demand;
+import dev.muster.core.placement.Tally;
+import dev.muster.model.Resources;
+import dev.muster.model.Spelling;
+import dev.muster.model.WaitCode;
+
+/** Words a demand that does not fit. */
+public final class Shortfall {
+    static final String REMEDY = "Add a cluster or free some room, ask for less, or widen the placement.";
+
+    private Shortfall() {}
+
+    public static Wait of(Situation situation, Demand demand, Tally tally) {
+        return new Wait(WaitCode.NO_ROOM, describe(situation, demand, 0, tally) + " " + REMEDY);
+    }
+
+    static String describe(Situation situation, Demand demand, int fitting, Tally tally) {
+        Resources each = demand.shape().resources();
+        String instances = Spelling.count(demand.count(), "instance")
+                + (each.size() == 0 ? "" : " (" + each + (demand.count() == 1 ? ")" : " each)"));
+        return (fitting == 0 ? "There is no place for " : "There is a place for only " + fitting + " of ") + instances
+                + ". " + tally.describe(situation.fleet().detachedClusters());
+    }
+}
