@@ -1,0 +1,216 @@
+package dev.muster.service.controller;
+
+import dev.muster.bus.Empty;
+import dev.muster.bus.SchedulerBus;
+import dev.muster.bus.StoreBus;
+import dev.muster.core.Command;
+import dev.muster.core.Observation;
+import dev.muster.core.Reply;
+import dev.muster.core.Terms;
+import dev.muster.core.control.Batch;
+import dev.muster.core.control.Controller;
+import dev.muster.core.control.Request;
+import dev.muster.core.placement.Answer;
+import dev.muster.core.placement.Inquiry;
+import dev.muster.model.Outcome;
+import dev.muster.service.controller.delivery.ProfileCourier;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One epoch of the controller. One batch is in flight at a time, and whatever is decided meanwhile joins the next. When
+ * a commit fails, or a decision throws, the term ends and its memory goes with it: nothing is ever undone.
+ */
+final class Term {
+    private static final Logger LOG = LoggerFactory.getLogger(Term.class);
+    private static final long TICK_MILLIS = 100;
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
+
+    private final Vertx vertx;
+    private final Controller controller;
+    private final long epoch;
+    private final ProfileCourier courier;
+    private final Consumer<String> onEnd;
+    private final OrderFeed orders;
+    private final Waiters waiters = new Waiters();
+    private final Writer writer;
+    private Promise<Void> nextCommit = Promise.promise();
+    private boolean commitAwaited;
+    private @Nullable Batch inFlight;
+    private Instant storeAsked = now();
+    private boolean pumpDue;
+    private long ticker;
+    private @Nullable String ended;
+
+    Term(
+            Vertx vertx,
+            Controller controller,
+            String installation,
+            long epoch,
+            ProfileCourier courier,
+            Consumer<String> onEnd) {
+        this.vertx = vertx;
+        this.controller = controller;
+        this.epoch = epoch;
+        this.courier = courier;
+        this.onEnd = onEnd;
+        orders = new OrderFeed(vertx.eventBus(), installation, epoch, controller::resendOrders);
+        writer = new Writer(vertx.eventBus(), this);
+    }
+
+    static Instant now() {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    void start() {
+        ticker = vertx.setPeriodic(TICK_MILLIS, timer -> decide(this::tick));
+        schedulePump();
+    }
+
+    Writer writer() {
+        return writer;
+    }
+
+    /** For reading only: what changes it must go through this term. */
+    Controller controller() {
+        return controller;
+    }
+
+    Future<Outcome<Reply>> submit(Command command, Terms terms, Waiters.@Nullable Receipts receipts) {
+        if (ended != null) return Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(ended)));
+        if (waiters.isFull()) {
+            return Future.succeededFuture(
+                    new Outcome.Refused<>(Troubles.overloaded(Waiters.MOST + " writes are waiting already.")));
+        }
+        Promise<Outcome<Reply>> reply = Promise.promise();
+        long ticket = waiters.add(reply, receipts);
+        decide(() -> controller.submit(new Request(ticket, command, terms), now()));
+        return reply.future();
+    }
+
+    Future<List<Boolean>> observe(List<Observation> observations) {
+        var known = new ArrayList<Boolean>(observations.size());
+        Instant now = now();
+        decide(() -> observations.forEach(observation -> known.add(controller.observe(observation, now))));
+        commitAwaited = true;
+        return nextCommit().map(known);
+    }
+
+    void note(Observation observation) {
+        decide(() -> controller.observe(observation, now()));
+    }
+
+    /** Completes when all that is decided so far is stored, and fails when the term ends first. */
+    Future<Void> nextCommit() {
+        return nextCommit.future();
+    }
+
+    void end(String why) {
+        if (ended != null) return;
+        ended = why;
+        vertx.cancelTimer(ticker);
+        orders.close();
+        onEnd.accept(why);
+        if (inFlight != null && !inFlight.writes().isEmpty()) {
+            inFlight.responses()
+                    .forEach(response ->
+                            waiters.answer(response.ticket(), new Outcome.Refused<>(Troubles.outcomeUnknown(why))));
+        }
+        waiters.refuseAll(Troubles.unavailable(why));
+        nextCommit.fail(why);
+    }
+
+    private void decide(Runnable step) {
+        guarded(step);
+        schedulePump();
+    }
+
+    /** Memory may be half changed after a bug, so it is not used again. */
+    private void guarded(Runnable step) {
+        if (ended != null) return;
+        try {
+            step.run();
+        } catch (RuntimeException bug) {
+            LOG.error("A decision failed", bug);
+            end("A decision failed; the server's log has the cause.");
+        }
+    }
+
+    /** While the database is slow, reports cannot be acknowledged, so the ticks stop and no failover delay runs. */
+    private void tick() {
+        Instant now = now();
+        if (inFlight == null || storeAsked.plus(CHECK_EVERY).isAfter(now)) controller.tick(now);
+        orders.tick(now);
+    }
+
+    /** Runs after the messages that have already arrived, so that they share a batch. */
+    private void schedulePump() {
+        if (pumpDue || ended != null) return;
+        pumpDue = true;
+        vertx.runOnContext(nothing -> {
+            pumpDue = false;
+            guarded(this::pump);
+        });
+    }
+
+    private void pump() {
+        Instant now = now();
+        List<Inquiry> inquiries = controller.takeInquiries(now);
+        if (!inquiries.isEmpty()) inquire(inquiries);
+        if (inFlight != null) return;
+        Batch batch = controller.takeBatch(now);
+        boolean checkDue = Duration.between(storeAsked, now).abs().compareTo(CHECK_EVERY) >= 0;
+        if (!batch.isEmpty() || commitAwaited || checkDue) commit(batch, now);
+    }
+
+    private void inquire(List<Inquiry> inquiries) {
+        List<Future<Answer>> answers = inquiries.stream()
+                .map(inquiry -> SchedulerBus.PLACE
+                        .of(inquiry.scheduler())
+                        .ask(vertx.eventBus(), inquiry)
+                        .otherwise(cause -> new Answer.Failed(String.valueOf(cause.getMessage()))))
+                .toList();
+        Future.all(answers)
+                .onSuccess(all -> decide(() ->
+                        controller.answer(answers.stream().map(Future::result).toList(), now())));
+    }
+
+    private void commit(Batch batch, Instant now) {
+        Promise<Void> committed = nextCommit;
+        nextCommit = Promise.promise();
+        commitAwaited = false;
+        inFlight = batch;
+        storeAsked = now;
+        List<StoreBus.Receipt> receipts = waiters.receiptsFor(batch.responses());
+        // Even a reply that changes nothing is given only by a controller that is still the writer.
+        Future<Empty> stored = batch.writes().isEmpty() && receipts.isEmpty()
+                ? StoreBus.CHECK_TENURE.ask(vertx.eventBus(), epoch)
+                : StoreBus.COMMIT.ask(vertx.eventBus(), new StoreBus.Commit(epoch, batch.writes(), receipts));
+        stored.onComplete(result -> {
+            if (result.failed())
+                end("The database did not confirm a commit: " + result.cause().getMessage());
+            decide(() -> followUp(batch));
+            if (ended == null) committed.complete();
+            else committed.fail(ended);
+        });
+    }
+
+    private void followUp(Batch batch) {
+        inFlight = null;
+        batch.responses().forEach(response -> waiters.answer(response.ticket(), response.reply()));
+        Batch.FollowUps followUps = batch.followUps();
+        followUps.profiles().forEach(courier::deliver);
+        followUps.rechecks().forEach(courier::recheck);
+        orders.add(followUps.orders(), followUps.ordersAfresh());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.muster.service.controller;
+
+import dev.muster.bus.StoreBus;
+import dev.muster.core.Reply;
+import dev.muster.core.control.Batch;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The clients whose commands have no reply yet. */
+final class Waiters {
+    static final int MOST = 10_000;
+
+    private final Map<Long, Waiter> byTicket = new HashMap<>();
+    private long tickets;
+
+    /** How to make the receipt of a reply that must outlive a crash. */
+    interface Receipts extends Function<Reply, StoreBus.Receipt> {}
+
+    private record Waiter(
+            Promise<Outcome<Reply>> promise, @Nullable Receipts receipts) {}
+
+    boolean isFull() {
+        return byTicket.size() >= MOST;
+    }
+
+    long add(Promise<Outcome<Reply>> promise, @Nullable Receipts receipts) {
+        byTicket.put(++tickets, new Waiter(promise, receipts));
+        return tickets;
+    }
+
+    /** A refusal stored nothing, so it needs none: the request may be tried again under its key. */
+    List<StoreBus.Receipt> receiptsFor(List<Batch.Response> responses) {
+        var made = new ArrayList<StoreBus.Receipt>();
+        for (Batch.Response response : responses) {
+            Receipts receipts =
+                    Objects.requireNonNull(byTicket.get(response.ticket())).receipts();
+            if (receipts != null && response.reply() instanceof Outcome.Ok<Reply> ok)
+                made.add(receipts.apply(ok.value()));
+        }
+        return made;
+    }
+
+    void answer(long ticket, Outcome<Reply> reply) {
+        Waiter waiter = byTicket.remove(ticket);
+        if (waiter != null) waiter.promise().complete(reply);
+    }
+
+    void refuseAll(Problem problem) {
+        List.copyOf(byTicket.keySet()).forEach(ticket -> answer(ticket, new Outcome.Refused<>(problem)));
+    }
+}
