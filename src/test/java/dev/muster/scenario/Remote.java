@@ -1,0 +1,117 @@
+package dev.muster.scenario;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.Listing;
+import dev.muster.model.Probe;
+import dev.muster.model.Resources;
+import dev.muster.model.Room;
+import dev.muster.model.RunKind;
+import dev.muster.model.Sighting;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A cluster as it really is. It knows nothing of what Muster believes. */
+final class Remote {
+    enum Link {
+        UP,
+        DOWN,
+        CUT
+    }
+
+    Link link = Link.UP;
+    boolean listingFails;
+    int nodes = 1;
+    final Set<String> deadNodes = new HashSet<>();
+    Resources total = Resources.NONE;
+    Resources usedByOthers = Resources.NONE;
+    Duration startDelay = Duration.ZERO;
+    Predicate<Assignment> crashes = assignment -> false;
+    Predicate<Assignment> neverReady = assignment -> false;
+    final Map<String, Copy> running = new LinkedHashMap<>();
+    private final Set<String> stopped = new HashSet<>();
+    int starts;
+
+    record Copy(Assignment assignment, Instant since) {}
+
+    Optional<Probe> poll() {
+        if (link == Link.CUT) return Optional.empty();
+        if (link == Link.DOWN) return Optional.of(new Probe.Down("Its disks are failing."));
+        Resources share = Resources.of(total.get(Resources.CPU) / nodes, total.get(Resources.MEMORY) / nodes);
+        List<Room.Node> hosts = nodeNames()
+                .map(name -> new Room.Node(name, !deadNodes.contains(name), share, Resources.NONE))
+                .toList();
+        return Optional.of(new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()))));
+    }
+
+    List<Sighting> start(List<Assignment> assignments, Instant now) {
+        var seen = new ArrayList<Sighting>();
+        for (Assignment assignment : assignments) {
+            String uid = assignment.berth().uid();
+            if (deadNodes.contains(assignment.berth().node())) continue;
+            if (!stopped.contains(uid) && running.putIfAbsent(uid, new Copy(assignment, now)) == null) starts++;
+            seen.add(
+                    stopped.contains(uid)
+                            ? Sighting.of(uid, InstancePhase.STOPPED, false)
+                            : show(running.get(uid), now));
+        }
+        return seen;
+    }
+
+    List<Sighting> stop(List<Berth> berths) {
+        List<String> uids = berths.stream()
+                .filter(berth -> !deadNodes.contains(berth.node()))
+                .map(Berth::uid)
+                .toList();
+        stopped.addAll(uids);
+        uids.forEach(running::remove);
+        return uids.stream()
+                .map(uid -> Sighting.of(uid, InstancePhase.STOPPED, false))
+                .toList();
+    }
+
+    Listing list(Instant now) {
+        Set<String> answered =
+                nodeNames().filter(name -> !deadNodes.contains(name)).collect(Collectors.toSet());
+        List<Sighting> sightings = running.values().stream()
+                .filter(copy -> !deadNodes.contains(copy.assignment().berth().node()))
+                .map(copy -> show(copy, now))
+                .toList();
+        return new Listing(sightings, deadNodes.isEmpty(), answered);
+    }
+
+    Sighting show(Copy copy, Instant now) {
+        String uid = copy.assignment().berth().uid();
+        Duration age = Duration.between(copy.since(), now);
+        if (crashes.test(copy.assignment())) {
+            int count = 64 - Long.numberOfLeadingZeros(age.toSeconds() + 1);
+            return new Sighting(
+                    uid,
+                    InstancePhase.STARTING,
+                    false,
+                    List.of(),
+                    1,
+                    count - 1,
+                    count,
+                    "exited with 1: no such config file");
+        }
+        return Sighting.of(
+                uid, InstancePhase.RUNNING, age.compareTo(startDelay) >= 0 && !neverReady.test(copy.assignment()));
+    }
+
+    private Stream<String> nodeNames() {
+        return IntStream.rangeClosed(1, nodes).mapToObj(number -> "node-" + number);
+    }
+}
