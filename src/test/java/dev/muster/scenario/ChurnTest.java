@@ -71,7 +71,7 @@ class ChurnTest {
                                                 random.nextBoolean() ? "wait" : "refuse")),
                         terms);
             case 3 -> world.send(new Command.Delete(Kind.WORKLOAD, World.key(workload), false), terms);
-            case 4, 5 -> remote.link = Remote.Link.values()[random.nextInt(3)];
+            case 4, 5 -> remote.link = List.of(Remote.Link.values()).get(random.nextInt(3));
             case 6 -> heal(remote);
             case 7 -> remote.deadNodes.add("node-2");
             case 8 -> remote.crashes = assignment -> true;
@@ -83,7 +83,7 @@ class ChurnTest {
                                 world.send(new Command.Delete(Kind.INSTANCE, instance.key(), false), terms));
             default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
         }
-        world.advanceSeconds(random.nextInt(4) * random.nextInt(15));
+        world.advanceSeconds(random.nextLong(4) * random.nextLong(15));
     }
 
     private static void heal(Remote remote) {
