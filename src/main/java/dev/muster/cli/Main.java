@@ -99,6 +99,7 @@ public final class Main {
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
+        commands.put("serve", () -> new ServeCommand(shell));
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("simulator", () -> new SimulatorCommand(shell));
         return commands;

@@ -1,0 +1,151 @@
+package dev.muster.cli;
+
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.files.Inputs;
+import dev.muster.cli.terminal.Terminal;
+import dev.muster.format.Documents;
+import dev.muster.format.Json;
+import dev.muster.format.SettingsReader;
+import dev.muster.format.Source;
+import dev.muster.model.Applied;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import dev.muster.model.Settings;
+import dev.muster.model.Spelling;
+import dev.muster.server.DataDirectory;
+import dev.muster.server.Demo;
+import dev.muster.server.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "serve",
+        header = "Run the server.",
+        description =
+                "Settings come from their defaults, then --config, then MUSTER_* variables, then --set. Without database.url, PostgreSQL runs in the data directory.",
+        footer = {
+            "  muster serve --demo",
+            "  muster serve --config conf/muster.yaml --data /var/lib/muster",
+            "  muster serve --set failover.after=1m --apply fleet/"
+        })
+final class ServeCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Option(names = "--demo", description = "Bring up a small fleet with running workloads.")
+    boolean demo;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A file of settings, like conf/muster.yaml.")
+    @Nullable
+    Path config;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "The data directory. Default: $MUSTER_DATA, else ~/.muster.")
+    @Nullable
+    Path data;
+
+    @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "Where the REST API listens. Default: 127.0.0.1:8080. Port 0 picks a free one.")
+    @Nullable
+    String http;
+
+    @Option(
+            names = "--grpc",
+            paramLabel = "HOST:PORT",
+            description = "Where agents and collectors connect. Default: 127.0.0.1:50053.")
+    @Nullable
+    String grpc;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting. Can be repeated.")
+    List<String> sets = new ArrayList<>();
+
+    @Option(
+            names = "--apply",
+            paramLabel = "PATH",
+            description = "A file or folder to apply before the server says that it is ready. Can be repeated.")
+    List<String> apply = new ArrayList<>();
+
+    ServeCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (data != null && data.toString().isEmpty())
+            throw new WrongUsage("--data needs a directory, but was given an empty word.");
+        Settings settings = settings();
+        Documents documents = apply.isEmpty()
+                ? new Documents(List.of(), List.of())
+                : taken(Documents.read(Inputs.read(apply, shell.in())));
+        try (var signal = new StopSignal();
+                var server = new Server(settings, data != null ? data : DataDirectory.standard())) {
+            signal.await(() -> start(server, documents));
+        }
+        return ExitCode.OK;
+    }
+
+    private void start(Server server, Documents documents) throws InterruptedException {
+        Server.Addresses addresses = server.start();
+        List<String> advice = List.of();
+        if (demo) {
+            var fleet = new Demo(server, addresses);
+            fleet.start();
+            advice = fleet.advice();
+        }
+        Terminal terminal = shell.terminal();
+        documents.warnings().forEach(warning -> terminal.note("warning: " + warning));
+        if (!documents.manifests().isEmpty()) report(server.apply(documents.manifests()));
+        terminal.print("gRPC is listening at " + addresses.grpc());
+        terminal.print("Muster is ready at " + addresses.url());
+        advice.forEach(terminal::print);
+        terminal.flush();
+    }
+
+    /** A refusal does not end the server: a fleet that is short of room needs its control plane more than ever. */
+    private void report(Applied applied) {
+        Terminal terminal = shell.terminal();
+        applied.warnings().forEach(warning -> terminal.note("warning: " + warning));
+        int taken = 0;
+        for (Applied.Item item : applied.items()) {
+            String subject = Spelling.of(item.kind()) + " " + new Key(item.namespace(), item.name());
+            item.warnings().forEach(warning -> terminal.note("warning: " + subject + ": " + warning));
+            Problem problem = item.problem();
+            if (problem == null) taken++;
+            else terminal.note("warning: %s was refused: %s %s".formatted(subject, problem.detail(), problem.remedy()));
+        }
+        terminal.note("Applied %d of %s."
+                .formatted(taken, Spelling.count(applied.items().size(), "document")));
+    }
+
+    private Settings settings() throws IOException {
+        var all = new ArrayList<>(sets);
+        if (http != null) all.add("http.address=" + http);
+        if (grpc != null) all.add("grpc.address=" + grpc);
+        if (demo) all.add(Demo.SETTING);
+        if (config != null && (Files.isDirectory(config) || !Files.isReadable(config))) {
+            throw new Failure("There is no file " + config + " that can be read.", "Check the path after --config.");
+        }
+        Source file = config == null ? null : new Source(config.toString(), Files.readAllBytes(config));
+        return taken(SettingsReader.read(file, shell.environment(), all));
+    }
+
+    private static <T> T taken(Outcome<T> outcome) {
+        return outcome.fold(value -> value, problem -> {
+            throw Failure.of(Document.parse(Json.show(problem)).orElseThrow());
+        });
+    }
+}
