@@ -1,5 +1,6 @@
 package dev.muster.agent;
 
+import dev.muster.agent.process.Census;
 import dev.muster.agent.process.Launch;
 import dev.muster.agent.process.OutputLog;
 import dev.muster.agent.process.Program;
@@ -28,10 +29,11 @@ import java.util.function.Supplier;
 /** Makes one readiness check. Sockets are dialled on loopback only, and no redirect is followed. */
 final class Checks {
     private static final String LOOPBACK = "127.0.0.1";
-    private static final Duration KILL_AGAIN = Duration.ofMillis(100);
+    private static final Duration KILL_AGAIN = Duration.ofMillis(10);
 
     private final Context context;
     private final WorkThread thread;
+    private final Census census = new Census();
     private final NetClient tcp;
     private final HttpClient http;
     private final Set<Launch> commands = new HashSet<>();
@@ -72,7 +74,8 @@ final class Checks {
 
     /** Kills the commands that still run. Call on the work thread. */
     void close() {
-        commands.forEach(launch -> launch.tree().end(Duration.ZERO));
+        var fresh = new Census();
+        commands.forEach(launch -> launch.tree().end(fresh, Duration.ZERO));
     }
 
     private void dial(Supplier<Future<String>> attempt, Consumer<String> verdict) {
@@ -137,7 +140,7 @@ final class Checks {
 
     /** Nothing that a check started outlives it, so checks cannot pile up. */
     private void clear(Launch launch, Runnable then) {
-        if (launch.tree().end(Duration.ZERO)) {
+        if (launch.tree().end(census, Duration.ZERO)) {
             commands.remove(launch);
             then.run();
         } else {

@@ -1,6 +1,7 @@
 package dev.muster.agent;
 
 import dev.muster.agent.disk.DataFolder;
+import dev.muster.agent.process.Census;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
@@ -54,7 +55,8 @@ final class LocalHost implements Host {
     static Future<LocalHost> open(Context context, AgentOptions options, Map<String, String> environment) {
         var thread = new WorkThread(context, "agent-work");
         var chores = new WorkThread(context, "agent-chores");
-        var shared = new Supervisor.Shared(options, environment, thread, new Ports(), new Checks(context, thread));
+        var shared = new Supervisor.Shared(
+                options, environment, thread, new Ports(), new Checks(context, thread), new Census());
         var owner = new DataFolder.Owner(
                 options.cluster().namespace(), options.cluster().name(), options.node());
         return thread.call(() -> {

@@ -2,6 +2,7 @@ package dev.muster.agent;
 
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.disk.Progress;
+import dev.muster.agent.process.Census;
 import dev.muster.agent.process.Launch;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
@@ -29,16 +30,16 @@ import org.slf4j.LoggerFactory;
 final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
-    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
-    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
     private static final Duration STAYED_UP = Duration.ofSeconds(10);
-
-    /** A program that fails at once is never shown as running. */
-    private static final Duration SETTLED = Duration.ofMillis(100);
 
     /** What the supervisors of one host share. */
     record Shared(
-            AgentOptions options, Map<String, String> environment, WorkThread thread, Ports ports, Checks checks) {}
+            AgentOptions options,
+            Map<String, String> environment,
+            WorkThread thread,
+            Ports ports,
+            Checks checks,
+            Census census) {}
 
     private enum Stage {
         /** There is no process. */
@@ -120,9 +121,8 @@ final class Supervisor {
                 .filter(port -> progress.ports().containsKey(port.name()))
                 .map(port -> new Endpoint(port.name(), host, progress.ports().getOrDefault(port.name(), 0)))
                 .toList();
-        boolean failing =
-                readiness != null && !readiness.isReady() && !readiness.reason().isEmpty();
-        String notReady = readiness != null && failing ? "Not ready: " + readiness.reason() + ". " : "";
+        String fault = readiness == null || readiness.isReady() ? "" : readiness.reason();
+        String notReady = fault.isEmpty() ? "" : "Not ready: " + fault + ". ";
         return new Sighting(
                 instance.uid(),
                 isStopping() ? InstancePhase.STOPPING : phase,
@@ -202,8 +202,7 @@ final class Supervisor {
                 ? !child.isAlive()
                 : process().filter(root -> root.leader().isAlive()).isEmpty()) {
             Integer code = child == null ? null : Integer.valueOf(child.exitValue());
-            String output = folder.log().lastLineSince(logSizeAtLaunch);
-            return crash(code, ending(code) + (output.isEmpty() ? "" : " Its last output: " + output));
+            return crash(code, Crashes.describe(code, folder.log().lastLineSince(logSizeAtLaunch)));
         }
         if (stage == Stage.SETTLING) {
             if (inStage().compareTo(settling()) < 0) return settling().minus(inStage());
@@ -213,9 +212,8 @@ final class Supervisor {
         return LOOK_AGAIN;
     }
 
-    /** Longer after a crash, so that a crash loop does not pass for ready between its crashes. */
     private Duration settling() {
-        return SETTLED.multipliedBy(Math.min(1 + 3L * progress.crashes(), 20));
+        return Crashes.settlingAfter(progress.crashes());
     }
 
     private void enterRunning() {
@@ -237,7 +235,7 @@ final class Supervisor {
 
     private Duration crash(@Nullable Integer code, String error) {
         note(progress.crashed(code, error));
-        backoff = backoffAfter(progress.crashes());
+        backoff = Crashes.backoffAfter(progress.crashes());
         LOG.warn(
                 "Instance {} will be started again in {}. {}",
                 instance.key(),
@@ -247,13 +245,8 @@ final class Supervisor {
         return Duration.ZERO;
     }
 
-    static Duration backoffAfter(int crashes) {
-        Duration doubled = FIRST_BACKOFF.multipliedBy(1L << Math.min(crashes - 1, 20));
-        return doubled.compareTo(LONGEST_BACKOFF) < 0 ? doubled : LONGEST_BACKOFF;
-    }
-
     private Duration clear() {
-        if (tree != null && !tree.end(shared.options().stopGrace())) {
+        if (tree != null && !tree.end(shared.census(), shared.options().stopGrace())) {
             return Duration.ofMillis(Math.max(10, Math.min(inStage().toMillis() / 4, 250)));
         }
         tree = null;
@@ -300,11 +293,5 @@ final class Supervisor {
         } catch (IOException unwritable) {
             LOG.warn("Cannot keep the older output of instance {}: {}", instance.key(), unwritable.toString());
         }
-    }
-
-    private static String ending(@Nullable Integer code) {
-        if (code == null) return "Its process ended; the exit code is unknown, as an earlier agent started it.";
-        String signal = code > 128 && code <= 128 + 64 ? " (signal %d)".formatted(code - 128) : "";
-        return "Its process exited with code %d%s.".formatted(code, signal);
     }
 }

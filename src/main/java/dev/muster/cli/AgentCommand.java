@@ -122,6 +122,8 @@ final class AgentCommand implements Callable<Integer> {
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        // Instances are left running, but a readiness command must not be.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> vertx.close().await(), "agent-shutdown"));
         try {
             vertx.deployVerticle(agent)
                     .toCompletionStage()

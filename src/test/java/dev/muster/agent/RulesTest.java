@@ -20,7 +20,7 @@ class RulesTest {
     @Test
     void thePauseBeforeARestartDoublesUpToHalfAMinute() {
         assertThat(IntStream.of(1, 2, 3, 7, 8, Integer.MAX_VALUE)
-                        .mapToObj(crashes -> Supervisor.backoffAfter(crashes).toMillis()))
+                        .mapToObj(crashes -> Crashes.backoffAfter(crashes).toMillis()))
                 .containsExactly(250L, 500L, 1000L, 16_000L, 30_000L, 30_000L);
     }
 

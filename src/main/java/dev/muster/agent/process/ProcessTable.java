@@ -42,20 +42,22 @@ final class ProcessTable {
                 Long.parseLong(fields[SESSION])));
     }
 
-    /** Those that started no earlier than the given one, in the same boot. */
-    static List<Row> since(ProcessId first) {
-        if (!first.boot().equals(BOOT)) return List.of();
+    static List<Row> rows() {
         String[] names = new File("/proc").list();
         if (names == null) throw new IllegalStateException("Cannot list the processes in /proc.");
         return Arrays.stream(names)
                 .filter(name -> Character.isDigit(name.charAt(0)))
                 .flatMap(name -> row(Long.parseLong(name)).stream())
-                .filter(row -> row.id().started() >= first.started())
                 .toList();
     }
 
-    static boolean hasVariable(long pid, String name, String value) {
-        return ("\0" + read(pid + "/environ")).contains("\0" + name + "=" + value + "\0");
+    /** Its value when the process started, or empty. */
+    static String variable(long pid, String name) {
+        return Arrays.stream(read(pid + "/environ").split("\0"))
+                .filter(entry -> entry.startsWith(name + "="))
+                .map(entry -> entry.substring(name.length() + 1))
+                .findFirst()
+                .orElse("");
     }
 
     /** The memory that would come free without the process: not file pages, and only its share of what it shares. */

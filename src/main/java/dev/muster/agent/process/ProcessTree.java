@@ -7,7 +7,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -30,6 +29,8 @@ public final class ProcessTree {
     private final boolean ownsSession;
 
     private Set<ProcessId> known;
+    private long lastPass;
+    private int emptyPasses;
     private long killAtNanos;
     private boolean terminated;
 
@@ -45,13 +46,13 @@ public final class ProcessTree {
 
     /** The memory that these trees hold, in bytes; 0 where the system does not tell. */
     public static long memoryOf(List<Root> roots) {
-        Optional<ProcessId> first = roots.stream()
+        Set<Long> leaders = roots.stream()
                 .map(Root::leader)
                 .filter(ProcessId::isAlive)
-                .min(Comparator.comparingLong(ProcessId::started));
-        if (!ProcessTable.EXISTS || first.isEmpty()) return 0;
-        List<ProcessTable.Row> rows = ProcessTable.since(first.get());
-        Set<Long> leaders = roots.stream().map(root -> root.leader().pid()).collect(Collectors.toSet());
+                .map(ProcessId::pid)
+                .collect(Collectors.toSet());
+        if (!ProcessTable.EXISTS || leaders.isEmpty()) return 0;
+        List<ProcessTable.Row> rows = ProcessTable.rows();
         return withDescendants(rows, row -> leaders.contains(row.id().pid()) || leaders.contains(row.session()))
                 .stream()
                 .mapToLong(member -> ProcessTable.ownMemory(member.pid()))
@@ -66,11 +67,12 @@ public final class ProcessTree {
      * Takes the next step towards its end, without waiting: TERM at the first call, KILL from when the grace is over.
      * Call again until it gives true, which means that nothing is left.
      */
-    public boolean end(Duration grace) {
-        known = members();
+    public boolean end(Census census, Duration grace) {
+        lastPass = census.passAfter(lastPass);
+        known = members(census);
         // A process that forks and ends during one pass over the table can hide its child from that pass.
-        if (known.isEmpty()) known = members();
-        if (known.isEmpty()) return true;
+        emptyPasses = known.isEmpty() ? emptyPasses + 1 : 0;
+        if (known.isEmpty()) return emptyPasses >= 2;
         if (!terminated) killAtNanos = System.nanoTime() + grace.toNanos();
         boolean overdue = System.nanoTime() - killAtNanos >= 0;
         if (overdue || !terminated) {
@@ -83,12 +85,16 @@ public final class ProcessTree {
         return false;
     }
 
-    private Set<ProcessId> members() {
+    private Set<ProcessId> members(Census census) {
         if (ProcessTable.EXISTS) {
-            List<ProcessTable.Row> rows = ProcessTable.since(root.leader());
+            List<ProcessTable.Row> rows = census.since(root.leader());
             Set<Long> young = rows.stream().map(row -> row.id().pid()).collect(Collectors.toSet());
             // An orphan is handed to a process older than the leader, so no other environment needs reading.
-            return withDescendants(rows, row -> belongs(row) || (!young.contains(row.parent()) && isMarked(row)));
+            return withDescendants(
+                    rows,
+                    row -> belongs(row)
+                            || (!young.contains(row.parent())
+                                    && census.markOf(row.id().pid()).equals(root.mark())));
         }
         return known.stream()
                 .filter(ProcessId::isAlive)
@@ -99,12 +105,9 @@ public final class ProcessTree {
     }
 
     private boolean belongs(ProcessTable.Row row) {
-        return known.contains(row.id())
+        return row.id().equals(root.leader())
+                || known.contains(row.id())
                 || (ownsSession && row.session() == root.leader().pid());
-    }
-
-    private boolean isMarked(ProcessTable.Row row) {
-        return ProcessTable.hasVariable(row.id().pid(), MARK, root.mark());
     }
 
     private static Set<ProcessId> withDescendants(List<ProcessTable.Row> rows, Predicate<ProcessTable.Row> belongs) {

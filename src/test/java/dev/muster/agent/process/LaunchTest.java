@@ -81,9 +81,7 @@ class LaunchTest {
             var earlier = new ProcessId(now.pid(), now.boot(), now.started() - 1);
 
             assertThat(earlier.isAlive()).isFalse();
-            assertThat(ProcessTree.find(new ProcessTree.Root(earlier, "earlier"))
-                            .end(Duration.ZERO))
-                    .isTrue();
+            end(ProcessTree.find(new ProcessTree.Root(earlier, "earlier")));
             assertThat(now.isAlive()).isTrue();
         } finally {
             launch.process().destroyForcibly();
@@ -103,8 +101,13 @@ class LaunchTest {
                     .isEqualTo(launch.process().pid());
             assertThat(ProcessTree.memoryOf(List.of(launch.tree().root()))).isBetween(7_000_000L, 100_000_000L);
         } finally {
-            eventually(() -> assertThat(launch.tree().end(Duration.ZERO)).isTrue());
+            end(launch.tree());
         }
+    }
+
+    private static void end(ProcessTree tree) {
+        var census = new Census();
+        eventually(() -> assertThat(tree.end(census, Duration.ZERO)).isTrue());
     }
 
     private Launch prepare(List<String> command, Map<String, String> variables) throws IOException {
