@@ -97,10 +97,11 @@ public final class Caller {
             return Future.failedFuture(new CallFailed(
                     status, "%s answered %s%s".formatted(peer, status.name(), detail == null ? "" : ": " + detail)));
         }
-        if (cause != null) return Future.failedFuture(cause);
+        if (cause != null && status == null) return Future.failedFuture(cause);
         return last != null
                 ? Future.succeededFuture(last)
-                : Future.failedFuture(new CallFailed(GrpcStatus.INTERNAL, peer + " answered without a message"));
+                : Future.failedFuture(
+                        new CallFailed(GrpcStatus.INTERNAL, peer + " answered without a message that can be read"));
     }
 
     private CallFailed explain(Throwable cause) {

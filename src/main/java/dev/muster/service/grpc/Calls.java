@@ -51,12 +51,13 @@ final class Calls {
     /** One request; the handler writes the replies. */
     static <Q, A> void single(
             GrpcServer server, Methods<?, A> method, Reader<Q> reader, BiConsumer<Q, GrpcServerRequest<?, A>> handler) {
-        server.callHandler(
-                undecoded(method),
-                call -> call.last().onSuccess(message -> {
-                    if (message == null) fail(call.response(), GrpcStatus.INVALID_ARGUMENT, "The call has no message.");
-                    else handle(call, message, reader, handler);
-                }));
+        server.callHandler(undecoded(method), call -> {
+            call.endHandler(ended -> fail(call.response(), GrpcStatus.INVALID_ARGUMENT, "The call has no message."));
+            call.handler(message -> {
+                ignoreTheRest(call);
+                handle(call, message, reader, handler);
+            });
+        });
     }
 
     /** A reply for each request, until the caller ends. It reads no faster than the caller does. */
@@ -68,7 +69,7 @@ final class Calls {
                 boolean handled =
                         handle(call, message, reader, (request, same) -> response.write(handler.apply(request)));
                 if (!handled) {
-                    call.handler(ignored -> {}).endHandler(ended -> {});
+                    ignoreTheRest(call);
                 } else if (response.writeQueueFull()) {
                     call.pause();
                     response.drainHandler(drained -> call.resume());
@@ -87,7 +88,6 @@ final class Calls {
         call.errorHandler(error -> action.run());
         call.exceptionHandler(cause -> action.run());
         call.response().exceptionHandler(cause -> action.run());
-        call.response().cancellation().onComplete(cancelled -> action.run());
     }
 
     private static <Q, A> boolean handle(
@@ -108,6 +108,10 @@ final class Calls {
             fail(call.response(), GrpcStatus.INTERNAL, "Muster failed on this call. Its log has the cause.");
         }
         return false;
+    }
+
+    private static void ignoreTheRest(GrpcServerRequest<?, ?> call) {
+        call.handler(ignored -> {}).endHandler(ended -> {});
     }
 
     private static <A> ServiceMethod<Buffer, A> undecoded(Methods<?, A> method) {

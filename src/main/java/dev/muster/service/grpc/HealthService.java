@@ -26,8 +26,8 @@ final class HealthService implements GrpcService {
     static final ServiceDescriptor SERVICE = HealthProto.getDescriptor().findServiceByName("Health");
     static final Methods<HealthCheckRequest, HealthCheckResponse> CHECK = method("Check");
     static final Methods<HealthCheckRequest, HealthCheckResponse> WATCH = method("Watch");
+    static final int MOST_WATCHERS = 256;
 
-    private static final int MOST_WATCHERS = 1000;
     private static final long WATCH_MILLIS = 1000;
 
     private final Vertx vertx;
