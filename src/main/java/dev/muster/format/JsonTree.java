@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Parses JSON into nodes. */
 final class JsonTree {
@@ -28,6 +29,8 @@ final class JsonTree {
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
             .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
+
+    private static final Pattern LETTER = Pattern.compile("\\('[A-Za-z]'");
 
     private final String file;
     private final JsonParser parser;
@@ -150,6 +153,11 @@ final class JsonTree {
             cause = open.inRoot() ? "it ends too early" : "it ends too early; " + unclosed;
         else if (message.contains("close marker"))
             cause = open.inRoot() ? "this bracket closes nothing; remove it" : unclosed;
+        else if (message.contains("expecting comma")
+                && LETTER.matcher(message).find()
+                && parser.currentToken() != null
+                && parser.currentToken().isNumeric())
+            cause = "a number with a unit needs double quotes, as in \"500m\"";
         else if (message.contains("expecting comma"))
             cause = "a ',' or " + closer + " is missing before this, or a '\"' inside a text needs a '\\'";
         else if (message.contains("expecting a colon")) cause = "a ':' is missing after the key";
