@@ -69,7 +69,8 @@ final class CentaurusDialect implements Dialect {
             findings.error(
                     version.place(), "apiVersion", "must be " + GROUP + "v1; was " + Wording.quoted(version.text()));
         Node kind = find(document, "kind");
-        if (!(kind instanceof Node.Text text && text.text().strip().equalsIgnoreCase("Cluster"))) {
+        if (!(kind instanceof Node.Text text
+                && Wording.folded(text.text().strip()).equals("cluster"))) {
             findings.error(
                     (kind == null ? document : kind).place(),
                     "kind",

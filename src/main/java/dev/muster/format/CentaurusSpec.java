@@ -48,6 +48,8 @@ record CentaurusSpec(
 
     record Flavor(String flavorId, @Default("0") long totalCapacity) {
         Flavor {
+            // An id may be a number, and some JSON writers give every number a fraction.
+            flavorId = flavorId.replaceFirst("^([0-9]++)\\.0++$", "$1");
             Require.name("flavorId", flavorId);
             Require.between("totalCapacity", totalCapacity, 0, MOST);
         }

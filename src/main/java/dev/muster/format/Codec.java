@@ -10,7 +10,7 @@ interface Codec {
     enum Author {
         /** An unknown field is an error. */
         USER,
-        /** Another system: the case of keys is ignored, one value stands for a list, and an unknown field warns. */
+        /** Another system: key case and spaces around values are ignored, one value stands for a list, and an unknown field warns. */
         FOREIGN,
         /** Muster, perhaps a newer one: an unknown field is skipped. */
         MUSTER

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
     static final int MOST_ERRORS = 100;
     private static final int MOST_WARNINGS = 50;
+    private static final int MOST_WARNINGS_IN_ALL = 1_000_000;
 
     private record Mistake(Place place, String path, String message) {}
 
@@ -21,6 +22,7 @@ final class Findings {
     private final List<String> warnings = new ArrayList<>();
     private int count;
     private int warningCount;
+    private int warningsInAll;
 
     /** Goes down into a key (a string) or a list's item (an integer). */
     void enter(Object step) {
@@ -44,7 +46,9 @@ final class Findings {
     }
 
     void warn(String field, String message) {
-        if (++warningCount <= MOST_WARNINGS) warnings.add(path(field) + " " + message + ".");
+        if (++warningsInAll > MOST_WARNINGS_IN_ALL)
+            error(Place.NOWHERE, field, "is one of too many fields that cannot be honoured; remove them");
+        else if (++warningCount <= MOST_WARNINGS) warnings.add(path(field) + " " + message + ".");
     }
 
     /** The warnings since the last call. */

@@ -2,7 +2,22 @@ package dev.muster.format;
 
 /** Undoes what word processors and web pages do to a document's punctuation. */
 final class PastedText {
+    /** YAML takes it for part of a word, and nobody can see why. */
+    static final String COLON_AND_NO_BREAK_SPACE = ":\u00a0";
+
+    static final String USE_PLAIN_SPACE =
+            "a ':' is followed by a no-break space; use a plain space, or put the text in quotes";
+
+    private static final String FENCE = "```";
+
     private PastedText() {}
+
+    /** Takes a Markdown code fence off a text that it encloses as a whole. No line moves. */
+    static String unfence(String text) {
+        if (!text.stripLeading().startsWith(FENCE) || !text.stripTrailing().endsWith("\n" + FENCE)) return text;
+        int open = text.indexOf(FENCE);
+        return text.substring(0, open) + text.substring(text.indexOf('\n', open), text.lastIndexOf(FENCE));
+    }
 
     static boolean isDoubleQuote(char c) {
         return c == '“' || c == '”' || c == '„';

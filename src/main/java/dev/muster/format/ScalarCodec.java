@@ -71,7 +71,7 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
             return null;
         }
         try {
-            return parser.apply(text.text());
+            return parser.apply(author == Author.FOREIGN ? text.text().strip() : text.text());
         } catch (InvalidField e) {
             findings.error(node.place(), "", String.valueOf(e.getMessage()));
             return null;

@@ -41,7 +41,7 @@ final class Trees {
             if (!(document instanceof Node.Null)) documents.accept(document);
         };
         try {
-            String text = Decoding.text(source);
+            String text = PastedText.unfence(Decoding.text(source));
             if (isJson(text)) JsonTree.parse(source.name(), text, findings, splitLists, filled);
             else {
                 YamlTree.parse(source.name(), text, findings, document -> {

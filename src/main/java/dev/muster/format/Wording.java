@@ -1,8 +1,10 @@
 package dev.muster.format;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -39,9 +41,12 @@ final class Wording {
                         || type == Character.SURROGATE);
     }
 
-    /** Drops what spellings of one name differ in: case, '_' and '-'. */
+    /** Drops what spellings of one name differ in: case, width, '_' and '-'. */
     static String folded(String word) {
-        return word.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+        return Normalizer.normalize(word, Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .replace("_", "")
+                .replace("-", "");
     }
 
     static String nearest(String word, Collection<String> known) {
@@ -50,9 +55,14 @@ final class Wording {
 
     /** The nearest known word, if it is near enough to be what was meant. */
     static Optional<String> meant(String word, Collection<String> known) {
-        if (known.isEmpty()) return Optional.empty();
-        String nearest = nearest(word, known);
-        return distance(word, nearest) <= Math.max(1, nearest.length() / 4) ? Optional.of(nearest) : Optional.empty();
+        int length = folded(word).length();
+        List<String> near = known.stream()
+                .filter(candidate -> {
+                    int allowed = Math.max(1, candidate.length() / 4);
+                    return Math.abs(candidate.length() - length) <= allowed && distance(word, candidate) <= allowed;
+                })
+                .toList();
+        return near.isEmpty() ? Optional.empty() : Optional.of(nearest(word, near));
     }
 
     /** Edit distance, in which swapping two neighbours is one edit. */

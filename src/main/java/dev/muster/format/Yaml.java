@@ -77,6 +77,7 @@ public final class Yaml {
     private static ScalarStyle style(String text) {
         if (NOT_TEXT.matcher(text).matches()
                 || NEEDS_ESCAPE.matcher(text).find()
+                || text.contains(PastedText.COLON_AND_NO_BREAK_SPACE)
                 || !PastedText.unquote(text).equals(text)) return ScalarStyle.DOUBLE_QUOTED;
         if (!text.contains("\n")) return ScalarStyle.PLAIN;
         return Character.isWhitespace(text.charAt(0)) ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.LITERAL;

@@ -33,6 +33,7 @@ final class YamlErrors {
         String indent = line.substring(0, line.length() - line.stripLeading().length());
         if (indent.contains("\t") || problem.contains("TAB")) return "it has a tab; use spaces";
         if (line.stripLeading().startsWith("\u00a0")) return "it is indented with no-break spaces; use plain spaces";
+        if (line.contains(PastedText.COLON_AND_NO_BREAK_SPACE)) return PastedText.USE_PLAIN_SPACE;
         if (problem.contains("escape") || context.contains("double-quoted"))
             return "a text has an unknown escape; write a backslash as \\\\, or use single quotes";
         if (context.contains("quoted scalar")) return "the quote on line " + opened + " is never closed";

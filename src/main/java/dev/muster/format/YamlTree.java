@@ -121,6 +121,8 @@ final class YamlTree {
         if (!event.isPlain()
                 || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent())
             return new Node.Text(value, true, place);
+        if (value.contains(PastedText.COLON_AND_NO_BREAK_SPACE))
+            throw new Unreadable(place, PastedText.USE_PLAIN_SPACE);
         return NULLS.contains(value) ? new Node.Null(place) : new Node.Text(PastedText.unquote(value), false, place);
     }
 

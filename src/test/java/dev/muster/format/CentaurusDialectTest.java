@@ -66,6 +66,12 @@ class CentaurusDialectTest {
     }
 
     @Test
+    void strayFractionsAndSpacesDoNotChangeAnId() {
+        assertThat(resource(PROFILE.replace(": 7,", ": 7.0,").replace("\"nordic\"", "\" nordic \"")))
+                .isEqualTo(EXPECTED);
+    }
+
+    @Test
     void eachFieldThatIsNotHonouredIsNamed() {
         assertThat(warnings(OBJECT.replace("fjord", "fjord, tier: 2") + "  memcapcity: 1\n"))
                 .anyMatch(warning -> warning.startsWith("spec.operator.tier is not a field"))

@@ -59,6 +59,9 @@ class SyntaxTest {
                         JSON.replaceAll("\"([^\"]*)\"", "“$1”").replace(",", ",\u00a0"),
                         "// exported\n" + JSON.replace(",", ", /* and */\n\t"),
                         "---\n" + JSON,
+                        "```yaml\n" + CLUSTER + "```\n",
+                        "\n```\n" + JSON + "\n```",
+                        CLUSTER.replace("Cluster", "Ｃｌｕｓｔｅｒ"),
                         "[" + JSON + "]"))
                 .allSatisfy(text -> assertThat(resource(text)).isEqualTo(CLEAN));
     }
@@ -106,6 +109,10 @@ class SyntaxTest {
         assertThat(error(read(WORKLOAD.replace("kind: ", "kind "))))
                 .startsWith("2:1")
                 .contains("needs a ':'");
+        assertThat(error(read(WORKLOAD.replace(": ", ":\u00a0")))).contains("no-break space");
+        assertThat(error(read(WORKLOAD.replace("kind: ", "kind:\u00a0"))))
+                .startsWith("2:1")
+                .contains("no-break space");
         assertThat(error(read(WORKLOAD.replace("6", "{{ count }}")))).contains("template");
         assertThat(error(read(WORKLOAD.replace("live", "\u0007"))))
                 .startsWith("8:31")
