@@ -56,7 +56,8 @@ final class PastedText {
         return inner.indexOf(scalar.charAt(0)) < 0 ? inner : scalar;
     }
 
-    private static int endOf(String closer, String text, int from) {
+    /** The last character of a comment. */
+    static int endOf(String closer, String text, int from) {
         int found = text.indexOf(closer, from);
         return found < 0 ? text.length() : found + closer.length() - 1;
     }

@@ -67,7 +67,7 @@ final class Trees {
             char c = text.charAt(i);
             if (c == '{' || c == '[') opened = true;
             else if (text.startsWith("//", i) || text.startsWith("/*", i)) return true;
-            else if (c == '#') i = Math.max(i, text.indexOf('\n', i));
+            else if (c == '#') i = PastedText.endOf("\n", text, i);
             else if (!Character.isWhitespace(c) && !Character.isSpaceChar(c))
                 return opened
                         && (c == '"' || c == '}' || c == ']' || PastedText.isDoubleQuote(c))

@@ -59,6 +59,7 @@ class SyntaxTest {
                         JSON.replaceAll("\"([^\"]*)\"", "“$1”").replace(",", ",\u00a0"),
                         "// exported\n" + JSON.replace(",", ", /* and */\n\t"),
                         "---\n" + JSON,
+                        CLUSTER + "# no line end",
                         "```yaml\n" + CLUSTER + "```\n",
                         "\n```\n" + JSON + "\n```",
                         CLUSTER.replace("Cluster", "Ｃｌｕｓｔｅｒ"),
@@ -128,6 +129,11 @@ class SyntaxTest {
         assertThat(error(read("{\"a\": \"C:\\dir\"}"))).contains("backslash");
         assertThat(error(read(JSON + "}"))).contains("closes nothing");
         assertThat(error(read("[" + JSON))).contains("needs its ']'");
+    }
+
+    @Test
+    void aCommentWithNoLineEndIsNotTakenForJson() {
+        assertThat(error(read("# {\"a\": " + "#".repeat(100_000)))).contains("there are no documents");
     }
 
     @Test
