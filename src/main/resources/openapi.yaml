@@ -386,8 +386,8 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              properties:
-                file: {type: array, items: {type: string, format: binary}}
+              # With "properties" here, openapi-generator imports a model that it does not make.
+              description: One part named `file` for each file, with its `filename`.
       responses:
         '200':
           description: Every document was taken.
@@ -699,10 +699,14 @@ components:
       type: object
       description: A key is 1 to 253 letters, digits, `-`, `_`, `.` or `/`. A value may also hold `:`, or be empty.
       additionalProperties: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./:-]*$'}
-    Quantity:
+    Cores:
       type: string
-      description: As in Kubernetes, such as `2`, `500m` or `256Mi`. A request may give a plain number too.
-      pattern: '^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([mkMGTPE]|[KMGTPE]i|[eE][+-]?[0-9]+)?$'
+      description: Processor cores, such as `2`, `0.5` or `500m`. A request may give a plain number too.
+      pattern: '^([0-9]+(\.[0-9]{1,3})?|[0-9]+m)$'
+    Size:
+      type: string
+      description: Bytes, such as `256Mi`, `1.5G` or `1000`. A request may give a plain number too.
+      pattern: '^([0-9]+|[0-9]+(\.[0-9]+)?([kMGTPE]|[KMGTPE]i))$'
     Duration:
       type: string
       description: As in Kubernetes, such as `200ms` or `1m30s`. At most a year.
@@ -726,10 +730,10 @@ components:
       type: object
       description: Named counters. One that a cluster leaves out is what its provider reports, else none.
       properties:
-        cpu: {$ref: '#/components/schemas/Quantity'}
-        memory: {$ref: '#/components/schemas/Quantity'}
+        cpu: {$ref: '#/components/schemas/Cores'}
+        memory: {$ref: '#/components/schemas/Size'}
         eips: {$ref: '#/components/schemas/Count'}
-        storage: {type: object, additionalProperties: {$ref: '#/components/schemas/Quantity'}, description: Size by type.}
+        storage: {type: object, additionalProperties: {$ref: '#/components/schemas/Size'}, description: Size by type.}
         flavors: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by flavor.}
         devices: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by device.}
 
@@ -947,8 +951,8 @@ components:
       type: object
       description: The room that one instance reserves.
       properties:
-        cpu: {$ref: '#/components/schemas/Quantity'}
-        memory: {$ref: '#/components/schemas/Quantity'}
+        cpu: {$ref: '#/components/schemas/Cores'}
+        memory: {$ref: '#/components/schemas/Size'}
     Placement:
       type: object
       description: Where the instances may go.

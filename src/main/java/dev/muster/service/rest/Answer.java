@@ -72,6 +72,9 @@ record Answer(HttpServerResponse response) {
         if (!isOpen()) return;
         if (problem.status() == 429 || problem.status() == 503) response.putHeader("Retry-After", "1");
         if (problem.status() == 401) response.putHeader("WWW-Authenticate", "Bearer realm=\"Muster\"");
+        // A 405 must have this header. Empty, it says that the resource takes no method at present.
+        if (problem.status() == 405 && !response.headers().contains(HttpHeaders.ALLOW))
+            response.putHeader(HttpHeaders.ALLOW, "");
         bytes(problem.status(), "application/problem+json", Json.showBytes(problem));
     }
 

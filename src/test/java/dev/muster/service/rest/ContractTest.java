@@ -1,0 +1,148 @@
+package dev.muster.service.rest;
+
+import static dev.muster.testing.Eventually.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.bus.StoreBus;
+import dev.muster.model.Applied;
+import dev.muster.model.Bytes;
+import dev.muster.model.Capacity;
+import dev.muster.model.Cpu;
+import dev.muster.model.Default;
+import dev.muster.model.Derived;
+import dev.muster.model.Kind;
+import dev.muster.model.Page;
+import dev.muster.model.Problem;
+import dev.muster.model.Resource;
+import dev.muster.model.Resources;
+import dev.muster.model.Sighting;
+import dev.muster.model.Spelling;
+import dev.muster.model.Summary;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonObject;
+import io.vertx.openapi.contract.OpenAPIContract;
+import io.vertx.openapi.contract.Operation;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds {@code openapi.yaml} to the standard and to the model's records. */
+class ContractTest {
+    private static final Map<String, Class<?>> ROOTS = Map.of(
+            "Applied",
+            Applied.class,
+            "Summary",
+            Summary.class,
+            "EventList",
+            StoreBus.EventPage.class,
+            "Problem",
+            Problem.class,
+            "Scale",
+            Writing.Scale.class,
+            "InstanceReport",
+            Sighting.class);
+    private static final Map<Class<?>, String> NOT_STRINGS =
+            Map.of(Integer.class, "integer", Long.class, "integer", Double.class, "number", Boolean.class, "boolean");
+
+    private final Set<JsonObject> visited = new HashSet<>();
+
+    @Test
+    void theWholeDocumentIsValidOpenApiAndOnlyProbesAndDocumentsNeedNoToken() {
+        Vertx vertx = Vertx.vertx();
+        try {
+            OpenAPIContract contract = await(Contract.check(vertx, Contract.document()));
+            assertThat(contract.operations().stream()
+                            .filter(operation ->
+                                    operation.getSecurityRequirements().isEmpty())
+                            .map(Operation::getOpenAPIPath))
+                    .containsExactlyInAnyOrder("/healthz", "/readyz", "/openapi.yaml", "/docs", "/docs/{file}");
+        } finally {
+            await(vertx.close());
+        }
+    }
+
+    @Test
+    void everyRecordComponentIsASchemaPropertyOfItsTypeAndNoSchemaIsLeftOver() {
+        JsonObject schemas = Schemas.all();
+        ROOTS.forEach((name, type) -> compare(name, type, schemas.getJsonObject(name), null));
+        for (Kind kind : Kind.values()) {
+            String list = Spelling.of(kind) + "List";
+            compare(list, Page.class, schemas.getJsonObject(list), kind.type());
+        }
+        assertThat(schemas.fieldNames())
+                .filteredOn(name -> !visited.contains(schemas.getJsonObject(name)))
+                .isEmpty();
+    }
+
+    /** The item stands for the type variable of a page. */
+    private void compare(String path, Type type, JsonObject reference, Class<?> item) {
+        JsonObject schema = Schemas.resolved(reference);
+        visited.add(schema);
+        if (type instanceof ParameterizedType generic) {
+            boolean map = generic.getRawType() == Map.class;
+            assertThat(schema.getString("type")).as(path).isEqualTo(map ? "object" : "array");
+            compare(
+                    path + "[]",
+                    generic.getActualTypeArguments()[map ? 1 : 0],
+                    schema.getJsonObject(map ? "additionalProperties" : "items"),
+                    item);
+            return;
+        }
+        Class<?> plain = type instanceof Class<?> known
+                ? MethodType.methodType(known).wrap().returnType()
+                : item;
+        if (plain.isEnum()) {
+            compareEnum(path, plain, schema);
+        } else if (plain == Resources.class) {
+            compareRecord(path, Capacity.class, schema, item);
+        } else if (plain.isRecord() && plain != Cpu.class && plain != Bytes.class) {
+            compareRecord(path, plain, schema, item);
+        } else {
+            assertThat(schema.getString("type")).as(path).isEqualTo(NOT_STRINGS.getOrDefault(plain, "string"));
+            assertThat("int64".equals(schema.getString("format")))
+                    .as(path + " is int64")
+                    .isEqualTo(plain == Long.class);
+        }
+    }
+
+    private static void compareEnum(String path, Class<?> type, JsonObject schema) {
+        List<String> spellings = Stream.of(type.getEnumConstants())
+                .map(constant -> Spelling.of((Enum<?>) constant))
+                .toList();
+        // A report takes only the phases that a cluster can see.
+        if (path.equals("InstanceReport.phase"))
+            assertThat(Schemas.strings(schema, "enum")).isSubsetOf(spellings);
+        else assertThat(Schemas.strings(schema, "enum")).as(path).containsExactlyInAnyOrderElementsOf(spellings);
+    }
+
+    private void compareRecord(String path, Class<?> type, JsonObject schema, Class<?> item) {
+        JsonObject properties = schema.getJsonObject("properties");
+        var fields = new HashMap<String, Type>();
+        if (Resource.class.isAssignableFrom(type))
+            fields.putAll(Map.of("apiVersion", String.class, "kind", String.class));
+        for (RecordComponent component : type.getRecordComponents())
+            fields.put(component.getName(), component.getGenericType());
+        Stream.of(type.getDeclaredMethods())
+                .filter(method -> method.isAnnotationPresent(Derived.class))
+                .forEach(method -> fields.put(method.getName(), method.getGenericReturnType()));
+        assertThat(schema.getString("description")).as(path + " description").isNotBlank();
+        assertThat(properties.fieldNames()).as(path).containsExactlyInAnyOrderElementsOf(fields.keySet());
+        fields.forEach((name, field) -> compare(path + "." + name, field, properties.getJsonObject(name), item));
+        for (RecordComponent component : type.getRecordComponents()) {
+            String stated = properties.getJsonObject(component.getName()).getString("default");
+            Default actual = component.getAnnotation(Default.class);
+            if (stated != null)
+                assertThat(stated)
+                        .as(path + "." + component.getName())
+                        .isEqualTo(actual == null ? "false" : actual.value());
+        }
+    }
+}
