@@ -68,7 +68,7 @@ final class DeleteCommand implements Callable<Integer> {
     @Option(
             names = "--force",
             order = 3,
-            description = "Do not wait for stops to be confirmed. What may be left running is named.")
+            description = "Do not wait for stops to be confirmed. A warning says what may be left running.")
     boolean force;
 
     @Option(names = "--ignore-not-found", order = 4, description = "Count what does not exist as deleted.")

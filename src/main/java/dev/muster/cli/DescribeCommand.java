@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "describe",
-        header = "Show all about a resource: spec, status, room, instances and events.",
+        header = "Show a resource in full, with its instances and events.",
         customSynopsis = {"muster describe KIND [NAME...] [OPTIONS]", "       muster describe KIND/NAME... [OPTIONS]"},
         footer = {
             "  muster describe cluster ams-1",

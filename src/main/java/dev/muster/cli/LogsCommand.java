@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "muster logs (NAME | KIND NAME | KIND/NAME) [OPTIONS]",
         description =
                 "A bare name is taken as an instance's, else as a workload's. Where there are several instances, each line starts with the name of its own.",
-        footer = {"  muster logs web", "  muster logs instance/web-0-x7k2p --lines 1000"})
+        footer = {"  muster logs web", "  muster logs instance/web-0-3fa2c1 --lines 1000"})
 final class LogsCommand implements Callable<Integer> {
     private final Shell shell;
 

@@ -88,6 +88,7 @@ public final class Main {
     /** In the order of the help. */
     private static Map<String, Supplier<Object>> commands(Shell shell) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
+        commands.put("serve", () -> new ServeCommand(shell));
         commands.put("apply", () -> new ApplyCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
         commands.put("describe", () -> new DescribeCommand(shell));
@@ -99,7 +100,7 @@ public final class Main {
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
-        commands.put("serve", () -> new ServeCommand(shell));
+
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("simulator", () -> new SimulatorCommand(shell));
         return commands;
@@ -150,7 +151,8 @@ public final class Main {
                 .sortOptions(false)
                 .longOptionsMaxWidth(24)
                 .optionListHeading("%nOptions:%n");
-        if (help.header().length > 0) help.synopsisHeading("%nUsage: ").descriptionHeading("%n");
+        if (help.header().length > 0) help.synopsisHeading("%nUsage: ");
+        if (help.description().length > 0) help.descriptionHeading("%n");
         if (help.footer().length > 0 && help.footerHeading().isEmpty()) help.footerHeading("%nExamples:%n");
         command.subcommands().values().forEach(subcommand -> styleHelp(subcommand.getCommandSpec()));
     }

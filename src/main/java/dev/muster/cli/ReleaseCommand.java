@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "muster release [instance] NAME [OPTIONS]",
         description =
                 "A workload with `failover.mode: atMostOne` is replaced only after a confirmed stop, or after this. Make sure first that the instance is off: otherwise two will run.",
-        footer = {"  muster get instances --workload db", "  muster release db-0-x7k2p"})
+        footer = {"  muster get instances --workload db", "  muster release db-0-3fa2c1"})
 final class ReleaseCommand implements Callable<Integer> {
     private final Shell shell;
 

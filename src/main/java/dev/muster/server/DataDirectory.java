@@ -5,6 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,7 +29,11 @@ public final class DataDirectory implements AutoCloseable {
 
     /** {@code $MUSTER_DATA}, else {@code ~/.muster}. */
     public static Path standard() {
-        String named = System.getenv("MUSTER_DATA");
+        return standard(System.getenv());
+    }
+
+    public static Path standard(Map<String, String> environment) {
+        String named = environment.get("MUSTER_DATA");
         return named == null || named.isEmpty() ? home().resolve(".muster") : Path.of(named);
     }
 

@@ -44,11 +44,21 @@ public final class Failure extends RuntimeException {
 
     public static Failure of(Document problem) {
         String detail = problem.text("detail");
-        List<String> fields = problem.list("errors").stream()
-                .map(Failure::fieldError)
-                .filter(field -> !detail.contains(field))
-                .toList();
-        return new Failure((int) problem.number("status"), detail, fields, problem.text("remedy"));
+        List<Document> errors = problem.list("errors");
+        List<String> fields = errors.stream().map(Failure::fieldError).toList();
+        int status = (int) problem.number("status");
+        String first = errors.isEmpty() ? "" : errors.get(0).text("message");
+        if (first.isEmpty() || !detail.contains(first))
+            return new Failure(status, detail, fields, problem.text("remedy"));
+
+        // The detail quotes the first error, which is to be shown only once.
+        String rest = detail.substring(detail.indexOf(first) + first.length()).replaceFirst("^[.\\s]+", "");
+        if (errors.size() > 1)
+            return new Failure(status, rest.isEmpty() ? detail : rest, fields, problem.text("remedy"));
+        String line = errors.get(0).has("line")
+                ? (fields.get(0) + (first.endsWith("?") ? " " : ". ") + rest).strip()
+                : detail;
+        return new Failure(status, line, List.of(), problem.text("remedy"));
     }
 
     /** In the form that editors can jump to: {@code fleet.yaml:12:3: spec.price must be a number}. */
@@ -57,7 +67,8 @@ public final class Failure extends RuntimeException {
                 .map(error::text)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(":"));
-        if (error.text("file").isEmpty() && !place.isEmpty()) place = "line " + place;
+        // A body of one line and no file was most likely made from options.
+        if (error.text("file").isEmpty()) place = error.number("line") > 1 ? "line " + place : "";
         return (place.isEmpty() ? "" : place + ": ") + (error.text("path") + " " + error.text("message")).strip();
     }
 

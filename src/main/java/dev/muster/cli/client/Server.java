@@ -1,5 +1,8 @@
 package dev.muster.cli.client;
 
+import static dev.muster.server.DataDirectory.ADDRESS_FILE;
+import static dev.muster.server.DataDirectory.TOKEN_FILE;
+
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -19,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param origin where the token came from, for messages
  */
 public record Server(String url, String token, String origin) {
-    private static final String ADDRESS_FILE = "server.address";
-    private static final String TOKEN_FILE = "admin.token";
 
     /** Fills in what is not given from the data directory, whose token goes only to the server that it names. */
     public static Server locate(@Nullable String givenUrl, @Nullable String givenToken, Path data) {

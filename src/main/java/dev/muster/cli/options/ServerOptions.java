@@ -1,9 +1,9 @@
 package dev.muster.cli.options;
 
 import dev.muster.cli.client.Server;
+import dev.muster.server.DataDirectory;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,14 +37,7 @@ public final class ServerOptions {
         return Server.locate(
                 url != null ? url : variable(environment, "MUSTER_SERVER"),
                 token != null ? token : variable(environment, "MUSTER_TOKEN"),
-                data != null ? data : standardData(environment));
-    }
-
-    private static Path standardData(Map<String, String> environment) {
-        String named = variable(environment, "MUSTER_DATA");
-        if (named != null) return Path.of(named);
-        return Path.of(
-                Objects.requireNonNullElse(variable(environment, "HOME"), System.getProperty("user.home")), ".muster");
+                data != null ? data : DataDirectory.standard(environment));
     }
 
     private static @Nullable String variable(Map<String, String> environment, String name) {

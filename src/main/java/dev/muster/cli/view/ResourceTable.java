@@ -13,12 +13,14 @@ import java.util.stream.Collectors;
 
 /** A row for each resource of one kind. */
 public final class ResourceTable {
+    private static final int LONGEST_REASON = 100;
+
     private record Column(String heading, boolean wide, Function<Document, String> cell) {}
 
     private final List<Column> columns;
     private final Table table;
 
-    /** A wide table has the columns that would not fit a usual screen. */
+    /** A wide table has the columns that would not fit a usual screen, and reasons in full. */
     public ResourceTable(Kind kind, boolean namespaces, boolean wide, Instant now) {
         var all = new ArrayList<Column>();
         if (namespaces) all.add(field("NAMESPACE", "metadata.namespace"));
@@ -27,7 +29,7 @@ public final class ResourceTable {
         all.addAll(columnsOf(kind));
         all.add(column("AGE", resource -> Figures.age(resource.text("metadata.createdAt"), now)));
         all.add(wide("LABELS", resource -> Figures.pairs(resource.get("metadata.labels"))));
-        all.add(field("REASON", "status.reason"));
+        all.add(column("REASON", resource -> wide ? reason(resource) : shortened(reason(resource))));
         columns = all.stream().filter(column -> wide || !column.wide()).toList();
         table = new Table(columns.stream().map(Column::heading).toList());
     }
@@ -79,6 +81,17 @@ public final class ResourceTable {
                         column("RESTARTS", instance -> Long.toString(instance.number("status.restarts"))),
                         column("ENDPOINTS", ResourceTable::endpoints));
         };
+    }
+
+    private static String reason(Document resource) {
+        String reason = resource.text("status.reason");
+        return reason.isEmpty() && resource.flag("status.outOfContact") ? "Its cluster or node is out." : reason;
+    }
+
+    private static String shortened(String reason) {
+        if (reason.length() <= LONGEST_REASON) return reason;
+        int space = reason.lastIndexOf(' ', LONGEST_REASON);
+        return reason.substring(0, space > 0 ? space : LONGEST_REASON) + " ...";
     }
 
     private static String runs(Document run) {

@@ -48,6 +48,8 @@ public final class Waiter {
     /** The life in which each target was first seen: a later one under its name is not waited for to go. */
     private final Map<Target, String> uids = new HashMap<>();
 
+    private boolean everRead;
+
     /** What one reading found. Each entry of {@code behind} says what is not there yet, and why. */
     private record Reading(
             List<Target> met, List<String> behind, @Nullable Target firstBehind) {}
@@ -62,6 +64,7 @@ public final class Waiter {
     /** Gives what met its goal, once all do at the same reading. Outlasts a restart of the server. */
     public List<Target> await(List<? extends Scope> scopes) {
         Reading reading = read(scopes);
+        everRead = true;
         Duration took = elapsed();
         Duration nextProgress = PROGRESS_INTERVAL;
         Failure outage = null;
@@ -134,7 +137,9 @@ public final class Waiter {
         Api.pages(query.request(), this::fetch, page -> page.list("items").forEach(each));
     }
 
+    /** At first, a server that is away is an error, as for any command. Later, the next reading is the retry. */
     private Document fetch(Request request) {
+        if (!everRead) return api.read(request);
         return api.readOnce(request.within(
                 Collections.min(List.of(request.patience(), Collections.max(List.of(left(), SHORTEST_READ))))));
     }
@@ -173,7 +178,10 @@ public final class Waiter {
                         ? ""
                         : " (%d of %d ready)"
                                 .formatted(resource.number("status.ready"), resource.number("status.wanted"));
-            case INSTANCE -> phase.equals("Running") && !resource.flag("status.ready") ? " but not ready" : "";
+            case INSTANCE -> {
+                if (resource.flag("status.outOfContact")) yield " but out of contact";
+                yield phase.equals("Running") && !resource.flag("status.ready") ? " but not ready" : "";
+            }
         };
         String reason = resource.text("status.reason");
         return target + " is " + phase + readiness + (reason.isEmpty() ? "" : ": " + reason);

@@ -3,7 +3,10 @@ package dev.muster.cli.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.model.Kind;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,6 +37,34 @@ class ViewsTest {
         assertThat(room.table().lines())
                 .map(line -> line.replaceAll(" +", " "))
                 .contains("cpu 64 16 4 1.5 10.5", "storage/ssd 1.5Ti - - 0 1.5Ti");
+    }
+
+    @Test
+    void eachFieldErrorIsShownOnceWithItsPlace() {
+        String price = "{'path': 'spec.price', 'message': 'is low', 'file': 'a.yaml', 'line': 4, 'column': 9}";
+        String zones = "{'path': 'spec.zones', 'message': 'is odd', 'line': 7, 'column': 2}";
+        String problem =
+                "{'detail': 'a.yaml, line 4, column 9: spec.price is low.%s', 'remedy': 'Fix.', 'errors': [%s]}";
+
+        assertThat(Failure.of(document(problem.formatted("", price))).lines("error: "))
+                .containsExactly("error: a.yaml:4:9: spec.price is low.", "Fix.");
+        assertThat(Failure.of(document(problem.formatted(" There are 2 errors.", price + "," + zones)))
+                        .lines("error: "))
+                .containsExactly(
+                        "error: There are 2 errors.",
+                        "  a.yaml:4:9: spec.price is low",
+                        "  line 7:2: spec.zones is odd",
+                        "Fix.");
+    }
+
+    @Test
+    void onlyAWideTableHasALongReasonInFull() {
+        String reason = "No room. ".repeat(30).strip();
+        for (boolean wide : List.of(false, true)) {
+            var table = new ResourceTable(Kind.WORKLOAD, false, wide, NOW);
+            table.add(document("{'status': {'reason': '" + reason + "'}}"));
+            assertThat(table.table().lines().get(1)).endsWith(wide ? reason : " ...");
+        }
     }
 
     @Test
