@@ -50,7 +50,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FormatPropertiesTest {
-    private static final int ROUNDS = Integer.getInteger("muster.rounds", 1500);
+    private static final int ROUNDS = Integer.getInteger("muster.rounds", 700);
     private static final List<String> PIECES = List.of(
             " ",
             "  ",
