@@ -52,6 +52,7 @@ public final class Caller {
                         .setProtocolVersion(HttpVersion.HTTP_2)
                         .setHttp2ClearTextUpgrade(false)
                         .setHttp2KeepAliveTimeout(0)
+                        .setTcpKeepAlive(true)
                         .setConnectTimeout(CONNECT_TIMEOUT_MILLIS));
     }
 
@@ -76,14 +77,18 @@ public final class Caller {
 
     /** Begins a call for the caller to write to and read from, as a stream needs. */
     public <Q, A> Future<GrpcClientRequest<Q, A>> open(Methods<Q, A> method) {
-        return grpc.request(address, method.client()).map(request -> {
-            if (peer.token() != null) request.headers().set(HttpHeaders.AUTHORIZATION, "Bearer " + peer.token());
-            if (!request.connection().equals(connection)) {
-                connection = request.connection();
-                connections.accept(connection);
-            }
-            return request;
-        });
+        // A client that is closed throws, which compose turns into a failed call.
+        return Future.succeededFuture()
+                .compose(start -> grpc.request(address, method.client()))
+                .map(request -> {
+                    if (peer.token() != null)
+                        request.headers().set(HttpHeaders.AUTHORIZATION, "Bearer " + peer.token());
+                    if (!request.connection().equals(connection)) {
+                        connection = request.connection();
+                        connections.accept(connection);
+                    }
+                    return request;
+                });
     }
 
     public Future<Void> close() {

@@ -1,13 +1,16 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.muster.model.Bytes;
 import dev.muster.rpc.CallFailed;
+import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
 import dev.muster.rpc.PeerText;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.grpc.common.GrpcMessageDecoder;
 import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.common.MessageSizeOverflowException;
 import io.vertx.grpc.common.ServiceMethod;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -52,6 +55,7 @@ final class Calls {
     static <Q, A> void single(
             GrpcServer server, Methods<?, A> method, Reader<Q> reader, BiConsumer<Q, GrpcServerRequest<?, A>> handler) {
         server.callHandler(undecoded(method), call -> {
+            refuseUnreadable(call);
             call.endHandler(ended -> fail(call.response(), GrpcStatus.INVALID_ARGUMENT, "The call has no message."));
             call.handler(message -> {
                 ignoreTheRest(call);
@@ -64,6 +68,7 @@ final class Calls {
     static <Q, A> void each(GrpcServer server, Methods<?, A> method, Reader<Q> reader, Function<Q, A> handler) {
         server.callHandler(undecoded(method), call -> {
             GrpcServerResponse<Buffer, A> response = call.response();
+            refuseUnreadable(call);
             call.endHandler(ended -> response.end());
             call.handler(message -> {
                 boolean handled =
@@ -110,8 +115,24 @@ final class Calls {
         return false;
     }
 
+    private static void refuseUnreadable(GrpcServerRequest<?, ?> call) {
+        call.invalidMessageHandler(invalid -> {
+            ignoreTheRest(call);
+            if (invalid instanceof MessageSizeOverflowException)
+                fail(
+                        call.response(),
+                        GrpcStatus.RESOURCE_EXHAUSTED,
+                        "A message may have %s at most.".formatted(new Bytes(Caller.MAX_MESSAGE_BYTES)));
+            else
+                fail(
+                        call.response(),
+                        GrpcStatus.INVALID_ARGUMENT,
+                        "The message cannot be unpacked. Send it plain, or with gzip.");
+        });
+    }
+
     private static void ignoreTheRest(GrpcServerRequest<?, ?> call) {
-        call.handler(ignored -> {}).endHandler(ended -> {});
+        call.handler(ignored -> {}).invalidMessageHandler(ignored -> {}).endHandler(ended -> {});
     }
 
     private static <A> ServiceMethod<Buffer, A> undecoded(Methods<?, A> method) {

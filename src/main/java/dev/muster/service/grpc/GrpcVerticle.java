@@ -89,11 +89,7 @@ public final class GrpcVerticle extends VerticleBase {
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
                 .requestHandler(request -> admit(request, server))
                 .listen(address.port(), address.host())
-                .onSuccess(listening -> port = listening.actualPort())
-                .recover(cause -> Future.failedFuture(new IllegalStateException(
-                        "Cannot listen for gRPC at %s: %s. Choose another address with --grpc."
-                                .formatted(address, cause.getMessage()),
-                        cause)));
+                .onSuccess(listening -> port = listening.actualPort());
     }
 
     private void admit(HttpServerRequest request, GrpcServer server) {
