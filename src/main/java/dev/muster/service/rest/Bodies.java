@@ -61,6 +61,8 @@ final class Bodies {
     }
 
     private static HeaderValue mediaType(Call call) {
+        // Many clients put one Content-Type on all their requests, even on those that have no body.
+        if (call.signature().mediaTypes().isEmpty()) return HeaderValue.parse("");
         String encoding = call.request().getHeader(HttpHeaders.CONTENT_ENCODING);
         if (encoding != null && !encoding.equalsIgnoreCase("identity"))
             throw unsupported("Content-Encoding", encoding, "Send it uncompressed.");

@@ -1,6 +1,6 @@
 package dev.muster.service.rest;
 
-import static dev.muster.service.rest.SharedServer.multipart;
+import static dev.muster.service.rest.SharedServer.header;
 import static dev.muster.service.rest.SharedServer.refused;
 import static dev.muster.service.rest.SharedServer.workload;
 import static dev.muster.testing.Eventually.eventually;
@@ -10,16 +10,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Every route and convention of the API, on the packaged server. */
+/** The routes of the API, on the packaged server. */
 class ApiIT {
     private static final String EXTERNAL = "{'metadata': {'name': 'ams'}, 'spec': {'provider': 'external'}}";
     private static final String APPLY = "/api/v1/apply";
@@ -57,7 +55,9 @@ class ApiIT {
                 .isEqualTo("{\"provider\":\"external\",\"region\":\"eu\",\"price\":2}");
         assertThat(patched.at("/metadata/generation").asInt()).isEqualTo(3);
 
-        assertThat(api.send("DELETE", "clusters/ams", null).status()).isEqualTo(204);
+        assertThat(api.send("DELETE", "clusters/ams", null, "Content-Type", "application/json")
+                        .status())
+                .isEqualTo(204);
         refused(api.get("clusters/ams"), 404, "NotFound");
         refused(api.send("DELETE", "clusters/ams", null), 404, "NotFound");
         refused(api.send("PATCH", "clusters/ams", "{}"), 404, "NotFound");
@@ -80,14 +80,15 @@ class ApiIT {
                 .isEqualTo(200);
         api.send("PATCH", "workloads/web", "{'metadata': {'labels': {'app': 'shop'}}}")
                 .ok();
-        assertThat(names("/api/v1/workloads?selector=app%3Dshop&phase=Ready")).containsExactly("web");
-        assertThat(names("workloads?phase=Degraded")).isEmpty();
+        assertThat(api.names("/api/v1/workloads?selector=app%3Dshop&phase=Ready"))
+                .containsExactly("web");
+        assertThat(api.names("workloads?phase=Degraded")).isEmpty();
 
-        List<String> running = names("instances?workload=web&cluster=sim&phase=Running");
+        List<String> running = api.names("instances?workload=web&cluster=sim&phase=Running");
         assertThat(running).hasSize(3);
-        assertThat(names("/api/v1/instances?cluster=sim")).containsAll(running);
+        assertThat(api.names("/api/v1/instances?cluster=sim")).containsAll(running);
         for (String filter : List.of("workload=other", "cluster=other", "phase=Lost"))
-            assertThat(names("instances?" + filter)).isEmpty();
+            assertThat(api.names("instances?" + filter)).isEmpty();
         Api.Answer logs = api.get("instances/" + running.get(0) + "/logs?lines=1");
         assertThat(logs.status()).isEqualTo(200);
         assertThat(logs.body()).hasLineCount(1);
@@ -96,7 +97,8 @@ class ApiIT {
 
         assertThat(api.send("DELETE", "instances/" + running.get(0), null).status())
                 .isEqualTo(202);
-        eventually(() -> assertThat(names("instances?phase=Running")).hasSize(3).doesNotContain(running.get(0)));
+        eventually(() ->
+                assertThat(api.names("instances?phase=Running")).hasSize(3).doesNotContain(running.get(0)));
         Api.Answer deleting = api.send("DELETE", "workloads/web", null);
         assertThat(deleting.status()).isEqualTo(202);
         assertThat(deleting.json().at("/status/phase").asText()).isEqualTo("Deleting");
@@ -107,7 +109,7 @@ class ApiIT {
     void anExternalClustersInstanceIsReportedLabelledAndForcedAway() {
         api.readyCluster("site", "external");
         api.send("PUT", "workloads/job", workload("job", 1)).ok();
-        String instance = "instances/" + names("instances").get(0);
+        String instance = "instances/" + api.names("instances").get(0);
 
         JsonNode reported = api.send(
                         "POST",
@@ -137,7 +139,7 @@ class ApiIT {
                         "{'spec': {'run': {'process': {'command': ['serve']}}, 'failover': {'mode': 'atMostOne'}}}")
                 .ok();
         api.await("workloads/one", "/status/ready", "1");
-        String instance = "instances/" + names("instances").get(0);
+        String instance = "instances/" + api.names("instances").get(0);
         api.send("PATCH", "clusters/far", "{'spec': {'fake': {'state': 'unreachable'}}}")
                 .ok();
         api.await(instance, "/status/outOfContact", "true");
@@ -148,13 +150,15 @@ class ApiIT {
                         .at("/status/released")
                         .asBoolean())
                 .isTrue();
-        assertThat(api.send("POST", "/api/v1/failover/resume", null).status()).isEqualTo(204);
+        assertThat(api.send("POST", "/api/v1/failover/resume", "{}", "Content-Type", "application/json")
+                        .status())
+                .isEqualTo(204);
     }
 
     @Test
     void listsArePagedAndSelected() {
         String documents = IntStream.range(0, 501)
-                .mapToObj(i -> cluster("c%03d".formatted(i), "{third: n" + i % 3 + "}"))
+                .mapToObj(i -> api.clusterDocument("c%03d".formatted(i), "{third: n" + i % 3 + "}"))
                 .collect(Collectors.joining("---\n"));
         api.send("POST", APPLY, documents).ok();
 
@@ -163,123 +167,10 @@ class ApiIT {
         JsonNode last = api.get("clusters?cursor=" + first.get("next").asText()).ok();
         assertThat(last.findValuesAsText("name")).containsExactly("c500");
         assertThat(last.has("next")).isFalse();
-        assertThat(names("clusters?limit=3&selector=third+in+(n0,n2)")).containsExactly("c000", "c002", "c003");
-        assertThat(names("/api/v1/clusters?limit=2&selector=third,third!%3Dn0")).containsExactly("c001", "c002");
-        assertThat(names("clusters?phase=Down")).isEmpty();
-    }
-
-    @Test
-    void ifMatchFollowsUidAndGeneration() {
-        String first = header(api.send("PUT", "clusters/ams", EXTERNAL), "ETag");
-        api.await("clusters/ams", "/status/phase", "Ready");
-        assertThat(header(api.get("clusters/ams"), "ETag")).isEqualTo(first);
-        String second =
-                header(api.send("PATCH", "clusters/ams", "{'spec': {'region': 'eu'}}", "If-Match", first), "ETag");
-
-        for (String stale : List.of(first, "W/" + second, "\"other\"")) {
-            refused(api.send("PUT", "clusters/ams", EXTERNAL, "If-Match", stale), 412, "PreconditionFailed");
-        }
-        refused(api.send("DELETE", "clusters/ams", null, "If-Match", first), 412, "PreconditionFailed");
-        assertThat(api.send("DELETE", "clusters/ams", null, "If-Match", first + ", " + second)
-                        .status())
-                .isEqualTo(204);
-        refused(api.send("PUT", "clusters/ams", EXTERNAL, "If-Match", "*"), 412, "PreconditionFailed");
-        api.send("PUT", "clusters/ams", EXTERNAL).ok();
-        refused(api.send("PATCH", "clusters/ams", "{}", "If-Match", first), 412, "PreconditionFailed");
-        api.send("PATCH", "clusters/ams", "{}", "If-Match", "*").ok();
-    }
-
-    @Test
-    void aDryRunAnswersAsUsualAndStoresNothing() {
-        api.send("PUT", "workloads/idle", workload("idle", 0)).ok();
-        JsonNode before = api.get("workloads/idle").ok();
-
-        assertThat(api.send("POST", "clusters?dryRun=true", EXTERNAL).status()).isEqualTo(201);
-        assertThat(api.send("PUT", "clusters/ams?dryRun", EXTERNAL).status()).isEqualTo(201);
-        assertThat(api.send("POST", APPLY + "?dryRun=true", cluster("dry", "{}"))
-                        .ok()
-                        .findValuesAsText("result"))
-                .containsExactly("created");
-        assertThat(api.send("PATCH", "workloads/idle?dryRun=true", "{'metadata': {'labels': {'a': 'b'}}}")
-                        .ok()
-                        .at("/metadata/labels/a")
-                        .asText())
-                .isEqualTo("b");
-        refused(api.send("POST", "workloads/idle/scale?dryRun=true", "{'replicas': 1}"), 409, "NoRoom");
-        assertThat(api.send("DELETE", "workloads/idle?dryRun=true", null).status())
-                .isEqualTo(204);
-
-        assertThat(names("clusters")).isEmpty();
-        assertThat(api.get("workloads/idle").ok()).isEqualTo(before);
-    }
-
-    @Test
-    void aWriteRepeatedWithItsKeyTakesEffectOnce() {
-        String[] key = {"Idempotency-Key", UUID.randomUUID().toString()};
-        Api.Answer first = api.send("POST", "clusters", EXTERNAL, key);
-        api.send("DELETE", "clusters/ams", null);
-        Api.Answer repeat = api.send("POST", "clusters", EXTERNAL, key);
-
-        assertThat(repeat.status()).isEqualTo(201);
-        assertThat(repeat.json().at("/metadata/uid")).isEqualTo(first.json().at("/metadata/uid"));
-        assertThat(names("clusters")).isEmpty();
-        refused(api.send("POST", "clusters", EXTERNAL.replace("ams", "fra"), key), 422, "IdempotencyKeyReused");
-        refused(api.send("PUT", "clusters/ams", EXTERNAL, key), 422, "IdempotencyKeyReused");
-    }
-
-    @Test
-    void aMultipartApplyIsTheSameRequestUnderAnotherBoundary() {
-        String key = UUID.randomUUID().toString();
-        for (String boundary : List.of("first", "second")) {
-            JsonNode applied = api.send(
-                            "POST",
-                            APPLY,
-                            multipart(
-                                    boundary,
-                                    "a.yaml",
-                                    cluster("a", "{}"),
-                                    "b.yaml",
-                                    cluster("b", "{}"),
-                                    "empty.yaml",
-                                    ""),
-                            "Content-Type",
-                            "multipart/form-data; boundary=" + boundary,
-                            "Idempotency-Key",
-                            key)
-                    .ok();
-            assertThat(applied.findValuesAsText("result")).containsExactly("created", "created");
-            assertThat(applied.get("warnings").toString()).contains("empty.yaml");
-        }
-    }
-
-    @Test
-    void applyGoesInDependencyOrderAndAnswersForEachDocument() {
-        String workloads = """
-                {apiVersion: muster/v1, kind: Workload, metadata: {name: %s, namespace: %s},
-                 spec: {run: {process: {command: [serve]}}, resources: {cpu: %d}}}
-                ---
-                """;
-        String fits = workloads.formatted("fits", api.namespace(), 1) + cluster("c", "{}");
-        assertThat(api.send("POST", APPLY, fits, "Content-Type", "application/x-www-form-urlencoded")
-                        .ok()
-                        .findValuesAsText("result"))
-                .containsExactly("created", "created");
-
-        Api.Answer partly = api.send(
-                "POST",
-                APPLY,
-                workloads.formatted("huge", api.namespace(), 99) + fits.replace("labels: {}", "labels: {a: b}"));
-        assertThat(partly.status()).isEqualTo(409);
-        assertThat(partly.json().findValuesAsText("result")).containsExactly("refused", "unchanged", "changed");
-        assertThat(partly.json().at("/items/0/problem/code").asText()).isEqualTo("NoRoom");
-    }
-
-    @Test
-    void warningsComeAsHeaders() {
-        Api.Answer answer =
-                api.send("PUT", "clusters/pinned", "{'spec': {'provider': 'external', 'homeScheduler': 'nowhere'}}");
-        assertThat(answer.status()).isEqualTo(201);
-        assertThat(header(answer, "Warning")).startsWith("299 - \"").contains("nowhere");
+        assertThat(api.names("clusters?limit=3&selector=third+in+(n0,n2)")).containsExactly("c000", "c002", "c003");
+        assertThat(api.names("/api/v1/clusters?limit=2&selector=third,third!%3Dn0"))
+                .containsExactly("c001", "c002");
+        assertThat(api.names("clusters?phase=Down")).isEmpty();
     }
 
     @Test
@@ -359,23 +250,5 @@ class ApiIT {
         assertThat(event.getLong("revision")).isEqualTo(id);
         assertThat(Schemas.errors(Schemas.all().getJsonObject("Event"), event)).isEmpty();
         return event;
-    }
-
-    private String cluster(String name, String labels) {
-        return "apiVersion: muster/v1\nkind: Cluster\nmetadata: {name: %s, namespace: %s, labels: %s}\nspec: {provider: external, capacity: {cpu: 4}}\n"
-                .formatted(name, api.namespace(), labels);
-    }
-
-    private List<String> names(String list) {
-        var names = new ArrayList<String>();
-        api.get(list)
-                .ok()
-                .get("items")
-                .forEach(item -> names.add(item.at("/metadata/name").asText()));
-        return names;
-    }
-
-    private static String header(Api.Answer answer, String name) {
-        return answer.headers().firstValue(name).orElseThrow(() -> new AssertionError("No " + name + " in " + answer));
     }
 }

@@ -11,7 +11,9 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -128,5 +130,23 @@ final class SharedServer implements BeforeEachCallback {
                     .append("\r\n");
         }
         return body + "--" + boundary + "--\r\n";
+    }
+
+    String clusterDocument(String name, String labels) {
+        return "apiVersion: muster/v1\nkind: Cluster\nmetadata: {name: %s, namespace: %s, labels: %s}\nspec: {provider: external, capacity: {cpu: 4}}\n"
+                .formatted(name, namespace(), labels);
+    }
+
+    List<String> names(String list) {
+        var names = new ArrayList<String>();
+        get(list)
+                .ok()
+                .get("items")
+                .forEach(item -> names.add(item.at("/metadata/name").asText()));
+        return names;
+    }
+
+    static String header(Api.Answer answer, String name) {
+        return answer.headers().firstValue(name).orElseThrow(() -> new AssertionError("No " + name + " in " + answer));
     }
 }
