@@ -22,7 +22,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /**
  * Where PostgreSQL is, and how to sign in. Neither its text nor its errors show the password.
  *
- * @param rootCertificate a PEM file of the authorities to trust, instead of the JDK's
+ * @param rootCertificate a PEM file of the authorities to trust; given just when the mode verifies certificates
  */
 public record Database(
         HostPort address,
@@ -64,16 +64,13 @@ public record Database(
         source.setUser(user);
         source.setPassword(password);
         source.setSslMode(sslMode.value);
-        if (verifies()) {
-            if (rootCertificate == null) source.setSslfactory("org.postgresql.ssl.DefaultJavaSSLFactory");
-            else source.setSslRootCert(rootCertificate);
-        }
+        source.setSslRootCert(rootCertificate);
         return source;
     }
 
     PgConnectOptions options(String sessionName) {
         var tls = new ClientSSLOptions()
-                .setTrustAll(!verifies())
+                .setTrustAll(rootCertificate == null)
                 .setHostnameVerificationAlgorithm(sslMode == SslMode.VERIFY_FULL ? "HTTPS" : "");
         if (rootCertificate != null) tls.setTrustOptions(new PemTrustOptions().addCertPath(rootCertificate));
         var options = new PgConnectOptions()
@@ -91,10 +88,6 @@ public record Database(
         return sslMode == SslMode.DISABLE ? options : options.setSslOptions(tls);
     }
 
-    private boolean verifies() {
-        return sslMode == SslMode.VERIFY_CA || sslMode == SslMode.VERIFY_FULL;
-    }
-
     @Override
     public String toString() {
         return "postgresql://" + user + "@" + address + "/" + name;
@@ -110,9 +103,9 @@ public record Database(
             }
             parameters.put(sides[0], decode(sides[1]));
         }
-        if (parameters.containsKey("sslrootcert")
-                && !parameters.getOrDefault("sslmode", "").startsWith("verify-")) {
-            throw invalid("must have sslmode=verify-ca or sslmode=verify-full to use sslrootcert");
+        boolean verifies = parameters.getOrDefault("sslmode", "").startsWith("verify-");
+        if (verifies != parameters.containsKey("sslrootcert")) {
+            throw invalid("must have sslrootcert=FILE together with sslmode=verify-ca or verify-full, or neither");
         }
         return parameters;
     }

@@ -34,6 +34,7 @@ class DatabaseTest {
                 "postgresql://me:hunter2/x@localhost/db",
                 "postgresql://me@localhost/db?password=hunter2",
                 "postgresql://me:hunter2@localhost/db?sslmode=maybe",
+                "postgresql://me:hunter2@localhost/db?sslmode=verify-full",
                 "postgresql://me:hunter2@localhost/db?sslrootcert=/ca.pem"
             })
     void aBadUrlIsRefusedWithoutQuotingIt(String url) {
