@@ -51,7 +51,9 @@ final class Slicer {
             )
             select revision from fence""";
 
-    private static final int MOST_ROWS = 2000;
+    /** Small enough that, in a usual busy commit, encoding overlaps with the database's work. */
+    private static final int MOST_ROWS = 500;
+
     private static final int MOST_CHARACTERS = 2 << 20;
 
     /** The parameters of one execution. */

@@ -15,6 +15,7 @@ import dev.muster.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** Checks the answers with a million instances, and prints how long they took. */
 @Tag("backends")
 class StoreScaleTest {
-    private static final int INSTANCES = 1_000_000;
+    private static final int INSTANCES = Integer.getInteger("instances", 1_000_000);
     private static final int BATCH = 1000;
 
     @Test
@@ -38,21 +39,21 @@ class StoreScaleTest {
                     () -> IntStream.range(0, 100).forEach(batch -> store.save(batch(batch, InstancePhase.STOPPING))));
             timed(
                     "1,000 commits of one",
-                    () -> batch(500, InstancePhase.FAILED).forEach(one -> store.save(List.of(one))));
-            String late = new Cursor(Kind.INSTANCE, new Key("default", "w900")).text();
-            List<LabelTest> rare = List.of(new LabelTest("app", List.of("w999"), false));
+                    () -> batch(150, InstancePhase.FAILED).forEach(one -> store.save(List.of(one))));
+            String late = new Cursor(Kind.INSTANCE, new Key("default", "w98")).text();
+            List<LabelTest> rare = List.of(new LabelTest("app", List.of("w99"), false));
 
             list(store, "first page", query(List.of(), null, null, null, null), 500);
             list(store, "late page", query(List.of(), null, null, null, late), 500);
-            list(store, "by workload", query(List.of(), "w999", null, null, null), 500);
-            list(store, "by cluster", query(List.of(), null, "c77", null, null), 100);
+            list(store, "by workload", query(List.of(), "w99", null, null, null), 500);
+            list(store, "by cluster", query(List.of(), null, "c77", null, null), INSTANCES / 10_000);
             list(store, "by a rare phase", query(List.of(), null, null, "Failed", null), 500);
             list(store, "by a rare label", query(rare, null, null, null, null), 500);
             timed(
                     "events of one name",
                     () -> assertThat(value(store.ask(
                                             StoreBus.EVENTS,
-                                            new EventQuery(null, 20, Kind.INSTANCE, "default", "w500-1")))
+                                            new EventQuery(null, 20, Kind.INSTANCE, "default", "w150-1")))
                                     .items())
                             .hasSize(2));
             timed(
@@ -85,11 +86,26 @@ class StoreScaleTest {
                 () -> assertThat(value(store.ask(StoreBus.LIST, query)).items()).hasSize(expected));
     }
 
+    /** Processor time says more than the clock does on a busy machine. */
     private static void timed(String what, Runnable work) {
         long start = System.nanoTime();
+        long java = cpuMillis(ProcessHandle.current());
+        Map<ProcessHandle, Long> postgres = ProcessHandle.current()
+                .descendants()
+                .collect(Collectors.toMap(process -> process, StoreScaleTest::cpuMillis));
         work.run();
         System.out.printf(
-                "%-22s %,7d ms%n",
-                what, Duration.ofNanos(System.nanoTime() - start).toMillis());
+                "%-22s %,7d ms; processor: %,7d ms in Java, %,7d ms in PostgreSQL%n",
+                what,
+                Duration.ofNanos(System.nanoTime() - start).toMillis(),
+                cpuMillis(ProcessHandle.current()) - java,
+                ProcessHandle.current()
+                        .descendants()
+                        .mapToLong(process -> cpuMillis(process) - postgres.getOrDefault(process, 0L))
+                        .sum());
+    }
+
+    private static long cpuMillis(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
     }
 }
