@@ -149,11 +149,13 @@ public final class Server implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         try (data;
                 database) {
             deployments.forEach((part, id) -> stop(part.name(), vertx.undeploy(id)));
             stop("Vert.x", vertx.close());
+        } catch (IOException failure) {
+            LOG.warn("The server did not stop cleanly: {}", PrivateFiles.describe(failure));
         }
     }
 

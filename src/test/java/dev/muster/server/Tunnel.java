@@ -1,0 +1,56 @@
+package dev.muster.server;
+
+import static dev.muster.testing.Eventually.await;
+
+import dev.muster.model.HostPort;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetClient;
+import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetSocket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A way to a loopback port that can be cut and mended. */
+final class Tunnel implements AutoCloseable {
+    private final Vertx vertx = Vertx.vertx();
+    private final NetClient client = vertx.createNetClient();
+    private final Set<NetSocket> open = ConcurrentHashMap.newKeySet();
+    private final NetServer server;
+    private volatile HostPort target;
+
+    /** It starts cut. */
+    Tunnel() {
+        server = await(vertx.createNetServer().connectHandler(this::forward).listen(0, "127.0.0.1"));
+    }
+
+    HostPort address() {
+        return new HostPort("127.0.0.1", server.actualPort());
+    }
+
+    void leadTo(HostPort newTarget) {
+        target = newTarget;
+    }
+
+    void cut() {
+        target = null;
+        open.forEach(socket -> await(socket.close()));
+    }
+
+    private void forward(NetSocket near) {
+        open.add(near.pause().closeHandler(closed -> open.remove(near)));
+        HostPort to = target;
+        if (to == null) {
+            near.close();
+            return;
+        }
+        client.connect(to.port(), to.host()).onFailure(cause -> near.close()).onSuccess(far -> {
+            near.pipeTo(far);
+            far.pipeTo(near);
+        });
+    }
+
+    @Override
+    public void close() {
+        await(vertx.close());
+    }
+}
