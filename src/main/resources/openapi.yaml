@@ -747,6 +747,9 @@ components:
         metadata: {$ref: '#/components/schemas/Metadata'}
         spec: {$ref: '#/components/schemas/ClusterSpec'}
         status: {$ref: '#/components/schemas/ClusterStatus'}
+      example:
+        metadata: {name: site-1}
+        spec: {provider: external, region: eu-west, capacity: {cpu: '8', memory: 32Gi}}
     ClusterSpec:
       type: object
       description: What an administrator says about a cluster. The provider is `nodes`, `external` or `fake`.
@@ -862,6 +865,9 @@ components:
         metadata: {$ref: '#/components/schemas/Metadata'}
         spec: {$ref: '#/components/schemas/WorkloadSpec'}
         status: {$ref: '#/components/schemas/WorkloadStatus'}
+      example:
+        metadata: {name: web}
+        spec: {replicas: 2, run: {process: {command: [sleep, '3600']}}, resources: {cpu: 100m}}
     WorkloadSpec:
       type: object
       description: What a user asks for.
