@@ -1,15 +1,18 @@
 package dev.muster.server;
 
+import dev.muster.agent.disk.DurableFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** Where one server keeps its files. Only its owner can enter it, and only one server at a time uses it. */
+/** Where one server keeps its files. Only its owner can read them, and only one server at a time uses it. */
 public final class DataDirectory implements AutoCloseable {
     public static final String TOKEN_FILE = "admin.token";
     public static final String ADDRESS_FILE = "server.address";
@@ -44,7 +47,7 @@ public final class DataDirectory implements AutoCloseable {
 
     public static DataDirectory open(Path wanted) {
         try {
-            Path path = PrivateFiles.directory(wanted);
+            Path path = enter(wanted);
             if (!HELD.add(path)) throw inUse(path);
             try {
                 return lock(path);
@@ -57,6 +60,20 @@ public final class DataDirectory implements AutoCloseable {
                     "Cannot use the data directory %s: %s. Name another with --data."
                             .formatted(wanted, PrivateFiles.describe(failure)),
                     failure);
+        }
+    }
+
+    /** A directory that has files may serve others too, such as a home or {@code /tmp}, so its mode is left alone. */
+    private static Path enter(Path wanted) throws IOException {
+        if (!Files.isDirectory(wanted) || isEmpty(wanted)) return PrivateFiles.directory(wanted);
+        if (Files.getPosixFilePermissions(wanted).contains(PosixFilePermission.OTHERS_WRITE))
+            throw new IOException("every user can write to it, and so could replace the token or the database");
+        return wanted.toRealPath();
+    }
+
+    private static boolean isEmpty(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.findAny().isEmpty();
         }
     }
 
@@ -89,7 +106,7 @@ public final class DataDirectory implements AutoCloseable {
 
     /** Tells the CLI on this machine where the server is. */
     void announce(String url) throws IOException {
-        PrivateFiles.write(path.resolve(ADDRESS_FILE), url + "\n");
+        DurableFiles.store(path.resolve(ADDRESS_FILE), url + "\n");
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.muster.server;
 
 import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
+import dev.muster.agent.disk.DurableFiles;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
 import dev.muster.format.Source;
@@ -50,12 +51,12 @@ public final class Demo {
             Path home = PrivateFiles.directory(server.data().path().resolve("demo"));
             Path script = home.resolve("hello.sh");
             // Written at every start, so that the stored workload outlives a new JDK or a moved jar.
-            PrivateFiles.write(script, helloScript());
+            DurableFiles.store(script, helloScript());
             startAgent(home.resolve("agent"));
             Path applied = home.resolve("applied");
             if (Files.exists(applied)) return;
             seed(script);
-            PrivateFiles.write(
+            DurableFiles.store(
                     applied, "Delete this file to have `muster serve --demo` put back what is missing of its fleet.\n");
         } catch (IOException failure) {
             throw new StartFailure("Cannot set up the demo: " + PrivateFiles.describe(failure) + ".", failure);

@@ -1,10 +1,10 @@
 package dev.muster.server;
 
+import dev.muster.agent.disk.DurableFiles;
 import dev.muster.model.HostPort;
 import dev.muster.service.store.Database;
 import io.vertx.pgclient.SslMode;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.DirectoryStream;
@@ -103,15 +103,15 @@ public final class EmbeddedDatabase implements AutoCloseable {
                 "--data-checksums",
                 "--no-instructions");
         Files.writeString(draft.resolve("postgresql.conf"), TUNING, StandardOpenOption.APPEND, StandardOpenOption.SYNC);
-        PrivateFiles.publish(draft, data);
+        DurableFiles.publish(draft, data);
     }
 
     private static void discardDrafts(Path home) throws IOException {
         try (DirectoryStream<Path> drafts = Files.newDirectoryStream(home, DRAFT + "*")) {
             for (Path draft : drafts) {
                 try {
-                    PrivateFiles.deleteTree(draft);
-                } catch (IOException | UncheckedIOException stillWritten) {
+                    DurableFiles.deleteTree(draft);
+                } catch (IOException stillWritten) {
                     LOG.debug("{} is left for the next start", draft, stillWritten);
                 }
             }

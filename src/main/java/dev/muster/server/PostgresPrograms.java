@@ -1,5 +1,6 @@
 package dev.muster.server;
 
+import dev.muster.agent.disk.DurableFiles;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -125,11 +126,11 @@ final class PostgresPrograms {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 extract(entry, tar, draft);
             }
-            PrivateFiles.publish(draft, home);
+            DurableFiles.publish(draft, home);
         } catch (IOException failure) {
             if (!Files.exists(home)) throw failure;
         } finally {
-            PrivateFiles.deleteTree(draft);
+            DurableFiles.deleteTree(draft);
         }
     }
 
@@ -145,6 +146,6 @@ final class PostgresPrograms {
         }
         Files.copy(content, target);
         Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwx------"));
-        PrivateFiles.sync(target);
+        DurableFiles.flush(target);
     }
 }

@@ -49,6 +49,19 @@ class DataDirectoryTest {
     }
 
     @Test
+    void aDirectoryThatServesOthersKeepsItsMode() throws IOException {
+        Files.createFile(temporary.resolve("notes.txt"));
+        Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString("rwxr-xr-x"));
+        DataDirectory.open(temporary).close();
+        assertThat(mode(temporary)).isEqualTo("rwxr-xr-x");
+        assertThat(mode(temporary.resolve("admin.token"))).isEqualTo("rw-------");
+
+        Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertThatThrownBy(() -> DataDirectory.open(temporary)).hasMessageContaining("every user can write to it");
+        assertThat(mode(temporary)).isEqualTo("rwxrwxrwx");
+    }
+
+    @Test
     void aFileIsNoDirectory() throws IOException {
         Path file = Files.createFile(temporary.resolve("file"));
 

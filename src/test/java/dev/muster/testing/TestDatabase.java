@@ -1,5 +1,6 @@
 package dev.muster.testing;
 
+import dev.muster.agent.disk.DurableFiles;
 import dev.muster.server.EmbeddedDatabase;
 import dev.muster.service.store.Database;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.io.FileUtils;
 
 /** Empty databases in one real PostgreSQL, which all tests of a JVM share and which ends with it. */
 public final class TestDatabase {
@@ -69,7 +69,7 @@ public final class TestDatabase {
     private static void discard(EmbeddedDatabase embedded, Path directory) {
         try {
             embedded.close();
-            FileUtils.deleteDirectory(directory.toFile());
+            DurableFiles.deleteTree(directory);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -37,8 +37,8 @@ public final class DataFolder implements AutoCloseable {
     public static DataFolder open(Path root, Owner owner) throws IOException {
         FileChannel lock;
         try {
-            PrivateFiles.makeFolder(root);
-            lock = PrivateFiles.open(root.resolve("agent.lock"));
+            DurableFiles.makeFolder(root);
+            lock = DurableFiles.open(root.resolve("agent.lock"));
         } catch (IOException unusable) {
             throw new IOException(
                     "Cannot use %s as the agent's data directory (%s). Give another --data.".formatted(root, unusable),
@@ -47,8 +47,8 @@ public final class DataFolder implements AutoCloseable {
         var folder = new DataFolder(root, lock);
         try {
             folder.lock();
-            PrivateFiles.makeFolder(folder.instances());
-            PrivateFiles.makeFolder(folder.retired());
+            DurableFiles.makeFolder(folder.instances());
+            DurableFiles.makeFolder(folder.retired());
             folder.claimFor(owner);
             return folder;
         } catch (IOException refused) {
@@ -95,7 +95,7 @@ public final class DataFolder implements AutoCloseable {
     public void retire(InstanceFolder folder) throws IOException {
         folder.unassign();
         Path target = retired().resolve(folder.path().getFileName());
-        PrivateFiles.deleteTree(target);
+        DurableFiles.deleteTree(target);
         Files.move(folder.path(), target, StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -132,7 +132,7 @@ public final class DataFolder implements AutoCloseable {
     private static void sweep(InstanceFolder folder, boolean keepLogs) {
         try {
             if (keepLogs) folder.deleteWork();
-            else PrivateFiles.deleteTree(folder.path());
+            else DurableFiles.deleteTree(folder.path());
         } catch (IOException stuck) {
             LOG.warn("Cannot delete the files of a stopped instance: {}", stuck.toString());
         }
@@ -159,7 +159,7 @@ public final class DataFolder implements AutoCloseable {
                                 .formatted(root, earlier.namespace(), earlier.cluster(), earlier.node()));
             }
         }
-        PrivateFiles.store(file, Json.store(owner));
+        DurableFiles.store(file, Json.store(owner));
     }
 
     private Path instances() {

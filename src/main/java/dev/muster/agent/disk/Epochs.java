@@ -40,7 +40,7 @@ public final class Epochs {
         if (raised.size() > MOST_INSTALLATIONS) raised.remove(0);
         highest = raised;
         try {
-            PrivateFiles.store(file, Json.store(new Stored(raised)));
+            DurableFiles.store(file, Json.store(new Stored(raised)));
         } catch (IOException unwritable) {
             // Refusing the call would also refuse the stop of an instance that has filled the disk.
             LoggerFactory.getLogger(Epochs.class)

@@ -23,15 +23,15 @@ public record InstanceFolder(Path path) {
     }
 
     public void assign(Duty duty) throws IOException {
-        PrivateFiles.makeFolder(path);
-        PrivateFiles.store(dutyFile(), Json.store(duty));
-        PrivateFiles.flushFolderOf(path);
+        DurableFiles.makeFolder(path);
+        DurableFiles.store(dutyFile(), Json.store(duty));
+        DurableFiles.flushFolderOf(path);
     }
 
     /** Makes the working directory and the log, if they are missing. */
     public void furnish() throws IOException {
-        PrivateFiles.makeFolder(work());
-        PrivateFiles.open(log().file()).close();
+        DurableFiles.makeFolder(work());
+        DurableFiles.open(log().file()).close();
     }
 
     /** The process's working directory. It is kept across restarts, and deleted when the instance stops. */
@@ -60,7 +60,7 @@ public record InstanceFolder(Path path) {
     }
 
     public void record(Progress progress) throws IOException {
-        PrivateFiles.note(progressFile(), Json.store(progress));
+        DurableFiles.note(progressFile(), Json.store(progress));
     }
 
     /** Leaves the logs, and the working directory for {@link #deleteWork}. */
@@ -78,7 +78,7 @@ public record InstanceFolder(Path path) {
     }
 
     void deleteWork() throws IOException {
-        PrivateFiles.deleteTree(work());
+        DurableFiles.deleteTree(work());
     }
 
     private Path dutyFile() {

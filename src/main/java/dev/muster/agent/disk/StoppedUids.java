@@ -38,11 +38,11 @@ public final class StoppedUids {
         added.forEach(this::remember);
         if (needsRewrite || linesInFile + added.size() > 2 * most) {
             needsRewrite = true;
-            PrivateFiles.store(file, lines(uids));
+            DurableFiles.store(file, lines(uids));
             linesInFile = uids.size();
         } else if (!added.isEmpty()) {
             needsRewrite = true;
-            PrivateFiles.append(file, lines(added));
+            DurableFiles.append(file, lines(added));
             linesInFile += added.size();
         }
         needsRewrite = false;

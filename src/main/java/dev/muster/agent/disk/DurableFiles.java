@@ -16,12 +16,11 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Files and folders that only the agent's user can read. */
-final class PrivateFiles {
-    private PrivateFiles() {}
+/** Files that only their owner can read, and that a crash leaves whole or absent. The server keeps its own this way too. */
+public final class DurableFiles {
+    private DurableFiles() {}
 
     static Path makeFolder(Path folder) throws IOException {
         if (Files.isDirectory(folder)) return folder;
@@ -37,7 +36,7 @@ final class PrivateFiles {
     }
 
     /** All or nothing, even across a loss of power. */
-    static void store(Path file, String text) throws IOException {
+    public static void store(Path file, String text) throws IOException {
         replace(file, text, true);
         flushFolderOf(file);
     }
@@ -54,14 +53,24 @@ final class PrivateFiles {
         }
     }
 
-    static void flushFolderOf(Path file) throws IOException {
-        try (FileChannel folder = FileChannel.open(Objects.requireNonNull(file.getParent()), StandardOpenOption.READ)) {
-            folder.force(true);
+    /** Renames in one step that survives a loss of power. */
+    public static void publish(Path draft, Path target) throws IOException {
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        flushFolderOf(target);
+    }
+
+    public static void flush(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
         }
     }
 
+    static void flushFolderOf(Path file) throws IOException {
+        flush(file.resolveSibling("."));
+    }
+
     /** Follows no links, and gets into folders that a program made read-only. */
-    static void deleteTree(Path root) throws IOException {
+    public static void deleteTree(Path root) throws IOException {
         if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) return;
         Files.walkFileTree(root, new SimpleFileVisitor<>() {
             @Override
@@ -87,7 +96,9 @@ final class PrivateFiles {
 
     private static void replace(Path file, String text, boolean flush) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".new");
-        try (FileChannel channel = open(draft, StandardOpenOption.TRUNCATE_EXISTING)) {
+        // One that is left over would keep its mode.
+        Files.deleteIfExists(draft);
+        try (FileChannel channel = open(draft, StandardOpenOption.CREATE_NEW)) {
             write(channel, text);
             if (flush) channel.force(true);
         }
