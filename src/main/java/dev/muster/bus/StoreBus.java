@@ -3,6 +3,7 @@ package dev.muster.bus;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
 import dev.muster.core.Writes;
+import dev.muster.model.AlwaysShown;
 import dev.muster.model.Event;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -79,5 +80,5 @@ public final class StoreBus {
      * @param through the revision up to which the feed was read: ask after it to go on
      * @param revision the latest one there is
      */
-    public record EventPage(List<Event> items, long through, long revision) {}
+    public record EventPage(@AlwaysShown List<Event> items, long through, long revision) {}
 }

@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.muster.model.AlwaysShown;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Metadata;
@@ -118,8 +119,9 @@ final class RecordPlan {
                 getter(part.getAccessor()),
                 fallback == null && !nullable,
                 fallback,
-                // Clients go through the items of a list without asking whether there are any.
-                fallback != null && codec.isBlank(fallback, Codec.Form.STORED) && !name.equals("items"),
+                fallback != null
+                        && codec.isBlank(fallback, Codec.Form.STORED)
+                        && !part.isAnnotationPresent(AlwaysShown.class),
                 written == null && Boolean.FALSE.equals(fallback));
     }
 

@@ -20,7 +20,7 @@ public record ClusterStatus(
         @Nullable Room room,
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
-        @Default("{}") Resources allocated,
+        @AlwaysShown @Default("{}") Resources allocated,
         @Default("0") int instances) {
     public static final ClusterStatus NEW = registered("");
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the cursor of the following page; absent on the last
  */
-public record Page<T>(List<T> items, @Nullable String next, long revision) {
+public record Page<T>(@AlwaysShown List<T> items, @Nullable String next, long revision) {
     public Page {
         items = List.copyOf(items);
     }

@@ -4,9 +4,9 @@ import java.util.Map;
 
 /** The fleet at a glance. Counts are by phase, as it is spelled in documents; a phase with none is left out. */
 public record Summary(
-        Map<String, Long> clusters,
-        Map<String, Long> workloads,
-        Map<String, Long> instances,
+        @AlwaysShown Map<String, Long> clusters,
+        @AlwaysShown Map<String, Long> workloads,
+        @AlwaysShown Map<String, Long> instances,
         @Default("{}") Hold failover) {
     public static final Summary EMPTY = new Summary(Map.of(), Map.of(), Map.of(), Hold.NONE);
 

@@ -17,6 +17,7 @@ import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
+import dev.muster.model.Summary;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +54,12 @@ class JsonTest {
         Resource cluster = resource(CLUSTER);
         assertThat(Json.read(Json.store(cluster), Resource.class)).isEqualTo(cluster);
         assertThat(Json.read(Json.show(cluster), Cluster.class)).isEqualTo(cluster);
+    }
+
+    @Test
+    void whatClientsLookIntoIsThereWhenEmpty() {
+        assertThat(Json.show(Summary.EMPTY)).contains("\"clusters\":{}", "\"workloads\":{}", "\"instances\":{}");
+        assertThat(Json.show(resource(CLUSTER))).contains("\"allocated\":{}", "\"conditions\":[");
     }
 
     @Test
