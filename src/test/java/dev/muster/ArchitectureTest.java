@@ -24,8 +24,8 @@ class ArchitectureTest {
     private static final String ROOT = "dev.muster.";
 
     /** A package may import those before it. */
-    private static final List<String> LAYERS = List.of(
-            "model", "core", "format", "bus", "rpc", "provider", "service", "agent", "simulator", "server", "cli");
+    private static final List<String> LAYERS =
+            List.of("model", "core", "format", "bus", "rpc", "provider", "service", "agent", "server", "cli");
 
     /** Below {@code provider}, but no provider: the cluster code that providers, agent and simulator share. */
     private static final String HOSTS = "hosts";

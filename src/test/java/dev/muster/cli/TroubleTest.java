@@ -113,6 +113,19 @@ class TroubleTest {
     }
 
     @Test
+    void eventsAndCountsOfANewerServerAreShownAsTheyCome() {
+        String event =
+                "{'revision': 5, 'time': '2026-01-02T03:04:05Z', 'type': 'MoonRose', 'kind': 'Moon', 'name': 'io'}";
+        server.on("/events", answer(200, "{'revision': 5, 'through': 5, 'items': [" + event + "]}"));
+        server.on("/events/stream", answer(200, "id: 5\ndata: " + event + "\n\n"));
+        server.on("/summary", answer(200, "{'clusters': {'Levitating': 2}, 'moons': {'Full': 1}}"));
+
+        assertThat(cli.run("get events").ok()).containsPattern("MoonRose +moon/io");
+        assertThat(cli.run("watch --after 4 --count 1").ok()).containsPattern("MoonRose +moon/io");
+        assertThat(cli.run("get summary").ok()).contains("2 Levitating");
+    }
+
+    @Test
     void warningsAndLogsCannotControlTheTerminal() {
         server.on(SCALE, answer(200, "{}", "Warning", "299 - \"Z%C3%BCrich: 1+1 %22x%22%1B[2J\""));
         assertThat(cli.run("scale web 2").err()).isEqualTo("warning: Zürich: 1+1 \"x\"\\u001b[2J\n");
