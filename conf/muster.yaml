@@ -34,6 +34,10 @@ delivery:
   # The pause before the first retry. It doubles each time.
   backoff: 200ms
 
+dispatchers:
+  # The clusters are shared between this many, named dispatcher-1 and so on.
+  count: 1
+
 failover:
   # From Down or Unreachable until a cluster's instances are replaced. A workload can set its own.
   after: 30s

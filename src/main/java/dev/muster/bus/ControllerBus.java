@@ -5,10 +5,12 @@ import dev.muster.core.Observation;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.model.Applied;
+import dev.muster.model.Explanation;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plan;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,11 @@ public final class ControllerBus {
     public static final Address<Patch, Outcome<Reply>> PATCH = new Address<>("controller.patch", WRITING);
     public static final Address<Apply, Outcome<Applied>> APPLY =
             new Address<>("controller.apply", Duration.ofMinutes(10));
+
+    /** What {@link #APPLY} would do with these. It changes nothing. */
+    public static final Address<Apply, Outcome<Plan>> PLAN = new Address<>("controller.plan", WRITING);
+
+    public static final Address<Explain, Outcome<Explanation>> EXPLAIN = new Address<>("controller.explain", WRITING);
 
     /** Fails when the news could not be stored: then send it again. */
     public static final Address<News, Acknowledgement> OBSERVE = new Address<>("controller.observe", WRITING);
@@ -49,6 +56,9 @@ public final class ControllerBus {
 
     public record Apply(
             List<Manifest> manifests, Terms terms, @Nullable Idempotency idempotency) {}
+
+    /** About a workload or an instance. */
+    public record Explain(Kind kind, Key key) {}
 
     public record News(List<Observation> observations) {}
 

@@ -143,6 +143,8 @@ final class GetCommand implements Callable<Integer> {
         String what = kinds.stream().map(Kind::plural).collect(Collectors.joining(" or "));
         if (total == 0) {
             String remedy = switch (query.kind()) {
+                case NAMESPACE -> "One is needed only to set a quota.";
+                case SCHEDULER -> "Add one with `muster apply -f FILE`.";
                 case CLUSTER -> "Register some with `muster apply -f FILE`.";
                 case WORKLOAD -> "Run one with `muster apply -f FILE`.";
                 case INSTANCE -> "Muster makes them for workloads: see `muster get workloads -A`.";

@@ -1,11 +1,13 @@
 package dev.muster.core;
 
+import dev.muster.model.ClusterReport;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Require;
 import dev.muster.model.Resource;
 import dev.muster.model.Sighting;
 import dev.muster.model.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
 
 /** What a client asks for. */
 public sealed interface Command {
@@ -52,6 +54,76 @@ public sealed interface Command {
 
     /** The state of an instance, from the software of a cluster that reports on itself. */
     record Report(Key key, Sighting sighting) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.INSTANCE;
+        }
+    }
+
+    /** The health, room and nodes of a cluster that reports on itself. */
+    record ReportCluster(Key key, ClusterReport report) implements Targeted {
+
+        @Override
+        public Kind kind() {
+            return Kind.CLUSTER;
+        }
+    }
+
+    /** About one node, or with no node the whole cluster. A drain that is forced begins though not everything can leave. */
+    record SetCordon(Key key, @Nullable String node, Step step, boolean force) implements Targeted {
+        public enum Step {
+            CORDON,
+            DRAIN,
+            /** Leaves it cordoned. Of a whole cluster, it calls off a deletion too. */
+            CANCEL_DRAIN,
+            /** Ends a drain as well. Of a whole cluster, it calls off a deletion too. */
+            UNCORDON
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.CLUSTER;
+        }
+    }
+
+    /** Replaces an instance with one on another cluster: the given one, or else the best. */
+    record Move(Key key, @Nullable Key to, boolean cancel) implements Targeted {
+
+        @Override
+        public Kind kind() {
+            return Kind.INSTANCE;
+        }
+    }
+
+    record PauseRollout(Key key, boolean paused) implements Targeted {
+
+        @Override
+        public Kind kind() {
+            return Kind.WORKLOAD;
+        }
+    }
+
+    /** Without a version, to the one before the current one. */
+    record UndoRollout(Key key, @Nullable Integer version) implements Targeted {
+
+        @Override
+        public Kind kind() {
+            return Kind.WORKLOAD;
+        }
+    }
+
+    /** Scales up by one. The reply has the new instance, or the workload if that waits for room. */
+    record AddReplica(Key key) implements Targeted {
+
+        @Override
+        public Kind kind() {
+            return Kind.WORKLOAD;
+        }
+    }
+
+    /** Stops this instance and scales its workload down by one, so that it is not replaced. */
+    record DropReplica(Key key, boolean force) implements Targeted {
+
         @Override
         public Kind kind() {
             return Kind.INSTANCE;

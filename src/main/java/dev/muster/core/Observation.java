@@ -1,6 +1,7 @@
 package dev.muster.core;
 
 import dev.muster.model.Health;
+import dev.muster.model.HostPort;
 import dev.muster.model.Key;
 import dev.muster.model.Ref;
 import dev.muster.model.Room;
@@ -27,6 +28,10 @@ public sealed interface Observation {
             sightings = List.copyOf(sightings);
         }
     }
+
+    /** The outcome of a call to a scheduler that is another process. With no error, it answered. */
+    record SchedulerProbed(
+            String scheduler, HostPort address, @Nullable String error) implements Observation {}
 
     /** Places a report of our own collector: the sequence grows within one incarnation. */
     record Stamp(String clusterUid, String incarnation, long sequence) {}

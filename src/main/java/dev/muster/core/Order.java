@@ -22,6 +22,9 @@ public sealed interface Order {
     /** The cluster is unregistered: leave what runs there as it is. */
     record Untrack(String clusterUid) implements Order {}
 
+    /** Another dispatcher takes the cluster from here on. */
+    record HandOver(String clusterUid) implements Order {}
+
     /** Start it, and start it again whenever a full listing lacks it. */
     record Start(String clusterUid, Assignment assignment) implements Order {}
 

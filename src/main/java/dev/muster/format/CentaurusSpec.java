@@ -112,6 +112,7 @@ record CentaurusSpec(
                 null,
                 given(homeScheduler),
                 given(homeDispatcher),
+                List.of(),
                 List.of());
     }
 

@@ -5,6 +5,7 @@ import dev.muster.model.Bytes;
 import dev.muster.model.Cpu;
 import dev.muster.model.HostPort;
 import dev.muster.model.InvalidField;
+import dev.muster.model.Portion;
 import dev.muster.model.Spelling;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
@@ -52,12 +53,18 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
             Instant.class, new ScalarCodec("a time", Times::parse, AS_TEXT),
             HostPort.class, new ScalarCodec("HOST:PORT", ScalarCodec::hostPort, AS_TEXT));
 
+    private static final Codec PORTION = new ScalarCodec("a number or a percentage", Portion::parse, (value, out) -> {
+        if (((Portion) value).percent()) AS_TEXT.print(value, out);
+        else out.writeNumber(((Portion) value).amount());
+    });
+
     interface Printer {
         void print(Object value, JsonGenerator out) throws IOException;
     }
 
     /** Null if the type is no scalar. */
     static @Nullable Codec of(Class<?> type) {
+        if (type == Portion.class) return PORTION;
         return type.isEnum()
                 ? ofEnum(type)
                 : KNOWN.get(MethodType.methodType(type).wrap().returnType());

@@ -3,6 +3,15 @@ package dev.muster.model;
 /** A place that runs instances. */
 public record Cluster(
         Metadata metadata, ClusterSpec spec, @Default("{}") ClusterStatus status) implements Resource {
+    public Cluster {
+        Require.name("metadata.namespace", metadata.namespace());
+    }
+
+    @Override
+    public ClusterPhase phase() {
+        return status.phase();
+    }
+
     @Override
     public Kind kind() {
         return Kind.CLUSTER;

@@ -25,7 +25,8 @@ public record ClusterSpec(
         @Nullable Duration heartbeat,
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
-        List<String> sharedWith) {
+        List<String> sharedWith,
+        List<Taint> taints) {
     public static final String EVERY_NAMESPACE = "*";
 
     public ClusterSpec {
@@ -38,6 +39,7 @@ public record ClusterSpec(
             if (!sharedWith.get(i).equals(EVERY_NAMESPACE)) Require.name("sharedWith[" + i + "]", sharedWith.get(i));
         }
         zones = List.copyOf(zones);
+        taints = List.copyOf(taints);
         sharedWith = List.copyOf(sharedWith);
     }
 }

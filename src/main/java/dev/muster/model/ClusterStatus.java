@@ -1,20 +1,22 @@
 package dev.muster.model;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What Muster knows of a cluster. Lifecycle, delivery and health are separate facts; the phase sums them up.
  *
  * @param provider the one in use, which a mapping can make differ from the spec's
- * @param blockedBy what a deletion waits for
+ * @param drain present while the cluster is being deleted, and while it or a node is kept drained
  * @param homeScheduler absent while the cluster is detached
  * @param allocated the sum of Muster's reservations
  */
 public record ClusterStatus(
         @Default("") String provider,
         boolean deleting,
-        @Nullable String blockedBy,
+        List<Cordon> cordons,
+        @Nullable DrainProgress drain,
         @Default("{}") Delivery delivery,
         @Default("{}") Health health,
         @Nullable Room room,
@@ -24,9 +26,13 @@ public record ClusterStatus(
         @Default("0") int instances) {
     public static final ClusterStatus NEW = registered("");
 
+    public ClusterStatus {
+        cordons = List.copyOf(cordons);
+    }
+
     public static ClusterStatus registered(String provider) {
         return new ClusterStatus(
-                provider, false, null, Delivery.NONE, Health.UNKNOWN, null, null, null, Resources.NONE, 0);
+                provider, false, List.of(), null, Delivery.NONE, Health.UNKNOWN, null, null, null, Resources.NONE, 0);
     }
 
     @Derived
@@ -43,14 +49,14 @@ public record ClusterStatus(
     @Derived
     public String reason() {
         return switch (phase()) {
-            case DELETING -> blockedBy == null ? "" : blockedBy;
+            case DELETING -> drain == null ? "" : drain.waitingFor();
             case DOWN, UNREACHABLE -> health.reason();
             case UNAVAILABLE -> delivery.state() == Delivery.State.FAILED ? delivery.error() : health.reason();
             case PENDING ->
                 delivery.everAccepted()
                         ? "Waiting for its first health report."
                         : "Waiting for the collector to accept its profile.";
-            case READY -> "";
+            case READY -> describeCordons();
         };
     }
 
@@ -73,19 +79,70 @@ public record ClusterStatus(
                         deleting ? "Deleting" : "Registered",
                         deleting ? reason() : ""),
                 new Condition("ProfileDelivered", delivered, Spelling.of(delivery.state()), delivery.error()),
-                new Condition("Healthy", healthy, Spelling.of(health.state()), health.reason()));
+                new Condition("Healthy", healthy, Spelling.of(health.state()), health.reason()),
+                new Condition(
+                        "Cordoned",
+                        isCordoned(null) ? "True" : "False",
+                        isDraining(null) ? "Draining" : isCordoned(null) ? "Cordoned" : "Open",
+                        describeCordons()));
     }
 
-    public ClusterStatus deletingAfter(String blocker) {
+    /** Whether new instances are kept off this node; with no node, off the whole cluster. */
+    public boolean isCordoned(@Nullable String node) {
+        for (Cordon cordon : cordons) {
+            if (cordon.covers(node)) return true;
+        }
+        return false;
+    }
+
+    /** Whether an instance on this node must leave. */
+    public boolean isDraining(@Nullable String node) {
+        for (Cordon cordon : cordons) {
+            if (cordon.draining() && cordon.covers(node)) return true;
+        }
+        return deleting;
+    }
+
+    public boolean isBeingEmptied() {
+        return deleting || (!cordons.isEmpty() && cordons.stream().anyMatch(Cordon::draining));
+    }
+
+    public ClusterStatus withLifecycle(boolean isDeleting, List<Cordon> newCordons) {
         return new ClusterStatus(
-                provider, true, blocker, delivery, health, room, homeScheduler, homeDispatcher, allocated, instances);
+                provider,
+                isDeleting,
+                newCordons,
+                drain,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                allocated,
+                instances);
+    }
+
+    public ClusterStatus withDrain(@Nullable DrainProgress value) {
+        return new ClusterStatus(
+                provider,
+                deleting,
+                cordons,
+                value,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                allocated,
+                instances);
     }
 
     public ClusterStatus withDelivery(Delivery value) {
         return new ClusterStatus(
                 provider,
                 deleting,
-                blockedBy,
+                cordons,
+                drain,
                 value,
                 health,
                 room,
@@ -99,7 +156,8 @@ public record ClusterStatus(
         return new ClusterStatus(
                 provider,
                 deleting,
-                blockedBy,
+                cordons,
+                drain,
                 delivery,
                 value,
                 room,
@@ -113,7 +171,8 @@ public record ClusterStatus(
         return new ClusterStatus(
                 provider,
                 deleting,
-                blockedBy,
+                cordons,
+                drain,
                 delivery,
                 health,
                 value,
@@ -125,11 +184,43 @@ public record ClusterStatus(
 
     public ClusterStatus withHomes(@Nullable String scheduler, String dispatcher) {
         return new ClusterStatus(
-                provider, deleting, blockedBy, delivery, health, room, scheduler, dispatcher, allocated, instances);
+                provider,
+                deleting,
+                cordons,
+                drain,
+                delivery,
+                health,
+                room,
+                scheduler,
+                dispatcher,
+                allocated,
+                instances);
     }
 
     public ClusterStatus withAllocation(Resources reserved, int count) {
         return new ClusterStatus(
-                provider, deleting, blockedBy, delivery, health, room, homeScheduler, homeDispatcher, reserved, count);
+                provider,
+                deleting,
+                cordons,
+                drain,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                reserved,
+                count);
+    }
+
+    private String describeCordons() {
+        if (cordons.isEmpty()) return "";
+        String what = isCordoned(null)
+                ? "Cordoned."
+                : "Cordoned: "
+                        + cordons.stream()
+                                .map(cordon -> "node " + cordon.node())
+                                .collect(Collectors.joining(", ")) + ".";
+        if (drain == null) return what;
+        return what + (drain.remaining() == 0 ? " Drained." : " " + drain.waitingFor());
     }
 }

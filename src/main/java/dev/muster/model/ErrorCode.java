@@ -12,6 +12,7 @@ public enum ErrorCode {
     /** The resource is in no state for this request. */
     CONFLICT(409),
     NO_ROOM(409),
+    QUOTA_EXCEEDED(409),
     REVISION_GONE(410),
     PRECONDITION_FAILED(412),
     TOO_LARGE(413),

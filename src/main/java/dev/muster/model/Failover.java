@@ -7,10 +7,13 @@ import org.jspecify.annotations.Nullable;
  * What happens to an instance whose cluster or node is out.
  *
  * @param after overrides the setting {@code failover.after}
+ * @param failback left out, instances stay where they are when a better cluster returns
  */
 public record Failover(
-        @Default("replace") Mode mode, @Nullable Duration after) {
-    public static final Failover STANDARD = new Failover(Mode.REPLACE, null);
+        @Default("replace") Mode mode,
+        @Nullable Duration after,
+        @Nullable Failback failback) {
+    public static final Failover STANDARD = new Failover(Mode.REPLACE, null, null);
 
     public enum Mode {
         REPLACE,
@@ -20,7 +23,18 @@ public record Failover(
         NEVER
     }
 
+    /** Instances move, within the disruption budget, to a better cluster that has been healthy for this long. */
+    public record Failback(@Default("5m") Duration after) {
+        public Failback {
+            Require.atLeast("after", after, Duration.ofSeconds(1));
+        }
+    }
+
     public Failover {
         if (after != null) Require.atLeast("after", after, Duration.ZERO);
+        Require.that(
+                failback == null || mode != Mode.NEVER,
+                "failback",
+                "cannot be used with mode never, which pins each instance");
     }
 }

@@ -3,6 +3,15 @@ package dev.muster.model;
 /** One copy of a workload on one cluster. Muster makes these; the record is kept until a stop is confirmed. */
 public record Instance(
         Metadata metadata, InstanceSpec spec, @Default("{}") InstanceStatus status) implements Resource {
+    public Instance {
+        Require.name("metadata.namespace", metadata.namespace());
+    }
+
+    @Override
+    public InstancePhase phase() {
+        return status.phase();
+    }
+
     @Override
     public Kind kind() {
         return Kind.INSTANCE;
@@ -15,6 +24,15 @@ public record Instance(
 
     public Instance withStatus(InstanceStatus newStatus) {
         return new Instance(metadata, spec, newStatus);
+    }
+
+    public Key workloadKey() {
+        return new Key(metadata.namespace(), spec.workload());
+    }
+
+    /** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
+    public boolean isPresent() {
+        return status.phase().isActive() || status.phase() == InstancePhase.HELD;
     }
 
     /** The room that this instance holds on its cluster. */

@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param index the replica that it stands for; its replacement keeps it
  * @param version the workload's {@link Version} that it runs
+ * @param predecessorUid the instance that it was made to replace
+ * @param hostPorts the ports of its node that it has to itself
+ * @param score what its cluster scored when it was chosen; absent when it took over its predecessor's place
  */
 public record InstanceSpec(
         String workload,
@@ -17,7 +21,14 @@ public record InstanceSpec(
         String clusterNamespace,
         String clusterUid,
         @Nullable String node,
-        @Default("{}") Resources resources) {
+        @Default("{}") Resources resources,
+        List<Integer> hostPorts,
+        @Nullable Double score,
+        @Nullable String predecessorUid) {
+    public InstanceSpec {
+        hostPorts = List.copyOf(hostPorts);
+    }
+
     public Key clusterKey() {
         return new Key(clusterNamespace, cluster);
     }

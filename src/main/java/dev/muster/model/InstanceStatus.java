@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param crashes starts in a row that ended in a crash
  * @param released whether an operator said that it no longer runs, and may be replaced without a confirmed stop
  * @param borrowed while it is held: the room that it will take over from the instance that it replaces
+ * @param move set once it is to give way to an instance on another cluster
  */
 public record InstanceStatus(
         @Default("Scheduled") InstancePhase phase,
@@ -22,16 +23,21 @@ public record InstanceStatus(
         @Default("0") int restarts,
         @Default("0") int crashes,
         boolean released,
-        @Default("{}") Resources borrowed) {
-    public static final InstanceStatus SCHEDULED =
-            new InstanceStatus(InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE);
+        @Default("{}") Resources borrowed,
+        @Nullable Move move) {
+    public static final InstanceStatus SCHEDULED = new InstanceStatus(
+            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null);
+
+    /** With a target, the uid of the only cluster that will do. */
+    public record Move(boolean failback, @Nullable String toClusterUid) {}
 
     public InstanceStatus {
         endpoints = List.copyOf(endpoints);
     }
 
     public static InstanceStatus held(String reason, Resources borrowed) {
-        return new InstanceStatus(InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed);
+        return new InstanceStatus(
+                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null);
     }
 
     @Derived
@@ -41,17 +47,32 @@ public record InstanceStatus(
 
     public InstanceStatus moveTo(InstancePhase newPhase, String why) {
         return new InstanceStatus(
-                newPhase, why, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed);
+                newPhase, why, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move);
     }
 
     public InstanceStatus withContact(boolean inContact) {
         return new InstanceStatus(
-                phase, reason, passing, !inContact, endpoints, exitCode, restarts, crashes, released, borrowed);
+                phase, reason, passing, !inContact, endpoints, exitCode, restarts, crashes, released, borrowed, move);
+    }
+
+    public InstanceStatus withMove(@Nullable Move value) {
+        return new InstanceStatus(
+                phase,
+                reason,
+                passing,
+                outOfContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                released,
+                borrowed,
+                value);
     }
 
     public InstanceStatus markedReleased() {
         return new InstanceStatus(
-                phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, true, borrowed);
+                phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, true, borrowed, move);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -65,6 +86,7 @@ public record InstanceStatus(
                 seen.restarts(),
                 seen.crashes(),
                 released,
-                borrowed);
+                borrowed,
+                move);
     }
 }

@@ -3,6 +3,12 @@ package dev.muster.model;
 /** Names a resource among those of its kind. */
 public record Key(String namespace, String name) implements Comparable<Key> {
     public static final String DEFAULT_NAMESPACE = "default";
+    public static final String NO_NAMESPACE = "";
+
+    /** Of a kind that has no namespace. */
+    public static Key global(String name) {
+        return new Key(NO_NAMESPACE, name);
+    }
 
     @Override
     public int compareTo(Key other) {
@@ -12,6 +18,6 @@ public record Key(String namespace, String name) implements Comparable<Key> {
 
     @Override
     public String toString() {
-        return namespace.equals(DEFAULT_NAMESPACE) ? name : namespace + "/" + name;
+        return namespace.equals(DEFAULT_NAMESPACE) || namespace.equals(NO_NAMESPACE) ? name : namespace + "/" + name;
     }
 }

@@ -3,16 +3,20 @@ package dev.muster.model;
 /** The kinds of resource, in the order in which they depend on each other. */
 @Capitalized
 public enum Kind {
-    CLUSTER("clusters", Cluster.class),
-    WORKLOAD("workloads", Workload.class),
-    INSTANCE("instances", Instance.class);
+    NAMESPACE("namespaces", Namespace.class, false),
+    SCHEDULER("schedulers", Scheduler.class, false),
+    CLUSTER("clusters", Cluster.class, true),
+    WORKLOAD("workloads", Workload.class, true),
+    INSTANCE("instances", Instance.class, true);
 
     private final String plural;
     private final Class<? extends Resource> type;
+    private final boolean namespaced;
 
-    Kind(String plural, Class<? extends Resource> type) {
+    Kind(String plural, Class<? extends Resource> type, boolean namespaced) {
         this.plural = plural;
         this.type = type;
+        this.namespaced = namespaced;
     }
 
     public String plural() {
@@ -21,5 +25,10 @@ public enum Kind {
 
     public Class<? extends Resource> type() {
         return type;
+    }
+
+    /** The others have {@link Key#NO_NAMESPACE}. */
+    public boolean namespaced() {
+        return namespaced;
     }
 }

@@ -10,6 +10,8 @@ public record Location(
         @Nullable String country,
         @Nullable Double latitude,
         @Nullable Double longitude) {
+    public static final Location NOWHERE = new Location(null, null, null, null, null, null);
+
     public Location {
         if (latitude != null) Require.between("latitude", latitude, -90, 90);
         if (longitude != null) Require.between("longitude", longitude, -180, 180);

@@ -21,7 +21,7 @@ public record Metadata(
         @Nullable Instant createdAt) {
     public Metadata {
         Require.name("name", name);
-        Require.name("namespace", namespace);
+        if (!namespace.equals(Key.NO_NAMESPACE)) Require.name("namespace", namespace);
         Require.labels("labels", labels);
         labels = Map.copyOf(labels);
         annotations = Map.copyOf(annotations);
@@ -46,6 +46,16 @@ public record Metadata(
                 specChanged ? generation + 1 : generation,
                 revision,
                 createdAt);
+    }
+
+    /** For the kinds that have none. A reader may have filled in the default, which is dropped. */
+    Metadata withoutNamespace() {
+        if (namespace.equals(Key.NO_NAMESPACE)) return this;
+        Require.that(
+                namespace.equals(Key.DEFAULT_NAMESPACE),
+                "metadata.namespace",
+                "must be left out, because this kind is in no namespace");
+        return new Metadata(name, Key.NO_NAMESPACE, labels, annotations, uid, generation, revision, createdAt);
     }
 
     public Metadata withRevision(long newRevision) {

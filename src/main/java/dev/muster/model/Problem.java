@@ -34,8 +34,12 @@ public record Problem(ErrorCode code, String detail, String remedy, List<FieldEr
     public static Problem notFound(Kind kind, Key key) {
         return new Problem(
                 ErrorCode.NOT_FOUND,
-                "%s %s does not exist in namespace %s.".formatted(Spelling.of(kind), key.name(), key.namespace()),
-                "Run `muster get %s -A` to see those that do.".formatted(kind.plural()));
+                "%s %s does not exist%s."
+                        .formatted(
+                                Spelling.of(kind),
+                                key.name(),
+                                kind.namespaced() ? " in namespace " + key.namespace() : ""),
+                "Run `muster get %s%s` to see those that do.".formatted(kind.plural(), kind.namespaced() ? " -A" : ""));
     }
 
     @Derived

@@ -1,7 +1,9 @@
 package dev.muster.model;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The server's settings. A key is the path of a component, such as {@code collector.interval}. */
@@ -12,6 +14,7 @@ public record Settings(
         @Default("{}") Collector collector,
         @Default("{}") Deliveries delivery,
         @Default("{}") Failovers failover,
+        @Default("{}") Dispatchers dispatchers,
         @Default("{}") Events events,
         @Default("{}") Providers providers) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
@@ -50,6 +53,19 @@ public record Settings(
         public Failovers {
             Require.atLeast("after", after, Duration.ZERO);
             Require.between("holdAbove", holdAbove, 0, 1);
+        }
+    }
+
+    /** The clusters are shared between this many, named dispatcher-1 and so on. */
+    public record Dispatchers(@Default("1") int count) {
+        public Dispatchers {
+            Require.between("count", count, 1, 64);
+        }
+
+        public List<String> names() {
+            return IntStream.rangeClosed(1, count)
+                    .mapToObj(number -> "dispatcher-" + number)
+                    .toList();
         }
     }
 

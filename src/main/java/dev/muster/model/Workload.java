@@ -1,11 +1,25 @@
 package dev.muster.model;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Something to keep running, as a number of instances. */
 public record Workload(
         Metadata metadata, WorkloadSpec spec, @Default("{}") WorkloadStatus status) implements Resource {
+    public Workload {
+        Require.name("metadata.namespace", metadata.namespace());
+        Require.that(
+                !spec.placement().neighbours().contains(metadata.name()),
+                "spec.placement",
+                "cannot name its own workload in with or awayFrom; use pack or spread");
+    }
+
+    @Override
+    public WorkloadPhase phase() {
+        return status.phase();
+    }
+
     @Override
     public Kind kind() {
         return Kind.WORKLOAD;
@@ -23,6 +37,16 @@ public record Workload(
     /** How many instances should run now. */
     public int wanted() {
         return status.deleting() ? 0 : Objects.requireNonNullElse(spec.replicas(), 1);
+    }
+
+    /** The workloads that its placement names. */
+    public List<Key> neighbours() {
+        List<String> names = spec.placement().neighbours();
+        return names.isEmpty()
+                ? List.of()
+                : names.stream()
+                        .map(name -> new Key(metadata.namespace(), name))
+                        .toList();
     }
 
     public Version currentVersion() {

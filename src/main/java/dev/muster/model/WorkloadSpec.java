@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What a user asks for.
  *
  * @param replicas left out, it keeps its stored value, or is 1 in a new workload
+ * @param priority among workloads that wait for room, the higher goes first; nothing is stopped to make room
  */
 public record WorkloadSpec(
         @Nullable Integer replicas,
@@ -13,7 +14,10 @@ public record WorkloadSpec(
         Run run,
         @Default("{}") Needs resources,
         @Default("{}") Placement placement,
-        @Default("{}") Failover failover) {
+        @Default("{}") Failover failover,
+        @Default("{}") Rollout rollout,
+        @Default("{}") Disruption disruption,
+        @Default("0") int priority) {
     public static final int MAX_REPLICAS = 100_000;
 
     /** What the replicas are counted over. */
@@ -26,6 +30,11 @@ public record WorkloadSpec(
     }
 
     public WorkloadSpec withReplicas(int count) {
-        return new WorkloadSpec(count, per, run, resources, placement, failover);
+        return new WorkloadSpec(count, per, run, resources, placement, failover, rollout, disruption, priority);
+    }
+
+    public WorkloadSpec running(Version version) {
+        return new WorkloadSpec(
+                replicas, per, version.run(), version.resources(), placement, failover, rollout, disruption, priority);
     }
 }

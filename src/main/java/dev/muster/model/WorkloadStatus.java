@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param updated replicas that run the current version
  * @param code why it is not all as wanted, as a stable word; {@code reason} has the values and the remedy
- * @param history earlier versions, oldest first
+ * @param stableVersion the last one on which every replica was ready; 0 when there was none
+ * @param history the other versions, in the order in which they were last current
  */
 public record WorkloadStatus(
         @Default("0") int wanted,
@@ -21,10 +22,13 @@ public record WorkloadStatus(
         @Nullable WaitCode code,
         @Default("") String reason,
         @Default("1") int version,
+        @Default("0") int stableVersion,
         List<Version> history,
+        @Nullable RolloutStatus rollout,
         @Nullable Failure lastFailure,
         boolean deleting) {
-    public static final WorkloadStatus NEW = new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, List.of(), null, false);
+    public static final WorkloadStatus NEW =
+            new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, 0, List.of(), null, null, false);
 
     /**
      * The latest instance that was given up on.
@@ -42,6 +46,11 @@ public record WorkloadStatus(
         history = List.copyOf(history);
     }
 
+    /** The status of a workload that has no instances yet. */
+    public static WorkloadStatus placing(int replicas) {
+        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false);
+    }
+
     @Derived
     public WorkloadPhase phase() {
         if (deleting) return WorkloadPhase.DELETING;
@@ -49,23 +58,71 @@ public record WorkloadStatus(
         return code.isProgress() ? WorkloadPhase.PROGRESSING : WorkloadPhase.DEGRADED;
     }
 
-    /** The status of a workload that has no instances yet. */
-    public static WorkloadStatus placing(int replicas) {
-        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, List.of(), null, false);
+    public WorkloadStatus withVersions(int current, List<Version> others) {
+        return new WorkloadStatus(
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                current,
+                stableVersion,
+                others,
+                rollout,
+                lastFailure,
+                deleting);
     }
 
-    public WorkloadStatus withVersions(int current, List<Version> earlier) {
+    public WorkloadStatus withRollout(@Nullable RolloutStatus value) {
         return new WorkloadStatus(
-                wanted, placed, running, ready, updated, code, reason, current, earlier, lastFailure, deleting);
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                version,
+                stableVersion,
+                history,
+                value,
+                lastFailure,
+                deleting);
     }
 
     public WorkloadStatus withFailure(@Nullable Failure failure) {
         return new WorkloadStatus(
-                wanted, placed, running, ready, updated, code, reason, version, history, failure, deleting);
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                version,
+                stableVersion,
+                history,
+                rollout,
+                failure,
+                deleting);
     }
 
     public WorkloadStatus markedDeleting() {
         return new WorkloadStatus(
-                wanted, placed, running, ready, updated, code, reason, version, history, lastFailure, true);
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                version,
+                stableVersion,
+                history,
+                null,
+                lastFailure,
+                true);
     }
 }

@@ -164,6 +164,7 @@ public final class ProfileMessages {
                 null,
                 orNull(info.getHomeScheduler()),
                 orNull(info.getHomeDispatcher()),
+                List.of(),
                 List.of());
     }
 

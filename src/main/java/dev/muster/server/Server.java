@@ -34,6 +34,7 @@ import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -75,7 +76,7 @@ public final class Server implements AutoCloseable {
     private final DataDirectory data;
     private final DatabaseStart database;
     private final Vertx vertx;
-    private final Map<Part, String> deployments = new EnumMap<>(Part.class);
+    private final Map<Part, List<String>> deployments = new EnumMap<>(Part.class);
 
     /** Takes the directory, and sets the embedded database going: it starts while the verticles do. */
     public Server(Settings settings, Path directory) {
@@ -103,7 +104,8 @@ public final class Server implements AutoCloseable {
                 reachable(settings.http().address(), rest.port()),
                 reachable(settings.grpc().address(), grpc.port()));
         deploy(Part.SCHEDULER, new SchedulerVerticle());
-        deploy(Part.DISPATCHER, new DispatcherVerticle(settings, providers));
+        for (String name : settings.dispatchers().names())
+            deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         deploy(Part.STORE, new StoreVerticle(settings, database.await()));
         deployControl(providers, new Peer(addresses.grpc(), data.adminToken()));
 
@@ -152,7 +154,7 @@ public final class Server implements AutoCloseable {
     public void close() {
         try (data;
                 database) {
-            deployments.forEach((part, id) -> stop(part.name(), vertx.undeploy(id)));
+            deployments.forEach((part, ids) -> ids.forEach(id -> stop(part.name(), vertx.undeploy(id))));
             stop("Vert.x", vertx.close());
         } catch (IOException failure) {
             LOG.warn("The server did not stop cleanly: {}", PrivateFiles.describe(failure));
@@ -182,7 +184,7 @@ public final class Server implements AutoCloseable {
     }
 
     private void deploy(Part part, Deployable verticle) throws InterruptedException {
-        deployments.put(part, await(vertx.deployVerticle(verticle)));
+        deployments.computeIfAbsent(part, none -> new ArrayList<>()).add(await(vertx.deployVerticle(verticle)));
     }
 
     private void announce(Addresses addresses) {

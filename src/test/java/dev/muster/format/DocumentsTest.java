@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
+import dev.muster.model.Disruption;
 import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
@@ -27,6 +28,7 @@ import dev.muster.model.Page;
 import dev.muster.model.Placement;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
+import dev.muster.model.Rollout;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.model.Workload;
@@ -71,7 +73,10 @@ class DocumentsTest {
                         Run.ofProcess("x"),
                         Needs.NOTHING,
                         Placement.ANYWHERE,
-                        Failover.STANDARD));
+                        Failover.STANDARD,
+                        Rollout.STANDARD,
+                        Disruption.STANDARD,
+                        0));
         assertThat(workload.status()).isEqualTo(WorkloadStatus.NEW);
     }
 

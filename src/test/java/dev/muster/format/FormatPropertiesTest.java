@@ -14,6 +14,7 @@ import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Cpu;
+import dev.muster.model.Disruption;
 import dev.muster.model.Endpoint;
 import dev.muster.model.Failover;
 import dev.muster.model.FakeSpec;
@@ -32,6 +33,7 @@ import dev.muster.model.Placement;
 import dev.muster.model.Readiness;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
+import dev.muster.model.Rollout;
 import dev.muster.model.Room;
 import dev.muster.model.Run;
 import dev.muster.model.RunKind;
@@ -218,7 +220,8 @@ class FormatPropertiesTest {
                 null,
                 null,
                 null,
-                List.of("*"));
+                List.of("*"),
+                List.of());
         return new Cluster(metadata(), spec, ClusterStatus.NEW);
     }
 
@@ -233,18 +236,38 @@ class FormatPropertiesTest {
                 List.of(new Run.Port("p", maybe(80))),
                 maybe(readiness),
                 Run.Restart.ALWAYS);
-        var needs = new Needs(maybe(new Cpu(random.nextInt(5000))), maybe(new Bytes(amount())));
-        var failover = new Failover(pick(List.of(Failover.Mode.values())), maybe(duration()));
+        var needs = new Needs(
+                maybe(new Cpu(random.nextInt(5000))), maybe(new Bytes(amount())), null, Map.of(), Map.of(), List.of());
+        var failover = new Failover(pick(List.of(Failover.Mode.values())), maybe(duration()), null);
         return new Workload(
                 metadata(),
                 new WorkloadSpec(
-                        maybe(random.nextInt(3)), WorkloadSpec.Per.FLEET, run, needs, Placement.ANYWHERE, failover),
+                        maybe(random.nextInt(3)),
+                        WorkloadSpec.Per.FLEET,
+                        run,
+                        needs,
+                        Placement.ANYWHERE,
+                        failover,
+                        Rollout.STANDARD,
+                        Disruption.STANDARD,
+                        0),
                 WorkloadStatus.NEW);
     }
 
     private Instance instance() {
         var spec = new InstanceSpec(
-                "web", text(), random.nextInt(3), 1, "c", "default", text(), maybe(text()), counters());
+                "web",
+                text(),
+                random.nextInt(3),
+                1,
+                "c",
+                "default",
+                text(),
+                maybe(text()),
+                counters(),
+                List.of(),
+                null,
+                null);
         var seen = new Sighting(
                 "u",
                 InstancePhase.RUNNING,

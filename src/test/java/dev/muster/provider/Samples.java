@@ -25,7 +25,8 @@ public final class Samples {
     public static Profile profile(
             String name, long revision, String provider, Resources capacity, @Nullable FakeSpec fake) {
         var spec = new ClusterSpec(
-                provider, null, null, null, null, List.of(), null, null, capacity, fake, null, null, null, List.of());
+                provider, null, null, null, null, List.of(), null, null, capacity, fake, null, null, null, List.of(),
+                List.of());
         return new Profile(new Ref(Key.DEFAULT_NAMESPACE, name, name + "-uid"), revision, provider, spec, false);
     }
 
@@ -38,6 +39,7 @@ public final class Samples {
                 new Settings.Collector(null, null, interval, timeout, 3),
                 new Settings.Deliveries(5, Duration.ofMillis(200)),
                 new Settings.Failovers(Duration.ofSeconds(30), 0.55),
+                new Settings.Dispatchers(1),
                 new Settings.Events(1000),
                 new Settings.Providers(fake, Map.of()));
     }

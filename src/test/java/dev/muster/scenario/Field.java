@@ -68,14 +68,16 @@ final class Field {
                 .rechecks()
                 .forEach(cluster -> watches.get(cluster.key()).tracker.forgetReported());
         if (followUps.ordersAfresh()) duties.clear();
-        for (Order order : followUps.orders()) {
-            if (order instanceof Order.Track track) {
-                duties.computeIfAbsent(
-                        order.clusterUid(),
-                        uid -> new Duties(track.profile().cluster(), new Worklist(Pace.every(POLL_INTERVAL))));
-            }
-            duties.get(order.clusterUid()).worklist().take(order, now);
-        }
+        followUps
+                .orders()
+                .forEach((dispatcher, orders) -> orders.forEach(order -> {
+                    if (order instanceof Order.Track track) {
+                        duties.computeIfAbsent(
+                                dispatcher + order.clusterUid(),
+                                uid -> new Duties(track.profile().cluster(), new Worklist(Pace.every(POLL_INTERVAL))));
+                    }
+                    duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
+                }));
     }
 
     /** Makes the calls that are due, and gives all that there is to report. */

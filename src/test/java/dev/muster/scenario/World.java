@@ -69,7 +69,12 @@ final class World {
     World(String... settings) {
         Settings read = SettingsReader.with(Stream.concat(Stream.of("providers.fake.enabled=true"), Stream.of(settings))
                 .toArray(String[]::new));
-        policy = new Policy(read.failover(), read.providers(), Set.of("fake", "external"), Set.of("external"));
+        policy = new Policy(
+                read.failover(),
+                read.providers(),
+                Set.of("fake", "external"),
+                Set.of("external"),
+                read.dispatchers().names());
         restartAfter(Duration.ZERO);
     }
 

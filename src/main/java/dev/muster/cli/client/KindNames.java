@@ -18,6 +18,8 @@ public final class KindNames {
 
     public static String shortForm(Kind kind) {
         return switch (kind) {
+            case NAMESPACE -> "ns";
+            case SCHEDULER -> "sc";
             case CLUSTER -> "cl";
             case WORKLOAD -> "wl";
             case INSTANCE -> "in";

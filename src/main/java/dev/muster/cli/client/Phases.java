@@ -3,6 +3,8 @@ package dev.muster.cli.client;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
+import dev.muster.model.Namespace;
+import dev.muster.model.Scheduler;
 import dev.muster.model.Spelling;
 import dev.muster.model.WorkloadPhase;
 import java.util.List;
@@ -13,6 +15,8 @@ public final class Phases {
 
     public static List<String> of(Kind kind) {
         List<Enum<?>> phases = switch (kind) {
+            case NAMESPACE -> List.of(Namespace.Phase.values());
+            case SCHEDULER -> List.of(Scheduler.Phase.values());
             case CLUSTER -> List.of(ClusterPhase.values());
             case WORKLOAD -> List.of(WorkloadPhase.values());
             case INSTANCE -> List.of(InstancePhase.values());

@@ -30,6 +30,8 @@ public final class Description {
         field("Phase", "status.phase");
         field("Reason", "status.reason");
         switch (kind) {
+            case NAMESPACE -> field("Instances", "status.instances");
+            case SCHEDULER -> field("Clusters", "status.clusters");
             case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();

@@ -44,6 +44,8 @@ public final class ResourceTable {
 
     private static List<Column> columnsOf(Kind kind) {
         return switch (kind) {
+            case NAMESPACE -> List.of(field("INSTANCES", "status.instances"));
+            case SCHEDULER -> List.of(field("CLUSTERS", "status.clusters"), field("ADDRESS", "spec.address"));
             case CLUSTER ->
                 List.of(
                         field("PROVIDER", "status.provider"),

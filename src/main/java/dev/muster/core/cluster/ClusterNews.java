@@ -1,13 +1,19 @@
 package dev.muster.core.cluster;
 
+import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
+import dev.muster.model.ClusterReport;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Delivery;
 import dev.muster.model.Health;
 import dev.muster.model.Ref;
+import dev.muster.model.Resources;
 import dev.muster.model.Room;
+import dev.muster.model.RunKind;
 import java.util.List;
 
 /** What reports about a cluster change. One that says nothing new changes nothing. */
@@ -23,14 +29,15 @@ public final class ClusterNews {
         if (situation.policy().reportsOnItself(cluster) && status.health().state() == Health.State.UNKNOWN) {
             status = status.withHealth(new Health(Health.State.READY, "", situation.now(), false));
         }
-        return Transition.of(cluster, status);
+        return Transition.of(situation, cluster, status);
     }
 
     /** A profile that was accepted once is only being sent again, and a failure of that is no fault of the cluster. */
-    public static List<Change> profileFailed(Cluster cluster, long revision, String error) {
+    public static List<Change> profileFailed(Situation situation, Cluster cluster, long revision, String error) {
         Delivery delivery = cluster.status().delivery();
         if (revision != delivery.revision() || delivery.state() == Delivery.State.ACCEPTED) return List.of();
         return Transition.of(
+                situation,
                 cluster,
                 cluster.status()
                         .withDelivery(new Delivery(
@@ -48,19 +55,55 @@ public final class ClusterNews {
 
     /** Down and unreachable are one outage: going from one to the other does not restart the failover delay. */
     public static List<Change> health(Situation situation, Cluster cluster, Health.State state, String reason) {
+        return Transition.of(
+                situation, cluster, cluster.status().withHealth(healthAfter(situation, cluster, state, reason)));
+    }
+
+    public static Decision report(Situation situation, Cluster cluster, ClusterReport report) {
+        if (!situation.policy().reportsOnItself(cluster)) {
+            return Decision.conflict(
+                    "Cluster %s is polled through provider %s."
+                            .formatted(cluster.key(), cluster.status().provider()),
+                    "Report only on clusters with provider external.");
+        }
+        ClusterStatus status = cluster.status();
+        if (report.health() != null)
+            status = status.withHealth(healthAfter(situation, cluster, report.health(), report.reason()));
+        Room room = report.room();
+        if (room != null) status = status.withRoom(completed(room));
+        var changes = new Changes();
+        Cluster after = Transition.record(changes, situation, cluster, cluster.withStatus(status));
+        return Decision.of(changes, changes.list().isEmpty() ? Reply.Effect.UNCHANGED : Reply.Effect.CHANGED, after);
+    }
+
+    public static List<Change> room(Situation situation, Cluster cluster, Room room) {
+        return Transition.of(situation, cluster, cluster.status().withRoom(room));
+    }
+
+    private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
         Health before = cluster.status().health();
-        if (before.state() == state) return List.of();
+        if (before.state() == state) return new Health(state, shorten(reason), before.since(), before.failedOver());
         boolean sameOutage = before.state().isOut() && state.isOut();
-        var health = new Health(
+        return new Health(
                 state,
                 shorten(reason),
                 sameOutage ? before.since() : situation.now(),
                 sameOutage && before.failedOver());
-        return Transition.of(cluster, cluster.status().withHealth(health));
     }
 
-    public static List<Change> room(Cluster cluster, Room room) {
-        return Transition.of(cluster, cluster.status().withRoom(room));
+    /** Left out, the total is that of the ready nodes, and the cluster runs every kind of instance. */
+    private static Room completed(Room room) {
+        Resources total = room.total().size() > 0
+                ? room.total()
+                : room.nodes().stream()
+                        .filter(Room.Node::ready)
+                        .map(Room.Node::total)
+                        .reduce(Resources.NONE, Resources::plus);
+        return new Room(
+                total,
+                room.usedByOthers(),
+                room.nodes(),
+                room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs());
     }
 
     private static String shorten(String reason) {

@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
+import dev.muster.model.DrainProgress;
 import dev.muster.model.EventType;
 import dev.muster.model.Health;
 import dev.muster.model.Spelling;
@@ -25,8 +26,22 @@ public final class ClusterUpkeep {
         if (status.deleting() && instances == 0)
             return new Review(Unregistration.finish(situation, cluster).list(), null);
         status = status.withAllocation(situation.fleet().reservedOn(cluster), instances);
-        if (status.deleting()) status = status.deletingAfter(Unregistration.blocker(situation, cluster));
-        if (!status.equals(cluster.status())) return new Review(Transition.of(cluster, status), null);
+        DrainProgress drain = Cordons.progress(situation, cluster);
+        status = status.withDrain(drain);
+        if (drain != null
+                && drain.remaining() == 0
+                && cluster.status().drain() != null
+                && cluster.status().drain().remaining() > 0) {
+            return new Review(
+                    new Changes()
+                            .save(
+                                    cluster.withStatus(status),
+                                    EventType.CLUSTER_DRAINED,
+                                    "Drained of " + Spelling.count(drain.total(), "instance") + ".")
+                            .list(),
+                    null);
+        }
+        if (!status.equals(cluster.status())) return new Review(Transition.of(situation, cluster, status), null);
         return status.health().state().isOut() ? failOver(situation, cluster) : listen(situation, cluster);
     }
 

@@ -75,14 +75,17 @@ public final class Registration {
     private static Decision register(Situation situation, Cluster wanted) {
         String provider = situation.policy().providerFor(wanted.spec().provider());
         ClusterStatus status = ClusterStatus.registered(provider).withDelivery(nextDelivery(situation, false));
-        Cluster cluster = Homes.assign(
-                new Cluster(wanted.metadata().created(situation.ids().next(), situation.now()), wanted.spec(), status));
+        Cluster cluster = situation
+                .homes()
+                .assign(new Cluster(
+                        wanted.metadata().created(situation.ids().next(), situation.now()), wanted.spec(), status));
         var changes =
                 new Changes().save(cluster, EventType.CLUSTER_REGISTERED, "Registered with provider " + provider + ".");
         // A collector knows clusters by name, so the late removal of a predecessor would take this one with it.
         if (situation.fleet().unregistration(cluster.key()).isPresent())
             changes.add(new Change.SettleUnregistration(cluster.key()));
-        return Decision.of(changes, Reply.Effect.CREATED, cluster, Homes.warnings(cluster.spec()));
+        return Decision.of(
+                changes, Reply.Effect.CREATED, cluster, situation.homes().warnings(situation.fleet(), cluster.spec()));
     }
 
     private static Decision change(Situation situation, Cluster current, Cluster wanted) {
@@ -101,7 +104,8 @@ public final class Registration {
                                 .formatted(current.metadata().name()));
             }
             status = ClusterStatus.registered(
-                    situation.policy().providerFor(wanted.spec().provider()));
+                            situation.policy().providerFor(wanted.spec().provider()))
+                    .withLifecycle(status.deleting(), status.cordons());
         }
         if (specChanged) status = status.withDelivery(redelivery(situation, status.delivery()));
         var changed = new Cluster(current.metadata().changedTo(wanted.metadata(), specChanged), wanted.spec(), status);
@@ -110,7 +114,7 @@ public final class Registration {
                         EventType.CLUSTER_CHANGED,
                         changed,
                         specChanged ? "Its spec changed." : "Its labels or annotations changed."));
-        Cluster after = Transition.record(changes, current, changed);
+        Cluster after = Transition.record(changes, situation, current, changed);
         return Decision.of(changes, Reply.Effect.CHANGED, after, warnings(situation, after));
     }
 
@@ -135,7 +139,7 @@ public final class Registration {
     }
 
     private static List<String> warnings(Situation situation, Cluster cluster) {
-        var warnings = new ArrayList<>(Homes.warnings(cluster.spec()));
+        var warnings = new ArrayList<>(situation.homes().warnings(situation.fleet(), cluster.spec()));
         Resources over =
                 situation.fleet().reservedOn(cluster).minus(cluster.limit()).withoutZeros();
         if (over.size() > 0)

@@ -2,6 +2,7 @@ package dev.muster.core.cluster;
 
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.ClusterStatus;
@@ -14,8 +15,8 @@ final class Transition {
     private Transition() {}
 
     /** Adds the change with the event that it calls for, and returns the cluster as it then is. */
-    static Cluster record(Changes changes, Cluster before, Cluster changed) {
-        Cluster after = Homes.assign(changed);
+    static Cluster record(Changes changes, Situation situation, Cluster before, Cluster changed) {
+        Cluster after = situation.homes().assign(changed);
         if (after.equals(before)) return before;
         changes.save(after);
         String left = before.status().homeScheduler();
@@ -33,9 +34,9 @@ final class Transition {
         return after;
     }
 
-    static List<Change> of(Cluster before, ClusterStatus status) {
+    static List<Change> of(Situation situation, Cluster before, ClusterStatus status) {
         var changes = new Changes();
-        record(changes, before, before.withStatus(status));
+        record(changes, situation, before, before.withStatus(status));
         return changes.list();
     }
 

@@ -7,19 +7,14 @@ import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.EventType;
-import dev.muster.model.Failover;
-import dev.muster.model.Health;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
-import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 
-/** Deletes clusters. Their instances move first, unless the deletion is forced. */
+/** Deletes clusters. They are drained first, unless the deletion is forced. */
 public final class Unregistration {
-    private static final int NAMED_BLOCKERS = 5;
     private static final int NAMED_LEFTOVERS = 20;
 
     private Unregistration() {}
@@ -30,11 +25,13 @@ public final class Unregistration {
             return Decision.of(finish(situation, cluster), Reply.Effect.DELETED, null, leftovers(instances));
         }
         if (cluster.status().deleting()) return Decision.of(new Changes(), Reply.Effect.DELETING, cluster);
-        Cluster deleting = cluster.withStatus(cluster.status().deletingAfter(blocker(situation, cluster)));
+        Cluster deleting = cluster.withStatus(
+                cluster.status().withLifecycle(true, cluster.status().cordons()));
+        deleting = deleting.withStatus(deleting.status().withDrain(Cordons.progress(situation, deleting)));
         var changes = new Changes()
                 .add(new Change.Note(
                         EventType.CLUSTER_DELETING, deleting, "It is unregistered once its instances have moved."));
-        return Decision.of(changes, Reply.Effect.DELETING, Transition.record(changes, cluster, deleting));
+        return Decision.of(changes, Reply.Effect.DELETING, Transition.record(changes, situation, cluster, deleting));
     }
 
     static Changes finish(Situation situation, Cluster cluster) {
@@ -50,43 +47,9 @@ public final class Unregistration {
                         cluster.profile().removedAt(situation.fleet().revision() + 1)));
     }
 
-    static String blocker(Situation situation, Cluster cluster) {
-        Collection<Instance> instances = situation.fleet().instancesOn(cluster);
-        String named = instances.stream()
-                .limit(NAMED_BLOCKERS)
-                .map(instance -> describe(situation, instance))
-                .collect(Collectors.joining(", "));
-        String waiting = "Waiting for %s to move or stop: %s%s."
-                .formatted(
-                        Spelling.count(instances.size(), "instance"),
-                        named,
-                        instances.size() > NAMED_BLOCKERS ? ", ..." : "");
-        Health.State state = cluster.status().health().state();
-        return waiting
-                + (state == Health.State.READY
-                        ? ""
-                        : " The cluster is %s, so it cannot confirm a stop.".formatted(Spelling.of(state)))
-                + " Delete it with --force to leave them behind.";
-    }
-
-    private static String describe(Situation situation, Instance instance) {
-        boolean pinned = instance.status().phase().isActive()
-                && situation
-                        .fleet()
-                        .workloadOf(instance)
-                        .filter(workload -> workload.spec().failover().mode() == Failover.Mode.NEVER)
-                        .isPresent();
-        return "%s (%s)"
-                .formatted(
-                        instance.key(),
-                        pinned
-                                ? "pinned by failover.mode never"
-                                : Spelling.of(instance.status().phase()));
-    }
-
     private static List<String> leftovers(Collection<Instance> instances) {
         List<Instance> started = instances.stream()
-                .filter(instance -> instance.status().phase() != InstancePhase.HELD)
+                .filter(instance -> instance.phase() != InstancePhase.HELD)
                 .toList();
         var warnings = new ArrayList<String>();
         started.stream()

@@ -5,6 +5,8 @@ import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
+import dev.muster.model.Namespace;
+import dev.muster.model.Workload;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -15,12 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class Agenda {
     final Set<Key> workloads = new LinkedHashSet<>();
     final Set<String> clusters = new LinkedHashSet<>();
+    final Set<String> namespaces = new LinkedHashSet<>();
 
     /** Clusters that their scheduler does not yet know as they are. */
     final Set<String> changedSites = new LinkedHashSet<>();
 
     /** Clusters that may now take what they could not. */
     final Set<String> grownSites = new LinkedHashSet<>();
+
+    /** Namespaces whose quota may now allow what it did not. */
+    final Set<String> grownQuotas = new LinkedHashSet<>();
 
     private final Fleet fleet;
 
@@ -37,6 +43,11 @@ final class Agenda {
         return first;
     }
 
+    void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
+        if (before != null && (after == null || !before.spec().equals(after.spec())))
+            grownQuotas.add(before.metadata().name());
+    }
+
     void noteCluster(@Nullable Cluster before, Cluster after) {
         clusters.add(after.uid());
         if (before != null && looksTheSame(before, after)) return;
@@ -50,12 +61,22 @@ final class Agenda {
         changedSites.add(cluster.uid());
     }
 
+    void noteWorkload(@Nullable Workload before, @Nullable Workload after) {
+        workloads.add(Objects.requireNonNull(after != null ? after : before).key());
+        if (before != null
+                && (after == null
+                        || before.metadata().generation() != after.metadata().generation()))
+            workloads.addAll(before.neighbours());
+    }
+
     void noteInstance(@Nullable Instance before, @Nullable Instance after) {
         Instance instance = Objects.requireNonNull(after != null ? after : before);
-        workloads.add(workloadOf(instance));
+        workloads.add(instance.workloadKey());
+        boolean counted = before != null && before.isPresent();
+        if (counted != (after != null && after.isPresent())) notePresence(instance, counted);
         String cluster = instance.spec().clusterUid();
         if (before != null && after != null && before.reservation().equals(after.reservation())) {
-            if (fleet.clusterOf(instance).status().deleting()) clusters.add(cluster);
+            if (fleet.clusterOf(instance).status().isBeingEmptied()) clusters.add(cluster);
             return;
         }
         clusters.add(cluster);
@@ -64,11 +85,23 @@ final class Agenda {
     }
 
     void revisitWorkloadsOn(Cluster cluster) {
-        fleet.instancesOn(cluster).forEach(instance -> workloads.add(workloadOf(instance)));
+        for (Instance instance : fleet.instancesOn(cluster)) {
+            if (workloads.add(instance.workloadKey())) revisitNeighbours(instance.workloadKey());
+        }
     }
 
-    private static Key workloadOf(Instance instance) {
-        return new Key(instance.metadata().namespace(), instance.spec().workload());
+    private void notePresence(Instance instance, boolean left) {
+        String namespace = instance.metadata().namespace();
+        if (fleet.namespace(namespace).isPresent()) {
+            namespaces.add(namespace);
+            if (left) grownQuotas.add(namespace);
+        }
+        revisitNeighbours(instance.workloadKey());
+    }
+
+    private void revisitNeighbours(Key workload) {
+        workloads.addAll(fleet.followersOf(workload));
+        fleet.workload(workload).ifPresent(found -> workloads.addAll(found.neighbours()));
     }
 
     /** Whether nothing changed that placement or an instance depends on. */
@@ -79,6 +112,7 @@ final class Agenda {
                 && before.metadata().labels().equals(after.metadata().labels())
                 && was.phase() == is.phase()
                 && was.health().equals(is.health())
+                && was.cordons().equals(is.cordons())
                 && Objects.equals(was.homeScheduler(), is.homeScheduler())
                 && Objects.equals(was.room(), is.room());
     }

@@ -6,7 +6,10 @@ import dev.muster.core.Writes;
 import dev.muster.model.Outcome;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
+import dev.muster.model.Scheduler;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction, and what may happen once it is committed. */
 public record Batch(Writes writes, List<Response> responses, FollowUps followUps) {
@@ -15,12 +18,19 @@ public record Batch(Writes writes, List<Response> responses, FollowUps followUps
     /**
      * All of these derive from stored state, so a restart derives them again.
      *
+     * @param orders by the name of their dispatcher
+     * @param schedulers all of them, when they have changed
      * @param ordersAfresh whether the orders are all there are, and replace the dispatcher's earlier ones
      * @param rechecks clusters about which an outside report came, which the next poll must confirm or deny
      */
-    public record FollowUps(List<Profile> profiles, List<Order> orders, boolean ordersAfresh, List<Ref> rechecks) {
+    public record FollowUps(
+            List<Profile> profiles,
+            Map<String, List<Order>> orders,
+            boolean ordersAfresh,
+            List<Ref> rechecks,
+            @Nullable List<Scheduler> schedulers) {
         boolean isEmpty() {
-            return profiles.isEmpty() && orders.isEmpty() && !ordersAfresh && rechecks.isEmpty();
+            return profiles.isEmpty() && orders.isEmpty() && !ordersAfresh && rechecks.isEmpty() && schedulers == null;
         }
     }
 

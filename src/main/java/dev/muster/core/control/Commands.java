@@ -2,18 +2,26 @@ package dev.muster.core.control;
 
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
+import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.ClusterUpkeep;
+import dev.muster.core.cluster.Cordons;
 import dev.muster.core.cluster.Registration;
+import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.cluster.Unregistration;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Admission;
 import dev.muster.core.workload.InstanceCommands;
+import dev.muster.core.workload.Quotas;
+import dev.muster.core.workload.RolloutCommands;
 import dev.muster.core.workload.WorkloadCommands;
 import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
+import dev.muster.model.Namespace;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
+import dev.muster.model.Scheduler;
 import dev.muster.model.Spelling;
 import dev.muster.model.Workload;
 import java.util.Objects;
@@ -31,6 +39,10 @@ final class Commands {
     }
 
     static Decision decide(Situation situation, Command command, Terms terms) {
+        return Admission.withinQuota(situation, decideAsAsked(situation, command, terms));
+    }
+
+    private static Decision decideAsAsked(Situation situation, Command command, Terms terms) {
         if (!(command instanceof Command.Targeted targeted)) return ClusterUpkeep.resumeFailover(situation);
         Resource current =
                 situation.fleet().find(targeted.kind(), targeted.key()).orElse(null);
@@ -48,6 +60,8 @@ final class Commands {
 
     private static Decision put(Situation situation, Resource wanted) {
         return switch (wanted.kind()) {
+            case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
+            case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
             case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
@@ -59,8 +73,21 @@ final class Commands {
         if (command instanceof Command.Release) return InstanceCommands.release(situation, (Instance) current);
         if (command instanceof Command.Report report)
             return InstanceCommands.report(situation, (Instance) current, report.sighting());
+        if (command instanceof Command.AddReplica) return WorkloadCommands.addReplica((Workload) current);
+        if (command instanceof Command.PauseRollout pause)
+            return RolloutCommands.setPaused((Workload) current, pause.paused());
+        if (command instanceof Command.UndoRollout undo)
+            return RolloutCommands.undo((Workload) current, undo.version());
+        if (command instanceof Command.Move move) return InstanceCommands.move(situation, (Instance) current, move);
+        if (command instanceof Command.DropReplica drop)
+            return InstanceCommands.drop(situation, (Instance) current, drop.force());
+        if (command instanceof Command.SetCordon cordon) return Cordons.set(situation, (Cluster) current, cordon);
+        if (command instanceof Command.ReportCluster news)
+            return ClusterNews.report(situation, (Cluster) current, news.report());
         boolean force = ((Command.Delete) command).force();
         return switch (current.kind()) {
+            case NAMESPACE -> Quotas.delete((Namespace) current);
+            case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
             case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);

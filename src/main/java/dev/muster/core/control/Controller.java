@@ -3,6 +3,7 @@ package dev.muster.core.control;
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
 import dev.muster.core.fleet.Policy;
+import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.model.Key;
@@ -12,7 +13,6 @@ import dev.muster.model.Resource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -39,13 +39,7 @@ public final class Controller {
         var turns = new Turns();
         ledger = new Ledger(snapshot, policy, seed, now);
         newsdesk = new Newsdesk(ledger);
-        reconciler = new Reconciler(
-                ledger,
-                newsdesk,
-                waitlist,
-                workload -> turns.add(
-                        workload.key(),
-                        Objects.requireNonNullElse(workload.metadata().createdAt(), now)));
+        reconciler = new Reconciler(ledger, newsdesk, waitlist, turns);
         frontdesk = new Frontdesk(ledger, reconciler, turns);
         rounds = new Rounds(ledger, reconciler, frontdesk, waitlist, turns);
         lastTick = now;
@@ -111,6 +105,11 @@ public final class Controller {
     /** A resource as it is now, which may be ahead of what is stored. */
     public Optional<? extends Resource> find(Kind kind, Key key) {
         return ledger.fleet().find(kind, key);
+    }
+
+    /** For reading only. It may be ahead of what is stored. */
+    public Situation situation() {
+        return ledger.situation();
     }
 
     private void advanceTo(Instant now) {

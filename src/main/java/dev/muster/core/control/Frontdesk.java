@@ -2,9 +2,13 @@ package dev.muster.core.control;
 
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Admission;
+import dev.muster.model.Cluster;
+import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
@@ -70,8 +74,7 @@ final class Frontdesk {
     }
 
     private void advance(Key workload) {
-        if (firstInLine(workload).isPresent())
-            turns.add(workload, ledger.situation().now());
+        firstInLine(workload).map(Admission::workload).ifPresent(turns::add);
     }
 
     private void conclude(Request request, Decision decision) {
@@ -79,8 +82,10 @@ final class Frontdesk {
         if (!request.terms().dryRun()) {
             ledger.apply(decision.changes(), request.terms().actor());
             reply = reply.then(taken -> new Outcome.Ok<>(afterwards(taken)));
-            if (request.command() instanceof Command.Report report) noteSignOfLife(report);
+            noteSignOfLife(request.command());
         }
+        if (request.command() instanceof Command.AddReplica)
+            reply = reply.then(taken -> new Outcome.Ok<>(withNewInstance(taken, decision)));
         ledger.batch().respond(request.ticket(), reply);
     }
 
@@ -96,12 +101,25 @@ final class Frontdesk {
         return stored.isPresent() ? new Reply(reply.effect(), stored.get(), reply.warnings()) : reply;
     }
 
-    private void noteSignOfLife(Command.Report report) {
-        Situation situation = ledger.situation();
-        situation
-                .fleet()
-                .instance(report.key())
-                .ifPresent(instance ->
-                        situation.outages().heardFrom(situation.fleet().clusterOf(instance), situation.now()));
+    private Reply withNewInstance(Reply reply, Decision decision) {
+        for (Change change : decision.changes()) {
+            if (change instanceof Change.Save save && save.resource() instanceof Instance instance) {
+                return new Reply(
+                        Reply.Effect.CREATED,
+                        ledger.fleet().instance(instance.key()).orElse(instance),
+                        reply.warnings());
+            }
+        }
+        return reply;
+    }
+
+    private void noteSignOfLife(Command command) {
+        Fleet fleet = ledger.fleet();
+        Optional<Cluster> sender = command instanceof Command.Report report
+                ? fleet.instance(report.key()).map(fleet::clusterOf)
+                : command instanceof Command.ReportCluster news ? fleet.cluster(news.key()) : Optional.empty();
+        sender.ifPresent(cluster -> ledger.situation()
+                .outages()
+                .heardFrom(cluster, ledger.situation().now()));
     }
 }

@@ -1,8 +1,10 @@
 package dev.muster.core.control;
 
 import dev.muster.core.Snapshot;
+import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Ids;
 import dev.muster.core.fleet.Outages;
 import dev.muster.core.fleet.Policy;
@@ -11,7 +13,10 @@ import dev.muster.model.Cluster;
 import dev.muster.model.Event;
 import dev.muster.model.Instance;
 import dev.muster.model.Metadata;
+import dev.muster.model.Namespace;
 import dev.muster.model.Resource;
+import dev.muster.model.Spelling;
+import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -21,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 final class Ledger {
     private final Fleet fleet;
     private final Outages outages;
+    private final Homes homes;
     private final Policy policy;
     private final Ids ids;
     private final Agenda agenda;
     private final Orders orders;
     private OpenBatch batch = new OpenBatch();
     private boolean ordersAfresh = true;
+    private boolean schedulersChanged = true;
     private Instant now;
 
     Ledger(Snapshot snapshot, Policy policy, long seed, Instant now) {
@@ -38,10 +45,13 @@ final class Ledger {
         ids = new Ids(seed);
         agenda = new Agenda(fleet);
         orders = new Orders(fleet, policy);
+        homes = new Homes(policy.dispatchers());
+        if (fleet.schedulers().isEmpty()) save(Schedulers.first(situation()));
+        homes.setSchedulers(fleet.schedulers());
     }
 
     Situation situation() {
-        return new Situation(fleet, outages, policy, ids, now);
+        return new Situation(fleet, outages, homes, policy, ids, now);
     }
 
     Fleet fleet() {
@@ -66,7 +76,15 @@ final class Ledger {
     }
 
     Batch closeBatch() {
-        Batch closed = batch.close(fleet.summary(outages.hold()), ordersAfresh ? orders.all() : null);
+        if (ordersAfresh) {
+            batch.dropOrders();
+            orders.all(batch::order);
+        }
+        Batch closed = batch.close(
+                fleet.summary(outages.hold()),
+                ordersAfresh,
+                schedulersChanged ? List.copyOf(fleet.schedulers()) : null);
+        schedulersChanged = false;
         batch = new OpenBatch();
         ordersAfresh = false;
         return closed;
@@ -105,17 +123,25 @@ final class Ledger {
         Resource subject = Objects.requireNonNull(after != null ? after : before);
         switch (subject.kind()) {
             case CLUSTER -> followCluster((Cluster) before, (Cluster) after);
-            case WORKLOAD -> agenda.workloads.add(subject.key());
+            case NAMESPACE -> agenda.noteNamespace((Namespace) before, (Namespace) after);
+            case SCHEDULER -> {
+                homes.setSchedulers(fleet.schedulers());
+                schedulersChanged |= before == null
+                        || after == null
+                        || before.metadata().generation() != after.metadata().generation();
+            }
+            case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
             case INSTANCE -> {
                 agenda.noteInstance((Instance) before, (Instance) after);
-                orders.forInstance((Instance) before, (Instance) after).ifPresent(batch::order);
+                orders.forInstance((Instance) before, (Instance) after, batch::order);
             }
         }
     }
 
     private void followCluster(@Nullable Cluster before, @Nullable Cluster after) {
         outages.track(before, after, now);
-        orders.forCluster(before, after).ifPresent(batch::order);
+        homes.track(before, after);
+        orders.forCluster(before, after, batch::order);
         if (after == null) {
             agenda.noteRemoved(Objects.requireNonNull(before));
             return;
@@ -132,7 +158,7 @@ final class Ledger {
         if (subject == null)
             return new Event(
                     revision, now, note.type(), null, null, null, null, actor, note.message(), Event.Data.NONE);
-        String phase = Fleet.phaseOf(subject);
+        String phase = Spelling.of(subject.phase());
         Event.Data data = subject instanceof Instance instance
                 ? new Event.Data(
                         phase,
@@ -147,7 +173,7 @@ final class Ledger {
                 now,
                 note.type(),
                 subject.kind(),
-                metadata.namespace(),
+                subject.kind().namespaced() ? metadata.namespace() : null,
                 metadata.name(),
                 metadata.uid(),
                 actor,

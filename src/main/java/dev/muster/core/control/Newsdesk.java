@@ -2,10 +2,12 @@ package dev.muster.core.control;
 
 import dev.muster.core.Observation;
 import dev.muster.core.cluster.ClusterNews;
+import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.InstanceNews;
 import dev.muster.model.Cluster;
+import dev.muster.model.Health;
 import dev.muster.model.Key;
 import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
@@ -34,13 +36,19 @@ final class Newsdesk {
             return about(health.cluster(), health.stamp(), cluster -> health(cluster, health));
         if (observation instanceof Observation.RoomReported room) {
             return about(room.cluster(), room.stamp(), cluster -> {
-                if (isLatest(lastRoom, room.stamp())) ledger.apply(ClusterNews.room(cluster, room.room()));
+                if (isLatest(lastRoom, room.stamp()))
+                    ledger.apply(ClusterNews.room(ledger.situation(), cluster, room.room()));
             });
         }
         if (observation instanceof Observation.ProfileFailed failed) {
             return about(
                     failed.cluster(),
-                    cluster -> ledger.apply(ClusterNews.profileFailed(cluster, failed.revision(), failed.error())));
+                    cluster -> ledger.apply(
+                            ClusterNews.profileFailed(ledger.situation(), cluster, failed.revision(), failed.error())));
+        }
+        if (observation instanceof Observation.SchedulerProbed probed) {
+            ledger.apply(Schedulers.called(ledger.situation(), probed.scheduler(), probed.address(), probed.error()));
+            return true;
         }
         var accepted = (Observation.ProfileAccepted) observation;
         ledger.apply(ClusterNews.removalAccepted(ledger.situation(), accepted.cluster(), accepted.revision()));
@@ -58,7 +66,8 @@ final class Newsdesk {
         Situation situation = ledger.situation();
         if (report.stamp() != null && !isLatest(lastHealth, report.stamp())) return;
         situation.outages().heardFrom(cluster, situation.now());
-        List<Change> changes = ClusterNews.health(situation, cluster, report.state(), report.reason());
+        List<Change> changes = ClusterNews.health(
+                situation, cluster, report.state(), report.state() == Health.State.READY ? "" : report.reason());
         ledger.apply(changes);
         if (report.stamp() == null && !changes.isEmpty() && !situation.policy().reportsOnItself(cluster))
             ledger.batch().recheck(cluster.ref());

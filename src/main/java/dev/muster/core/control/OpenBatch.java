@@ -9,6 +9,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
 import dev.muster.model.Resource;
+import dev.muster.model.Scheduler;
 import dev.muster.model.Summary;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,7 +28,7 @@ final class OpenBatch {
     private final Set<Key> settled = new LinkedHashSet<>();
     private final List<Batch.Response> responses = new ArrayList<>();
     private final List<Profile> profiles = new ArrayList<>();
-    private final List<Order> orders = new ArrayList<>();
+    private final Map<String, List<Order>> orders = new LinkedHashMap<>();
     private final Set<Ref> rechecks = new LinkedHashSet<>();
 
     int size() {
@@ -69,16 +70,19 @@ final class OpenBatch {
         profiles.add(profile);
     }
 
-    void order(Order order) {
-        orders.add(order);
+    void order(String dispatcher, Order order) {
+        orders.computeIfAbsent(dispatcher, name -> new ArrayList<>()).add(order);
+    }
+
+    void dropOrders() {
+        orders.clear();
     }
 
     void recheck(Ref cluster) {
         rechecks.add(cluster);
     }
 
-    /** With {@code allOrders}, those take the place of the orders that were gathered. */
-    Batch close(Summary summary, @Nullable List<Order> allOrders) {
+    Batch close(Summary summary, boolean ordersAfresh, @Nullable List<Scheduler> schedulers) {
         var writes = new Writes(
                 List.copyOf(saved.values()),
                 List.copyOf(removed),
@@ -89,7 +93,6 @@ final class OpenBatch {
         return new Batch(
                 writes,
                 responses,
-                new Batch.FollowUps(
-                        profiles, allOrders == null ? orders : allOrders, allOrders != null, List.copyOf(rechecks)));
+                new Batch.FollowUps(profiles, orders, ordersAfresh, List.copyOf(rechecks), schedulers));
     }
 }

@@ -12,15 +12,16 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Version;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Derives what the dispatcher must be told from what is stored. It is told nothing of clusters that report on themselves. */
+/** Derives what the dispatchers must be told from what is stored. They are told nothing of clusters that report on themselves. */
 final class Orders {
     private final Fleet fleet;
     private final Policy policy;
+
+    /** Takes a dispatcher's name, and an order for it. */
+    interface Sink extends BiConsumer<String, Order> {}
 
     private enum Intent {
         START,
@@ -33,43 +34,46 @@ final class Orders {
         this.policy = policy;
     }
 
-    List<Order> all() {
-        var orders = new ArrayList<Order>();
-        for (Cluster cluster : fleet.clusters()) {
-            forCluster(null, cluster).ifPresent(orders::add);
-            fleet.instancesOn(cluster)
-                    .forEach(instance -> forInstance(null, instance).ifPresent(orders::add));
-        }
-        return orders;
+    void all(Sink sink) {
+        fleet.clusters().forEach(cluster -> forCluster(null, cluster, sink));
     }
 
-    Optional<Order> forCluster(@Nullable Cluster before, @Nullable Cluster after) {
-        boolean wasTracked = before != null && !policy.reportsOnItself(before);
-        if (after == null || policy.reportsOnItself(after)) {
-            return before != null && wasTracked ? Optional.of(new Order.Untrack(before.uid())) : Optional.empty();
-        }
-        if (before != null
-                && wasTracked
+    void forCluster(@Nullable Cluster before, @Nullable Cluster after, Sink sink) {
+        String was = dispatcherOf(before);
+        String is = dispatcherOf(after);
+        if (before != null && was != null && !was.equals(is))
+            sink.accept(was, is == null ? new Order.Untrack(before.uid()) : new Order.HandOver(before.uid()));
+        if (after == null || is == null) return;
+        boolean known = before != null && is.equals(was);
+        if (known
+                && before != null
                 && isAnswering(before) == isAnswering(after)
                 && before.status().delivery().revision()
-                        == after.status().delivery().revision()) {
-            return Optional.empty();
-        }
-        return Optional.of(new Order.Track(after.profile(), isAnswering(after)));
+                        == after.status().delivery().revision()) return;
+        sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
+        if (!known) fleet.instancesOn(after).forEach(instance -> forInstance(null, instance, sink));
     }
 
-    Optional<Order> forInstance(@Nullable Instance before, @Nullable Instance after) {
+    void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         Intent intent = intentOf(after);
         Instance instance = after != null ? after : before;
-        if (instance == null || intent == intentOf(before) || policy.reportsOnItself(fleet.clusterOf(instance)))
-            return Optional.empty();
+        String dispatcher =
+                instance == null || intent == intentOf(before) ? null : dispatcherOf(fleet.clusterOf(instance));
+        if (instance == null || dispatcher == null) return;
         String cluster = instance.spec().clusterUid();
-        return Optional.of(
+        sink.accept(
+                dispatcher,
                 switch (intent) {
                     case START -> new Order.Start(cluster, assignment(instance));
                     case STOP -> new Order.Stop(cluster, Berth.of(instance));
                     case LEAVE -> new Order.Leave(cluster, instance.uid());
                 });
+    }
+
+    private @Nullable String dispatcherOf(@Nullable Cluster cluster) {
+        return cluster == null || policy.reportsOnItself(cluster)
+                ? null
+                : cluster.status().homeDispatcher();
     }
 
     private Assignment assignment(Instance instance) {

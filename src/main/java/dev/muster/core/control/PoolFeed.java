@@ -27,6 +27,11 @@ final class PoolFeed {
         return changed.size();
     }
 
+    /** As of the last message. */
+    boolean isInPool(String clusterUid, String scheduler) {
+        return scheduler.equals(pooledIn.get(clusterUid));
+    }
+
     /** The next message to this scheduler carries its whole pool. */
     void startOver(String scheduler) {
         nextSequence.remove(scheduler);
@@ -37,7 +42,15 @@ final class PoolFeed {
         nextSequence.keySet().retainAll(schedulers);
         for (String scheduler : schedulers) {
             long sequence = nextSequence.merge(scheduler, 1L, Long::sum) - 1;
-            inquiries.put(scheduler, new Inquiry(scheduler, sequence, new ArrayList<>(), new ArrayList<>(), questions));
+            inquiries.put(
+                    scheduler,
+                    new Inquiry(
+                            scheduler,
+                            fleet.scheduler(scheduler).orElseThrow().spec().address(),
+                            sequence,
+                            new ArrayList<>(),
+                            new ArrayList<>(),
+                            questions));
             if (sequence > 0) continue;
             fleet.clusters().stream()
                     .filter(cluster -> scheduler.equals(cluster.status().homeScheduler()))

@@ -1,11 +1,13 @@
 package dev.muster.core.control;
 
 import dev.muster.core.cluster.ClusterUpkeep;
+import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Outages;
 import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Opening;
+import dev.muster.core.workload.Quotas;
 import dev.muster.core.workload.WorkloadUpkeep;
 import dev.muster.model.Cluster;
 import dev.muster.model.EventType;
@@ -14,7 +16,6 @@ import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Works off the agenda, until every cluster and workload on it is as close to what is wanted as it gets unaided. */
@@ -22,15 +23,17 @@ final class Reconciler {
     private final Ledger ledger;
     private final Newsdesk newsdesk;
     private final Waitlist waitlist;
-    private final Consumer<Workload> needsPlaces;
+    private final Turns turns;
+    private final Sleepers awaitingQuota = new Sleepers();
+    private final Sleepers awaitingCluster = new Sleepers();
     private final Alarms<Key> workloadAlarms = new Alarms<>();
     private final Alarms<String> clusterAlarms = new Alarms<>();
 
-    Reconciler(Ledger ledger, Newsdesk newsdesk, Waitlist waitlist, Consumer<Workload> needsPlaces) {
+    Reconciler(Ledger ledger, Newsdesk newsdesk, Waitlist waitlist, Turns turns) {
         this.ledger = ledger;
         this.newsdesk = newsdesk;
         this.waitlist = waitlist;
-        this.needsPlaces = needsPlaces;
+        this.turns = turns;
     }
 
     void ringAlarms(Instant now) {
@@ -49,8 +52,13 @@ final class Reconciler {
                 while (!agenda.workloads.isEmpty()) settleWorkload(Agenda.takeFirst(agenda.workloads));
             } else if (!agenda.grownSites.isEmpty()) {
                 agenda.workloads.addAll(waitlist.wake(agenda.grownSites, ledger.fleet()));
-                while (!agenda.grownSites.isEmpty()) Agenda.takeFirst(agenda.grownSites);
-            } else {
+                while (!agenda.grownSites.isEmpty())
+                    agenda.workloads.addAll(awaitingCluster.wake(Agenda.takeFirst(agenda.grownSites)));
+            } else if (!agenda.grownQuotas.isEmpty()) {
+                agenda.workloads.addAll(awaitingQuota.wake(Agenda.takeFirst(agenda.grownQuotas)));
+            } else if (!agenda.namespaces.isEmpty()) {
+                ledger.apply(Quotas.recount(ledger.situation(), Agenda.takeFirst(agenda.namespaces)));
+            } else if (!evenHomes()) {
                 return;
             }
         }
@@ -61,12 +69,16 @@ final class Reconciler {
         WorkloadUpkeep upkeep = stepUntilSettled(key);
         Optional<Opening> opening = upkeep == null ? Optional.empty() : upkeep.opening();
         if (opening.isEmpty()) waitlist.forget(key);
+        if (upkeep != null) {
+            if (upkeep.isOverQuota()) awaitingQuota.add(key.namespace(), key);
+            upkeep.awaitedClusters().forEach(cluster -> awaitingCluster.add(cluster, key));
+        }
         Review review = upkeep == null ? Review.NOTHING : upkeep.report(waitlist.reason(key));
         ledger.apply(review.changes());
         ledger.agenda().workloads.remove(key);
         workloadAlarms.set(key, review.again());
         if (opening.isPresent() && !waitlist.holds(opening.get().demand()))
-            ledger.fleet().workload(key).ifPresent(needsPlaces);
+            ledger.fleet().workload(key).ifPresent(turns::add);
     }
 
     private @Nullable WorkloadUpkeep stepUntilSettled(Key key) {
@@ -86,6 +98,14 @@ final class Reconciler {
                 .orElse(Review.NOTHING);
         ledger.apply(review.changes());
         clusterAlarms.set(uid, review.again());
+    }
+
+    /** Returns whether any cluster moved. */
+    private boolean evenHomes() {
+        List<Change> moves = ledger.situation().homes().even(ledger.fleet());
+        ledger.apply(moves);
+        ledger.apply(Schedulers.recount(ledger.situation()));
+        return !moves.isEmpty();
     }
 
     private void reviewHold() {

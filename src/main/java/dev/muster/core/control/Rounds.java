@@ -1,12 +1,11 @@
 package dev.muster.core.control;
 
-import dev.muster.core.cluster.Homes;
+import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Merge;
-import dev.muster.core.placement.Offer;
 import dev.muster.core.workload.Admission;
 import dev.muster.core.workload.Opening;
 import dev.muster.core.workload.Shortfall;
@@ -16,10 +15,10 @@ import dev.muster.model.Key;
 import dev.muster.model.WaitCode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts demands to the schedulers and acts on their answers. All schedulers get the same questions, and one round is in
@@ -78,7 +77,7 @@ final class Rounds {
             instances += demand.get().count();
         }
         if (questions.isEmpty() && feed.backlog() < BACKLOG_WORTH_SENDING) return List.of();
-        inFlight = feed.inquiries(List.of(Homes.SCHEDULER), List.copyOf(questions.values()));
+        inFlight = feed.inquiries(ledger.situation().homes().schedulers(), List.copyOf(questions.values()));
         return inFlight;
     }
 
@@ -87,21 +86,10 @@ final class Rounds {
         List<Inquiry> inquiries = inFlight;
         inFlight = List.of();
         List<Inquiry.Question> questions = inquiries.get(0).questions();
-        var offers = new ArrayList<List<Offer>>();
-        String error = null;
-        for (int i = 0; i < answers.size(); i++) {
-            String scheduler = inquiries.get(i).scheduler();
-            if (answers.get(i) instanceof Answer.Offers answer) offers.add(answer.offers());
-            else feed.startOver(scheduler);
-            if (answers.get(i) instanceof Answer.Failed failed)
-                error = "Scheduler %s failed: %s".formatted(scheduler, failed.error());
-        }
+        var scrutiny = new Scrutiny(ledger, feed, inquiries, answers);
         for (int i = 0; i < questions.size(); i++) {
-            int position = i;
-            Inquiry.Question question = questions.get(i);
-            if (error != null) fail(question.demand(), error);
-            else if (offers.size() < answers.size()) askAgain(question.demand().workload());
-            else take(question, offers.stream().map(pool -> pool.get(position)).toList());
+            if (scrutiny.mustRepeat()) askAgain(questions.get(i).demand().workload());
+            else take(questions.get(i), scrutiny.on(i));
         }
     }
 
@@ -118,21 +106,22 @@ final class Rounds {
                 .flatMap(found -> new WorkloadUpkeep(ledger.situation(), found).opening());
     }
 
-    private void take(Inquiry.Question question, List<Offer> offers) {
+    private void take(Inquiry.Question question, Scrutiny.Verdict verdict) {
         Key workload = question.demand().workload();
         Optional<Admission> admission = frontdesk.firstInLine(workload);
-        if (admission.isPresent()) admit(question, admission.get(), offers);
+        if (admission.isPresent()) admit(question, admission.get(), verdict);
         else
             opening(workload)
-                    .ifPresentOrElse(opening -> fill(question, opening, offers), () -> turns.concluded(workload));
+                    .ifPresentOrElse(opening -> fill(question, opening, verdict), () -> turns.concluded(workload));
     }
 
-    private void admit(Inquiry.Question question, Admission admission, List<Offer> offers) {
+    private void admit(Inquiry.Question question, Admission admission, Scrutiny.Verdict verdict) {
         Key workload = question.demand().workload();
         waitlist.release(workload);
-        Optional<Decision> decision = admission.demand().asksLike(question.demand())
-                ? admission.decide(offers, question.exhaustive(), mayRetry(workload))
-                : Optional.empty();
+        Optional<Decision> decision = Optional.empty();
+        if (verdict.error() != null) decision = Optional.of(admission.schedulerFailed(verdict.error()));
+        else if (admission.demand().asksLike(question.demand()))
+            decision = admission.decide(verdict.offers(), question.exhaustive(), mayRetry(workload));
         if (decision.isEmpty()) {
             turns.fellShort(workload);
             askAgain(workload);
@@ -142,48 +131,54 @@ final class Rounds {
         frontdesk.concludeFirst(workload, decision.get());
     }
 
-    private void fill(Inquiry.Question question, Opening opening, List<Offer> offers) {
+    /** One scheduler's error keeps nothing from the room in the other pools. */
+    private void fill(Inquiry.Question question, Opening opening, Scrutiny.Verdict verdict) {
         Demand demand = opening.demand();
         Key workload = demand.workload();
         if (!demand.asksLike(question.demand())) {
             askAgain(workload);
             return;
         }
-        boolean undisturbed = waitlist.holds(question.demand());
-        Merge merge = Merge.of(demand, offers, ledger.fleet()::site);
-        if (merge.picks().isEmpty() && question.exhaustive() && !(merge.raced() && mayRetry(workload))) {
-            waitlist.explain(workload, Shortfall.of(ledger.situation(), demand, merge.tally()));
-            turns.concluded(workload);
-            if (undisturbed) waitlist.add(demand);
-        } else {
+        Merge merge = Merge.of(demand, verdict.offers(), ledger.fleet()::site);
+        List<Change> changes = opening.fill(merge.picks());
+        if (!changes.isEmpty()) {
             if (merge.picks().size() < demand.count()) turns.fellShort(workload);
             else turns.concluded(workload);
-            if (merge.picks().isEmpty()) waitlist.release(workload);
-            else waitlist.forget(workload);
-            ledger.apply(opening.fill(merge.picks()));
+            waitlist.forget(workload);
+            ledger.apply(changes);
+        } else if (opening.isOptional()) {
+            rest(question, demand, null);
+        } else if (!question.exhaustive() || (merge.raced() && mayRetry(workload))) {
+            turns.fellShort(workload);
+            waitlist.release(workload);
+        } else if (verdict.error() != null) {
+            rest(
+                    question,
+                    demand,
+                    new Wait(WaitCode.SCHEDULER_FAILED, verdict.error() + " It is asked again shortly."));
+            retries.set(workload, ledger.situation().now().plus(PAUSE_AFTER_ERROR));
+        } else {
+            rest(question, demand, Shortfall.of(ledger.situation(), demand, merge.tally()));
         }
         reconciler.settleWorkload(workload);
     }
 
-    private void fail(Demand demand, String error) {
+    /** It stays on the waitlist, unless room appeared while the question was out. */
+    private void rest(Inquiry.Question question, Demand demand, @Nullable Wait reason) {
         Key workload = demand.workload();
+        boolean undisturbed = waitlist.holds(question.demand());
         turns.concluded(workload);
-        frontdesk
-                .firstInLine(workload)
-                .ifPresent(admission -> frontdesk.concludeFirst(workload, admission.schedulerFailed(error)));
-        if (backgroundDemand(workload).isEmpty()) return;
-        waitlist.explain(workload, new Wait(WaitCode.SCHEDULER_FAILED, error + " It is asked again shortly."));
-        retries.set(workload, ledger.situation().now().plus(PAUSE_AFTER_ERROR));
-        ledger.agenda().workloads.add(workload);
+        waitlist.forget(workload);
+        if (reason != null) waitlist.explain(workload, reason);
+        if (undisturbed) waitlist.add(demand);
     }
 
     private void askAgain(Key workload) {
-        turns.add(
-                workload,
-                ledger.fleet()
-                        .workload(workload)
-                        .map(found -> found.metadata().createdAt())
-                        .orElse(ledger.situation().now()));
+        frontdesk
+                .firstInLine(workload)
+                .map(Admission::workload)
+                .or(() -> ledger.fleet().workload(workload))
+                .ifPresent(turns::add);
     }
 
     private boolean mayRetry(Key workload) {

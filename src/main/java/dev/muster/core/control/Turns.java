@@ -1,6 +1,7 @@
 package dev.muster.core.control;
 
 import dev.muster.model.Key;
+import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,12 +12,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The workloads that wait to be put to the schedulers, the oldest first, with how often each has been asked for in vain. */
+/** The workloads that wait to be put to the schedulers, by priority and then age, with how often each was asked for in vain. */
 final class Turns {
-    private record Turn(Instant since, long arrival, Key workload) {}
+    private record Turn(int priority, Instant since, long arrival, Key workload) {}
 
-    private final NavigableSet<Turn> queue =
-            new TreeSet<>(Comparator.comparing(Turn::since).thenComparingLong(Turn::arrival));
+    private final NavigableSet<Turn> queue = new TreeSet<>(Comparator.comparingInt(Turn::priority)
+            .reversed()
+            .thenComparing(Turn::since)
+            .thenComparingLong(Turn::arrival));
     private final Set<Key> queued = new HashSet<>();
     private final Map<Key, Integer> shortRounds = new HashMap<>();
     private long arrivals;
@@ -25,8 +28,10 @@ final class Turns {
         return queue.isEmpty();
     }
 
-    void add(Key workload, Instant since) {
-        if (queued.add(workload)) queue.add(new Turn(since, arrivals++, workload));
+    void add(Workload workload) {
+        Instant since = Objects.requireNonNullElse(workload.metadata().createdAt(), Instant.MAX);
+        if (queued.add(workload.key()))
+            queue.add(new Turn(workload.spec().priority(), since, arrivals++, workload.key()));
     }
 
     Key next() {

@@ -7,12 +7,14 @@ import dev.muster.model.ClusterPhase;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Namespace;
 import dev.muster.model.Profile;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
-import dev.muster.model.Spelling;
+import dev.muster.model.Scheduler;
 import dev.muster.model.Summary;
 import dev.muster.model.Workload;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,6 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,29 +33,31 @@ import org.jspecify.annotations.Nullable;
  * database by the batches that are not committed yet; when a commit fails, it is thrown away.
  */
 public final class Fleet {
-    private static final Occupancy VACANT = new Occupancy();
-
+    private final Map<String, Namespace> namespaces = new HashMap<>();
+    private final Map<String, Scheduler> schedulers = new TreeMap<>();
     private final Map<Key, Cluster> clusters = new LinkedHashMap<>();
     private final Map<String, Cluster> clustersByUid = new HashMap<>();
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
-    private final Map<Key, Instance> instances = new HashMap<>();
-    private final Map<String, Occupancy> byCluster = new HashMap<>();
-    private final Map<String, Map<String, Instance>> byWorkload = new HashMap<>();
-    private final Map<Replica, Instance> borrowers = new HashMap<>();
+    private final Map<Key, Set<Key>> followers = new HashMap<>();
+    private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
     private long revision;
-
-    private record Replica(String workloadUid, int index) {
-        static Replica of(Instance instance) {
-            return new Replica(instance.spec().workloadUid(), instance.spec().index());
-        }
-    }
 
     public Fleet(Snapshot snapshot) {
         revision = snapshot.revision();
         snapshot.resources().forEach(this::put);
         snapshot.unregistrations().forEach(this::putUnregistration);
+    }
+
+    /** It copies references only, and shares nothing that can change. */
+    public Snapshot snapshot() {
+        var resources = new ArrayList<Resource>(namespaces.values());
+        resources.addAll(schedulers.values());
+        resources.addAll(clusters.values());
+        resources.addAll(workloads.values());
+        resources.addAll(instances.all());
+        return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
     }
 
     /** The revision of the latest event. */
@@ -60,10 +67,29 @@ public final class Fleet {
 
     public Optional<? extends Resource> find(Kind kind, Key key) {
         return switch (kind) {
+            case NAMESPACE -> namespace(key.name());
+            case SCHEDULER -> scheduler(key.name());
             case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
         };
+    }
+
+    public Optional<Namespace> namespace(String name) {
+        return Optional.ofNullable(namespaces.get(name));
+    }
+
+    public Namespace.Status usage(String namespace) {
+        return census.usage(namespace);
+    }
+
+    /** By name. */
+    public Collection<Scheduler> schedulers() {
+        return Collections.unmodifiableCollection(schedulers.values());
+    }
+
+    public Optional<Scheduler> scheduler(String name) {
+        return Optional.ofNullable(schedulers.get(name));
     }
 
     public Collection<Cluster> clusters() {
@@ -97,8 +123,13 @@ public final class Fleet {
 
     /** Empty for an instance that is still stopping after its workload was deleted by force. */
     public Optional<Workload> workloadOf(Instance instance) {
-        return workload(new Key(instance.metadata().namespace(), instance.spec().workload()))
+        return workload(instance.workloadKey())
                 .filter(workload -> workload.uid().equals(instance.spec().workloadUid()));
+    }
+
+    /** The workloads that name this one in {@code with} or {@code awayFrom}, whether or not it exists. */
+    public Set<Key> followersOf(Key workload) {
+        return followers.getOrDefault(workload, Set.of());
     }
 
     public Optional<Instance> instance(Key key) {
@@ -106,26 +137,25 @@ public final class Fleet {
     }
 
     public Optional<Instance> instanceOn(String clusterUid, String instanceUid) {
-        return occupancy(clusterUid).instance(instanceUid);
+        return instances.on(clusterUid).instance(instanceUid);
     }
 
     public Collection<Instance> instancesOn(Cluster cluster) {
-        return occupancy(cluster.uid()).instances();
+        return instances.on(cluster.uid()).instances();
     }
 
     public Collection<Instance> instancesOf(Workload workload) {
-        return Collections.unmodifiableCollection(
-                byWorkload.getOrDefault(workload.uid(), Map.of()).values());
+        return instances.of(workload.uid());
     }
 
     /** The held replacement that counts on this instance's room. */
     public Optional<Instance> borrowerFrom(Instance instance) {
-        return Optional.ofNullable(borrowers.get(Replica.of(instance)))
-                .filter(borrower -> !borrower.uid().equals(instance.uid()));
+        return Optional.ofNullable(instances.borrowerInSlotOf(instance))
+                .filter(borrower -> instance.uid().equals(borrower.spec().predecessorUid()));
     }
 
     public Resources reservedOn(Cluster cluster) {
-        return occupancy(cluster.uid()).reserved();
+        return instances.on(cluster.uid()).reserved();
     }
 
     /** Empty for a cluster that is detached or gone. */
@@ -135,18 +165,9 @@ public final class Fleet {
 
     /** The site as it would be if these instances of it had stopped. */
     public Optional<Site> siteWithout(String clusterUid, List<Instance> stopped) {
-        Occupancy occupancy = occupancy(clusterUid);
         return cluster(clusterUid)
                 .filter(cluster -> cluster.status().homeScheduler() != null)
-                .map(cluster -> Site.of(
-                        cluster,
-                        less(occupancy.reserved(), stopped, null),
-                        occupancy.instances().size() - stopped.size(),
-                        node -> less(occupancy.reservedOn(node), stopped, node)));
-    }
-
-    public Collection<Profile> unregistrations() {
-        return Collections.unmodifiableCollection(unregistrations.values());
+                .map(cluster -> instances.on(clusterUid).site(cluster, stopped));
     }
 
     public Optional<Profile> unregistration(Key cluster) {
@@ -157,44 +178,38 @@ public final class Fleet {
         return census.summary(hold);
     }
 
-    /** A resource's phase as documents spell it. */
-    public static String phaseOf(Resource resource) {
-        return Spelling.of(Census.phaseOf(resource));
-    }
-
     public long nextRevision() {
         return ++revision;
     }
 
     /** Returns the resource that it replaces. */
     public @Nullable Resource put(Resource resource) {
-        Resource before;
-        if (resource instanceof Cluster cluster) {
-            before = clusters.put(cluster.key(), cluster);
-            clustersByUid.put(cluster.uid(), cluster);
-        } else if (resource instanceof Workload workload) {
-            before = workloads.put(workload.key(), workload);
-        } else {
-            before = putInstance((Instance) resource);
-        }
-        census.replace(before, resource);
-        return before;
+        Resource before = switch (resource.kind()) {
+            case NAMESPACE -> namespaces.put(resource.metadata().name(), (Namespace) resource);
+            case SCHEDULER -> schedulers.put(resource.metadata().name(), (Scheduler) resource);
+            case CLUSTER -> {
+                clustersByUid.put(resource.uid(), (Cluster) resource);
+                yield clusters.put(resource.key(), (Cluster) resource);
+            }
+            case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
+            case INSTANCE -> instances.put((Instance) resource);
+        };
+        return indexed(before, resource);
     }
 
     /** Returns the resource as it was. */
     public @Nullable Resource remove(Resource resource) {
-        Resource before;
-        if (resource instanceof Cluster cluster) {
-            before = clusters.remove(cluster.key());
-            clustersByUid.remove(cluster.uid());
-            byCluster.remove(cluster.uid());
-        } else if (resource instanceof Workload workload) {
-            before = workloads.remove(workload.key());
-        } else {
-            before = removeInstance((Instance) resource);
-        }
-        census.replace(before, null);
-        return before;
+        Resource before = switch (resource.kind()) {
+            case NAMESPACE -> namespaces.remove(resource.metadata().name());
+            case SCHEDULER -> schedulers.remove(resource.metadata().name());
+            case CLUSTER -> {
+                clustersByUid.remove(resource.uid());
+                yield clusters.remove(resource.key());
+            }
+            case WORKLOAD -> workloads.remove(resource.key());
+            case INSTANCE -> instances.remove((Instance) resource);
+        };
+        return indexed(before, null);
     }
 
     public void putUnregistration(Profile profile) {
@@ -205,45 +220,18 @@ public final class Fleet {
         unregistrations.remove(cluster);
     }
 
-    private @Nullable Instance putInstance(Instance instance) {
-        byCluster
-                .computeIfAbsent(instance.spec().clusterUid(), uid -> new Occupancy())
-                .put(instance);
-        byWorkload
-                .computeIfAbsent(instance.spec().workloadUid(), uid -> new LinkedHashMap<>(2))
-                .put(instance.uid(), instance);
-        Instance before = instances.put(instance.key(), instance);
-        forgetBorrower(before);
-        if (instance.status().borrowed().size() > 0) borrowers.put(Replica.of(instance), instance);
-        return before;
-    }
-
-    private @Nullable Instance removeInstance(Instance instance) {
-        occupancy(instance.spec().clusterUid()).remove(instance.uid());
-        byWorkload.computeIfPresent(instance.spec().workloadUid(), (uid, siblings) -> {
-            siblings.remove(instance.uid());
-            return siblings.isEmpty() ? null : siblings;
-        });
-        Instance before = instances.remove(instance.key());
-        forgetBorrower(before);
-        return before;
-    }
-
-    private void forgetBorrower(@Nullable Instance instance) {
-        if (instance != null && instance.status().borrowed().size() > 0)
-            borrowers.remove(Replica.of(instance), instance);
-    }
-
-    private Occupancy occupancy(String clusterUid) {
-        return byCluster.getOrDefault(clusterUid, VACANT);
-    }
-
-    private static Resources less(Resources reserved, List<Instance> stopped, @Nullable String onlyOnNode) {
-        Resources rest = reserved;
-        for (Instance instance : stopped) {
-            if (onlyOnNode == null || onlyOnNode.equals(instance.spec().node()))
-                rest = rest.minus(instance.reservation());
+    private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
+        census.replace(before, after);
+        if (before instanceof Workload was) {
+            was.neighbours()
+                    .forEach(named -> followers.computeIfPresent(
+                            named, (key, all) -> all.remove(was.key()) && all.isEmpty() ? null : all));
         }
-        return rest;
+        if (after instanceof Workload is)
+            is.neighbours()
+                    .forEach(named -> followers
+                            .computeIfAbsent(named, key -> new TreeSet<>())
+                            .add(is.key()));
+        return before;
     }
 }

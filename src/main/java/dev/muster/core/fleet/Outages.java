@@ -58,6 +58,11 @@ public final class Outages {
                 latest(latest(since, health.since()), watchingSince));
     }
 
+    /** That moment, or the later one since which Muster has been watching without a break. */
+    public Instant watchedSince(Instant moment) {
+        return latest(watchingSince, moment);
+    }
+
     /** From when a cluster that reports on itself counts as silent. */
     public Instant silentSince(Cluster cluster) {
         return latest(latest(watchingSince, cluster.status().health().since()), lastHeard.get(cluster.uid()));

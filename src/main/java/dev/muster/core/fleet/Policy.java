@@ -2,6 +2,7 @@ package dev.muster.core.fleet;
 
 import dev.muster.model.Cluster;
 import dev.muster.model.Settings;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -14,8 +15,10 @@ public record Policy(
         Settings.Failovers failover,
         Settings.Providers providerSettings,
         Set<String> providers,
-        Set<String> selfReporting) {
+        Set<String> selfReporting,
+        List<String> dispatchers) {
     public Policy {
+        dispatchers = List.copyOf(dispatchers);
         providers = Set.copyOf(providers);
         selfReporting = Set.copyOf(selfReporting);
     }

@@ -10,5 +10,9 @@ public sealed interface Answer {
     /** It missed a message, and needs its whole pool. */
     record OutOfStep() implements Answer {}
 
+    /** It answered with an error, which goes to the clients. */
     record Failed(String error) implements Answer {}
+
+    /** It did not answer, so its pool goes to the others. */
+    record Unreachable(String error) implements Answer {}
 }

@@ -3,26 +3,70 @@ package dev.muster.core.placement;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Location;
+import dev.muster.model.Placement;
 import dev.muster.model.Room;
+import dev.muster.model.Taint;
 import dev.muster.model.Where;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The hard rules about which clusters a shape may use, whatever their room. */
 public final class Constraints {
-    private static final Location NOWHERE = new Location(null, null, null, null, null, null);
-
     private Constraints() {}
 
-    /** The first rule that the cluster breaks. */
+    /** The first rule that keeps a new instance off the cluster. */
     public static @Nullable Filter broken(Shape shape, Cluster cluster) {
+        return check(shape, cluster, true);
+    }
+
+    /** The first rule that makes an instance which is there already move. */
+    public static @Nullable Filter evicting(Shape shape, Cluster cluster) {
+        return check(shape, cluster, false);
+    }
+
+    public static boolean matches(Where where, Cluster cluster) {
+        return outside(where, cluster) == null;
+    }
+
+    /** The fence around the places where these clusters are. */
+    public static Fence fence(String by, Stream<Cluster> clusters, boolean inside, boolean evicts) {
+        Set<String> values =
+                clusters.map(cluster -> Position.valueOf(by, cluster)).collect(Collectors.toSet());
+        return new Fence(by, values, inside, evicts && !values.isEmpty());
+    }
+
+    static boolean isRepelled(Placement placement, Cluster cluster, Taint.Effect effect) {
+        for (Taint taint : cluster.spec().taints()) {
+            if (taint.effect() == effect
+                    && placement.tolerations().stream().noneMatch(toleration -> toleration.covers(taint))) return true;
+        }
+        return false;
+    }
+
+    private static @Nullable Filter check(Shape shape, Cluster cluster, boolean isNew) {
+        Placement placement = shape.placement();
         if (!isOpenTo(shape.namespace(), cluster)) return Filter.NAMESPACE;
-        Filter outside = outside(shape.where(), cluster);
+        Filter outside = outside(placement.where(), cluster);
         if (outside != null) return outside;
+        if (!placement.tiers().isEmpty()
+                && Position.tierOf(placement, cluster) == placement.tiers().size()) return Filter.TIER;
+        Placement.Near near = placement.near();
+        if (near != null && near.withinKm() != null && !(Geography.distanceKm(near, cluster) <= near.withinKm()))
+            return Filter.DISTANCE;
         Room room = cluster.status().room();
-        return room == null || room.runs().contains(shape.runKind()) ? null : Filter.RUN_KIND;
+        if (isNew && room != null && !room.runs().contains(shape.runKind())) return Filter.RUN_KIND;
+        if (isRepelled(placement, cluster, Taint.Effect.NO_EXECUTE)
+                || (isNew && isRepelled(placement, cluster, Taint.Effect.NO_SCHEDULE))) return Filter.TAINT;
+        for (Fence fence : shape.fences()) {
+            if ((isNew || fence.evicts()) && !fence.admits(cluster))
+                return fence.inside() ? Filter.NOT_NEAR : Filter.TOO_NEAR;
+        }
+        return isNew && cluster.status().isCordoned(null) ? Filter.CORDONED : null;
     }
 
     private static boolean isOpenTo(String namespace, Cluster cluster) {
@@ -32,9 +76,9 @@ public final class Constraints {
                 || sharedWith.contains(ClusterSpec.EVERY_NAMESPACE);
     }
 
-    private static @Nullable Filter outside(Where where, Cluster cluster) {
+    static @Nullable Filter outside(Where where, Cluster cluster) {
         ClusterSpec spec = cluster.spec();
-        Location location = Objects.requireNonNullElse(spec.location(), NOWHERE);
+        Location location = Objects.requireNonNullElse(spec.location(), Location.NOWHERE);
         if (misses(where.cluster(), cluster.metadata().name())) return Filter.CLUSTER;
         if (misses(where.region(), spec.region())) return Filter.REGION;
         if (!where.zone().isEmpty() && Collections.disjoint(where.zone(), spec.zones())) return Filter.ZONE;

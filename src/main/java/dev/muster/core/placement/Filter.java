@@ -2,6 +2,7 @@ package dev.muster.core.placement;
 
 /** A reason why a cluster cannot take an instance, in the order in which they are tried. */
 public enum Filter {
+    NOT_READY("not Ready"),
     NAMESPACE("not shared with the namespace"),
     CLUSTER("not named in where.cluster"),
     REGION("outside where.region"),
@@ -13,8 +14,15 @@ public enum Filter {
     OPERATOR("of another operator"),
     PROVIDER("of another provider"),
     LABELS("without the labels"),
+    TIER("in none of the tiers"),
+    DISTANCE("not within near.withinKm"),
     RUN_KIND("unable to run this kind of instance"),
-    CRASHED("where it keeps crashing"),
+    TAINT("with a taint that is not tolerated"),
+    NOT_NEAR("not where the instance must be"),
+    TOO_NEAR("too near a workload that it keeps away from"),
+    CORDONED("cordoned"),
+    LEFT("that the instance is leaving"),
+    LIMIT("at a max of spread or tiers"),
     ROOM("without room");
 
     private final String phrase;

@@ -3,6 +3,7 @@ package dev.muster.core.placement;
 import dev.muster.model.Key;
 import dev.muster.model.Resources;
 import dev.muster.model.WorkloadSpec;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -14,13 +15,15 @@ public final class Fit {
 
     private Fit() {}
 
-    /** Where one more instance would go: on the first node that has room. */
+    /** Where one more instance would go: with the first flavor that is left, on the first node that has room. */
     public static @Nullable Seat seat(Shape shape, Site site) {
-        Resources need = shape.resources();
-        if (!site.free().covers(need)) return null;
-        if (site.nodes() == null) return new Seat(need, null);
-        for (Site.NodeRoom node : site.nodes()) {
-            if (timesOnNode(need, node) > 0) return new Seat(need, node.name());
+        for (Resources need : shape.alternatives()) {
+            if (!site.free().covers(need)) continue;
+            if (site.nodes() == null) return new Seat(need, null, List.of());
+            for (Site.NodeRoom node : site.nodes()) {
+                if (timesOnNode(need, shape.hostPorts(), node) > 0)
+                    return new Seat(need, node.name(), shape.hostPorts());
+            }
         }
         return null;
     }
@@ -30,18 +33,19 @@ public final class Fit {
         if (!site.free().covers(seat.resources())) return false;
         return site.nodes() == null
                 || site.nodes().stream()
-                        .anyMatch(node -> node.name().equals(seat.node()) && timesOnNode(seat.resources(), node) > 0);
+                        .anyMatch(node -> node.name().equals(seat.node())
+                                && timesOnNode(seat.resources(), seat.ports(), node) > 0);
     }
 
     /** How many instances there is room for. */
     public static int count(Shape shape, Site site) {
         Resources need = shape.resources();
-        long times = UNLIMITED;
+        long times = shape.flavors().isEmpty() ? UNLIMITED : Math.min(UNLIMITED, flavorsLeft(shape, site));
         for (int i = 0; i < need.size(); i++)
             times = Math.min(times, site.free().get(need.name(i)) / need.amount(i));
         if (site.nodes() == null) return (int) times;
         long onNodes = 0;
-        for (Site.NodeRoom node : site.nodes()) onNodes += timesOnNode(need, node);
+        for (Site.NodeRoom node : site.nodes()) onNodes += timesOnNode(need, shape.hostPorts(), node);
         return (int) Math.min(times, onNodes);
     }
 
@@ -50,12 +54,28 @@ public final class Fit {
         Key name = site.cluster().key();
         Resources need = shape.resources();
         Resources lacking = need.minus(site.free()).withoutZeros();
+        if (!shape.flavors().isEmpty() && flavorsLeft(shape, site) == 0) {
+            return new Tally.Miss(
+                    name + " has no flavor " + String.join(" or ", shape.flavors()) + " left",
+                    lacking.size() == 0 ? 1 : 2);
+        }
         if (lacking.size() > 0) return new Tally.Miss(name + " lacks " + lacking, gap(lacking, need));
         return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream()
                 .map(node -> need.minus(node.free().leastOf(need)).withoutZeros())
                 .min(Comparator.comparingDouble(lack -> gap(lack, need)))
-                .map(lack -> new Tally.Miss(name + " has the room, but its best node lacks " + lack, gap(lack, need)))
-                .orElseGet(() -> new Tally.Miss(name + " has no ready node", 1));
+                .map(lack -> new Tally.Miss(
+                        name + " has the room, but "
+                                + (lack.size() > 0
+                                        ? "its best node lacks " + lack
+                                        : "no node on which ports " + shape.hostPorts() + " are free"),
+                        gap(lack, need)))
+                .orElseGet(() -> new Tally.Miss(name + " has no node that is ready and not cordoned", 1));
+    }
+
+    private static long flavorsLeft(Shape shape, Site site) {
+        long left = 0;
+        for (String flavor : shape.flavors()) left += site.free().get(Resources.FLAVOR + flavor);
+        return left;
     }
 
     private static double gap(Resources lacking, Resources need) {
@@ -65,8 +85,8 @@ public final class Fit {
         return gap;
     }
 
-    private static long timesOnNode(Resources need, Site.NodeRoom node) {
-        long times = UNLIMITED;
+    private static long timesOnNode(Resources need, List<Integer> ports, Site.NodeRoom node) {
+        long times = ports.isEmpty() ? UNLIMITED : Collections.disjoint(ports, node.ports()) ? 1 : 0;
         for (int i = 0; i < need.size(); i++) {
             if (need.amount(i) > 0 && node.free().has(need.name(i)))
                 times = Math.min(times, node.free().get(need.name(i)) / need.amount(i));

@@ -21,7 +21,7 @@ public record Merge(List<Pick> picks, boolean raced, Tally tally) {
         for (Offer offer : offers) {
             for (Offer.Candidate candidate : offer.candidates()) {
                 Site site = sites.apply(candidate.clusterUid())
-                        .filter(found -> allows(demand, found))
+                        .filter(found -> demand.rulesOut(found.cluster()) == null)
                         .orElse(null);
                 offered += candidate.fits();
                 shrunk |= site == null || Fit.count(demand.shape(), site) < candidate.fits();
@@ -31,27 +31,19 @@ public record Merge(List<Pick> picks, boolean raced, Tally tally) {
         }
         Planner.Plan plan = Planner.plan(demand, List.copyOf(options.values()));
         if (plan.picks().size() == demand.count()) return new Merge(plan.picks(), false, Tally.EMPTY);
-        Tally tally = offers.stream().map(Offer::tally).reduce(tallyOfFull(demand, plan.full()), Tally::plus);
-        return new Merge(plan.picks(), shrunk && offered >= demand.count(), tally);
+        Tally own = Tally.ofFull(demand.shape(), plan.full()).plus(Tally.of(Filter.LIMIT, plan.atLimit()));
+        return new Merge(
+                plan.picks(),
+                shrunk && offered >= demand.count(),
+                offers.stream().map(Offer::tally).reduce(own, Tally::plus));
     }
 
     /** How many of the demand's instances these sites could hold. */
     public static int capacity(Demand demand, Collection<Site> sites) {
         List<Planner.Option> options = sites.stream()
-                .filter(site -> allows(demand, site))
+                .filter(site -> demand.rulesOut(site.cluster()) == null)
                 .map(site -> new Planner.Option(site, 0, demand.count()))
                 .toList();
         return Planner.plan(demand, options).picks().size();
-    }
-
-    private static boolean allows(Demand demand, Site site) {
-        return Constraints.broken(demand.shape(), site.cluster()) == null
-                && !demand.excluded().contains(site.uid());
-    }
-
-    private static Tally tallyOfFull(Demand demand, List<Site> full) {
-        Tally.Miss nearest = null;
-        for (Site site : full) nearest = Tally.Miss.nearer(nearest, Fit.miss(demand.shape(), site));
-        return new Tally(Tally.of(Filter.ROOM, full.size()).removed(), nearest);
     }
 }

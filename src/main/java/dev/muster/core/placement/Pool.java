@@ -1,20 +1,22 @@
 package dev.muster.core.placement;
 
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One scheduler's view of its clusters, and the offers that it makes from them. */
 public final class Pool {
     private final Rankings rankings = new Rankings();
     private long expectedSequence;
 
-    private record Search(Shape shape, Set<String> excluded) {}
+    private record Search(
+            Shape shape, Set<String> excluded, @Nullable Instant healthyBy) {}
 
     public Answer answer(Inquiry inquiry) {
         if (inquiry.sequence() == 0) rankings.clear();
@@ -26,7 +28,8 @@ public final class Pool {
         // The exhaustive questions come first, because they must see the room as it really is.
         var searches = new HashMap<Search, Offer>();
         for (Inquiry.Question question : inquiry.questions()) {
-            if (question.exhaustive()) searches.computeIfAbsent(searchFor(question.demand()), this::everyCandidate);
+            if (question.exhaustive())
+                searches.computeIfAbsent(searchFor(question.demand()), search -> everyCandidate(question.demand()));
         }
         var untouched = new LinkedHashMap<String, Site>();
         var offers = new ArrayList<Offer>();
@@ -42,18 +45,14 @@ public final class Pool {
     }
 
     private static Search searchFor(Demand demand) {
-        return new Search(demand.shape(), demand.excluded());
+        return new Search(demand.shape(), demand.excluded(), demand.healthyBy());
     }
 
     /** Sets the offered room aside for the rest of the message, so that its demands do not all pile onto one cluster. */
     private Offer bestCandidates(Demand demand, Map<String, Site> untouched) {
         var options = new ArrayList<Planner.Option>();
-        for (Pick pick : rankings.best(
-                demand.shape(),
-                demand.count() + demand.avoided().size() + demand.excluded().size())) {
-            if (!demand.excluded().contains(pick.site().uid()))
-                options.add(new Planner.Option(pick.site(), pick.score(), demand.count()));
-        }
+        for (Pick pick : rankings.shortlist(demand))
+            options.add(new Planner.Option(pick.site(), pick.score(), demand.count()));
         var candidates = new LinkedHashMap<String, Offer.Candidate>();
         var lastPicks = new LinkedHashMap<String, Pick>();
         for (Pick pick : Planner.plan(demand, options).picks()) {
@@ -62,28 +61,17 @@ public final class Pool {
             lastPicks.put(pick.site().uid(), pick);
         }
         lastPicks.values().forEach(pick -> rankings.put(pick.site().with(pick.seat())));
-        return new Offer(List.copyOf(candidates.values()), Tally.EMPTY);
+        return new Offer(List.copyOf(candidates.values()), Tally.EMPTY, null);
     }
 
-    private Offer everyCandidate(Search search) {
-        var candidates = new ArrayList<Offer.Candidate>();
-        var removed = new EnumMap<Filter, Integer>(Filter.class);
-        Tally.Miss nearest = null;
-        for (Site site : rankings.sites()) {
-            Filter filter = Constraints.broken(search.shape(), site.cluster());
-            if (filter == null && search.excluded().contains(site.uid())) filter = Filter.CRASHED;
-            if (filter == null) {
-                Pick pick = Pick.on(site, search.shape());
-                if (pick != null) {
-                    candidates.add(candidate(search.shape(), pick));
-                    continue;
-                }
-                filter = Filter.ROOM;
-                nearest = Tally.Miss.nearer(nearest, Fit.miss(search.shape(), site));
-            }
-            removed.merge(filter, 1, Integer::sum);
-        }
-        return new Offer(List.copyOf(candidates), new Tally(removed, nearest));
+    private Offer everyCandidate(Demand demand) {
+        Survey survey = Survey.of(demand, rankings.sites());
+        return new Offer(
+                survey.picks().stream()
+                        .map(pick -> candidate(demand.shape(), pick))
+                        .toList(),
+                survey.tally(),
+                null);
     }
 
     private static Offer.Candidate candidate(Shape shape, Pick pick) {

@@ -47,7 +47,8 @@ final class Rankings {
         dropRankings();
     }
 
-    List<Pick> best(Shape shape, int count) {
+    List<Pick> shortlist(Demand demand) {
+        Shape shape = demand.shape();
         Cached cached = byShape.get(shape);
         if (cached == null || log.size() - cached.read > sites.size()) {
             cached = new Cached(new Ranking(shape, sites.values()), log.size());
@@ -57,7 +58,7 @@ final class Rankings {
         for (; cached.read < log.size(); cached.read++) {
             if (isCurrent(log.get(cached.read))) cached.ranking.add(log.get(cached.read));
         }
-        return cached.ranking.best(count, this::isCurrent);
+        return cached.ranking.shortlist(demand, this::isCurrent);
     }
 
     @SuppressWarnings("ReferenceEquality") // Each change makes a new site, and comparing them whole would be slow.

@@ -6,6 +6,7 @@ import dev.muster.model.Room;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +21,32 @@ public record Site(
         Resources free,
         int instances,
         @Nullable List<NodeRoom> nodes) {
-    /** The counters that a node has, with what is left of each. */
-    public record NodeRoom(String name, Resources free) {}
+    /**
+     * What is left of the counters that a node has.
+     *
+     * @param ports the host's ports that instances have claimed by number
+     */
+    public record NodeRoom(String name, Resources free, List<Integer> ports) {
+        NodeRoom with(Seat seat) {
+            return new NodeRoom(
+                    name,
+                    free.minus(seat.resources()),
+                    seat.ports().isEmpty()
+                            ? ports
+                            : Stream.concat(ports.stream(), seat.ports().stream())
+                                    .toList());
+        }
+    }
 
-    public static Site of(
-            Cluster cluster, Resources reserved, int instances, Function<String, Resources> reservedOnNode) {
+    /** The function gives all that Muster holds on a node, as one seat. */
+    public static Site of(Cluster cluster, Resources reserved, int instances, Function<String, Seat> heldOnNode) {
         Room room = cluster.status().room();
         List<NodeRoom> nodes = room == null || room.nodes().isEmpty()
                 ? null
                 : room.nodes().stream()
-                        .filter(Room.Node::ready)
-                        .map(node -> new NodeRoom(
-                                node.name(),
-                                node.total().minus(node.usedByOthers()).minus(reservedOnNode.apply(node.name()))))
+                        .filter(node -> node.ready() && !cluster.status().isCordoned(node.name()))
+                        .map(node -> new NodeRoom(node.name(), node.total().minus(node.usedByOthers()), List.of())
+                                .with(heldOnNode.apply(node.name())))
                         .toList();
         Resources limit = cluster.limit();
         return new Site(cluster, limit, limit.minus(reserved), instances, nodes);
@@ -47,9 +61,7 @@ public record Site(
         List<NodeRoom> rest = nodes;
         if (nodes != null) {
             rest = new ArrayList<>(nodes);
-            rest.replaceAll(node -> node.name().equals(seat.node())
-                    ? new NodeRoom(node.name(), node.free().minus(seat.resources()))
-                    : node);
+            rest.replaceAll(node -> node.name().equals(seat.node()) ? node.with(seat) : node);
         }
         return new Site(cluster, limit, free.minus(seat.resources()), instances + 1, rest);
     }

@@ -4,6 +4,7 @@ import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,14 @@ public record Tally(Map<Filter, Integer> removed, @Nullable Miss nearest) {
         removed = Map.copyOf(removed);
     }
 
-    static Tally of(Filter filter, int count) {
+    public static Tally of(Filter filter, int count) {
         return count == 0 ? EMPTY : new Tally(Map.of(filter, count), null);
+    }
+
+    static Tally ofFull(Shape shape, List<Site> full) {
+        Miss nearest = null;
+        for (Site site : full) nearest = Miss.nearer(nearest, Fit.miss(shape, site));
+        return new Tally(of(Filter.ROOM, full.size()).removed(), nearest);
     }
 
     public Tally plus(Tally other) {
@@ -43,12 +50,11 @@ public record Tally(Map<Filter, Integer> removed, @Nullable Miss nearest) {
     }
 
     /** As one or two sentences. */
-    public String describe(int detached) {
+    public String describe() {
+        if (removed.isEmpty()) return "No cluster is registered.";
         var parts = new ArrayList<String>();
-        if (detached > 0) parts.add(Spelling.count(detached, "cluster") + " not Ready");
         new TreeMap<>(removed)
                 .forEach((filter, count) -> parts.add(Spelling.count(count, "cluster") + " " + filter.phrase()));
-        if (parts.isEmpty()) return "No cluster is registered.";
         return "Ruled out: " + String.join(", ", parts) + "."
                 + (nearest == null ? "" : " Nearest miss: " + nearest.text() + ".");
     }

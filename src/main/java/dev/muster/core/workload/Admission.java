@@ -1,23 +1,23 @@
 package dev.muster.core.workload;
 
+import dev.muster.core.Reply;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Merge;
 import dev.muster.core.placement.Offer;
-import dev.muster.core.placement.Shape;
 import dev.muster.core.placement.Site;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
+import dev.muster.model.Needs;
+import dev.muster.model.Outcome;
 import dev.muster.model.Placement;
 import dev.muster.model.Problem;
-import dev.muster.model.Resource;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A change of a workload that asks for more room, and so waits for the schedulers' word before it is stored. */
@@ -39,34 +39,42 @@ public final class Admission {
         this.opening = opening;
     }
 
+    /** Refuses a decision that asks for more than the namespace's quota, unless the workload is one that waits. */
+    public static Decision withinQuota(Situation situation, Decision decision) {
+        Workload workload = changedBy(decision);
+        if (workload == null) return decision;
+        Workload current = situation.fleet().workload(workload.key()).orElse(null);
+        // Bigger instances cannot wait for the quota, because a rollout does not look at it.
+        if (!mayRefuse(workload) && !grows(current, workload)) return decision;
+        return Quotas.breach(situation.fleet(), current, workload)
+                .map(breach -> Decision.refuse(new Problem(
+                        ErrorCode.QUOTA_EXCEEDED,
+                        "Workload %s is over the quota. %s".formatted(workload.key(), breach),
+                        Quotas.remedy())))
+                .orElse(decision);
+    }
+
     /** Empty when the decision asks for no more than was granted before, and can be applied as it is. */
     public static Optional<Admission> of(Situation situation, Decision decision) {
-        Resource result = decision.changes().isEmpty()
-                ? null
-                : decision.reply()
-                        .fold(reply -> Optional.ofNullable(reply.resource()), problem -> Optional.<Resource>empty())
-                        .orElse(null);
-        if (!(result instanceof Workload workload) || workload.wanted() == 0) return Optional.empty();
-        Optional<Workload> current = situation.fleet().workload(workload.key());
-        Shape shape = Shape.of(workload);
-        boolean grows = current.filter(before -> !Shape.of(before).resources().covers(shape.resources()))
-                .isPresent();
-        if (grows
-                && mayRefuse(workload)
-                && !situation.fleet().instancesOf(workload).isEmpty()) {
-            return Optional.of(new Admission(
-                    situation,
-                    workload,
-                    decision,
-                    new Demand(workload.key(), shape, workload.wanted(), Set.of(), Set.of()),
-                    null));
-        }
-        if (!grows && workload.wanted() <= current.map(Workload::wanted).orElse(0)) return Optional.empty();
+        Workload workload = changedBy(decision);
+        if (workload == null || workload.wanted() == 0) return Optional.empty();
+        Workload current = situation.fleet().workload(workload.key()).orElse(null);
+        boolean grows = grows(current, workload);
+        if (!grows && current != null && workload.wanted() <= current.wanted()) return Optional.empty();
         Roster roster = Roster.of(situation, workload);
+        if (grows && mayRefuse(workload) && !roster.filled().isEmpty()) {
+            return Optional.of(new Admission(
+                    situation, workload, decision, Demand.of(workload.key(), roster.shape(), workload.wanted()), null));
+        }
         List<Vacancy> missing = Vacancies.missing(roster);
         if (missing.isEmpty()) return Optional.empty();
         var opening = new Opening(roster, missing);
         return Optional.of(new Admission(situation, workload, decision, opening.demand(), opening));
+    }
+
+    /** As it would be stored. */
+    public Workload workload() {
+        return workload;
     }
 
     public Demand demand() {
@@ -111,6 +119,24 @@ public final class Admission {
         own.forEach((uid, instances) ->
                 situation.fleet().siteWithout(uid, instances).ifPresent(sites::add));
         return Merge.capacity(demand, sites);
+    }
+
+    private static @Nullable Workload changedBy(Decision decision) {
+        return !decision.changes().isEmpty()
+                        && decision.reply() instanceof Outcome.Ok<Reply> ok
+                        && ok.value().resource() instanceof Workload workload
+                ? workload
+                : null;
+    }
+
+    /** Whether an instance needs something that it did not: more of a counter, or another flavor. */
+    private static boolean grows(@Nullable Workload before, Workload after) {
+        if (before == null) return false;
+        Needs was = before.spec().resources();
+        Needs is = after.spec().resources();
+        boolean otherFlavor = !is.flavors().isEmpty()
+                && (was.flavors().isEmpty() || !is.flavors().containsAll(was.flavors()));
+        return otherFlavor || !was.counters().covers(is.counters());
     }
 
     private static boolean mayRefuse(Workload workload) {

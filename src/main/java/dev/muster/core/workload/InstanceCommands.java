@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -11,9 +12,13 @@ import dev.muster.model.EventType;
 import dev.muster.model.Health;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.Problem;
 import dev.muster.model.Sighting;
+import dev.muster.model.Spelling;
+import dev.muster.model.Workload;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** What clients may do to a single instance. */
@@ -71,6 +76,50 @@ public final class InstanceCommands {
                 changes,
                 Reply.Effect.DELETING,
                 instance.withStatus(instance.status().moveTo(InstancePhase.STOPPING, "Stopping: it was deleted.")));
+    }
+
+    /** Nothing is scaled for an instance that is already on its way out, so a repeat does no harm. */
+    public static Decision drop(Situation situation, Instance instance, boolean force) {
+        Decision stop = delete(situation, instance, force);
+        Workload workload = situation.fleet().workloadOf(instance).orElse(null);
+        if (workload == null || workload.wanted() == 0 || !instance.isPresent()) return stop;
+        var others = new Changes();
+        situation.fleet().instancesOf(workload).stream()
+                .filter(other -> other.spec().index() == instance.spec().index()
+                        && !other.equals(instance)
+                        && other.phase() != InstancePhase.STOPPING)
+                .forEach(other -> Lifecycle.stop(others, other, "its replica was deleted"));
+        return stop.plus(others.list())
+                .plus(WorkloadCommands.scale(workload, workload.wanted() - 1).changes());
+    }
+
+    /** Marks it; its workload then replaces it, within the disruption budget. */
+    public static Decision move(Situation situation, Instance instance, Command.Move command) {
+        Cluster target = command.to() == null
+                ? null
+                : situation.fleet().cluster(command.to()).orElse(null);
+        if (command.to() != null && target == null)
+            return Decision.refuse(Problem.invalid(
+                    "to",
+                    "must be a cluster, and there is no " + command.to(),
+                    "Run `muster get clusters -A` to see them."));
+        if (!instance.phase().isActive()) {
+            return Decision.conflict(
+                    "Instance %s is %s, so there is nothing to move."
+                            .formatted(instance.key(), Spelling.of(instance.phase())),
+                    "Move an instance that runs.");
+        }
+        InstanceStatus.Move move =
+                command.cancel() ? null : new InstanceStatus.Move(false, target == null ? null : target.uid());
+        boolean alreadyThere =
+                target != null && target.uid().equals(instance.spec().clusterUid());
+        if (alreadyThere || Objects.equals(move, instance.status().move())) return Decision.unchanged(instance);
+        Instance marked = instance.withStatus(instance.status().withMove(move));
+        String message = move == null
+                ? "Its move is cancelled."
+                : "It is to move to " + (target == null ? "another cluster" : target.key()) + ".";
+        return Decision.of(
+                new Changes().save(marked, EventType.INSTANCE_CHANGED, message), Reply.Effect.CHANGED, marked);
     }
 
     public static Decision release(Situation situation, Instance instance) {

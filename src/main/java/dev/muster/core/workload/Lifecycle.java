@@ -14,6 +14,7 @@ import dev.muster.model.Metadata;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.model.Workload;
+import org.jspecify.annotations.Nullable;
 
 /** The first and last steps of an instance's life, which several decisions share. */
 final class Lifecycle {
@@ -22,15 +23,18 @@ final class Lifecycle {
 
     private Lifecycle() {}
 
-    static void create(
-            Changes changes,
-            Situation situation,
-            Workload workload,
-            int index,
-            Cluster cluster,
-            Seat seat,
-            InstanceStatus status,
-            String why) {
+    /**
+     * Where a new instance goes.
+     *
+     * @param borrowed the part of the seat that is still its predecessor's
+     */
+    record Place(Cluster cluster, Seat seat, @Nullable Double score, Resources borrowed) {}
+
+    static void create(Changes changes, Situation situation, Workload workload, Vacancy vacancy, Place place) {
+        Cluster cluster = place.cluster();
+        Seat seat = place.seat();
+        int index = vacancy.index();
+        InstanceStatus status = vacancy.firstStatus(place.borrowed());
         String workloadName = workload.metadata().name();
         String stem = workloadName.substring(0, Math.min(workloadName.length(), LONGEST_STEM)) + "-" + index + "-";
         String uid;
@@ -43,16 +47,21 @@ final class Lifecycle {
                 workloadName,
                 workload.uid(),
                 index,
-                workload.status().version(),
+                vacancy.version(),
                 cluster.metadata().name(),
                 cluster.metadata().namespace(),
                 cluster.uid(),
                 seat.node(),
-                seat.resources());
+                seat.resources(),
+                seat.ports(),
+                place.score(),
+                vacancy.original() == null
+                        ? null
+                        : vacancy.original().instance().uid());
         var instance = new Instance(
                 Metadata.of(key, workload.metadata().labels()).created(uid, situation.now()), spec, status);
         EventType type = status.phase() == InstancePhase.HELD ? EventType.INSTANCE_HELD : EventType.INSTANCE_SCHEDULED;
-        changes.save(instance, type, "Placed on " + cluster.key() + why + ".");
+        changes.save(instance, type, "Placed on " + cluster.key() + vacancy.why() + ".");
     }
 
     /** One that is held was never sent to its cluster, so there is no stop to confirm. */
@@ -77,7 +86,6 @@ final class Lifecycle {
         situation
                 .fleet()
                 .borrowerFrom(instance)
-                .filter(heir -> heir.spec().clusterUid().equals(instance.spec().clusterUid()))
                 .ifPresent(heir -> changes.save(
                         heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE))));
     }

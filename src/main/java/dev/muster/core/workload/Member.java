@@ -1,6 +1,7 @@
 package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Outages;
+import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import java.util.Comparator;
@@ -10,37 +11,54 @@ import org.jspecify.annotations.Nullable;
  * An instance as its workload sees it now.
  *
  * @param overdue whether its outage has outlasted the failover delay of a workload that replaces instances
- * @param flaw why it should give way to another, even if it is healthy
+ * @param outdated whether it runs another version than the current one
+ * @param eviction why it must leave its place, even if it is healthy
  */
 record Member(
         Instance instance,
+        Cluster cluster,
         Outages.@Nullable Outage outage,
         boolean overdue,
-        @Nullable Flaw flaw) {
+        boolean outdated,
+        @Nullable Eviction eviction) {
     /** A cluster restarts an instance by itself. After this many crashes in a row, another cluster is tried. */
     static final int CRASHES_BEFORE_MOVE = 3;
 
     /** The best first: the one that its slot should end up with. */
-    static final Comparator<Member> PREFERENCE = Comparator.comparing((Member member) -> !member.isSound())
-            .thenComparing(member -> !member.isSound() && !member.inContact())
+    static final Comparator<Member> PREFERENCE = Comparator.comparing(Member::standing)
             .thenComparing(Member::isCrashing)
             .thenComparing(Member::progress, Comparator.reverseOrder())
             .thenComparing(member -> member.instance().uid());
 
-    enum Flaw {
+    /** What stands against an instance, the least first. */
+    enum Standing {
+        SOUND,
+        OUTDATED,
+        EVICTED,
+        ABSENT
+    }
+
+    enum Eviction {
         CLUSTER_LEAVING("its cluster is being deleted"),
+        DRAINED("its place is being drained"),
         MISPLACED("its cluster no longer meets the placement"),
-        OUTDATED("the workload has a new version");
+        CROWDED("its place is over a max of spread or tiers"),
+        MOVED("it was asked to move"),
+        FAILBACK("a better cluster is healthy");
 
         final String why;
 
-        Flaw(String why) {
+        Eviction(String why) {
             this.why = why;
         }
     }
 
     InstancePhase phase() {
         return instance.status().phase();
+    }
+
+    String name() {
+        return instance.metadata().name();
     }
 
     boolean inContact() {
@@ -60,9 +78,14 @@ record Member(
         return inContact() && !isReady() && instance.status().crashes() >= CRASHES_BEFORE_MOVE;
     }
 
-    /** Whether its slot can do without a replacement for it. */
-    boolean isSound() {
-        return flaw == null && !overdue && (inContact() || phase() != InstancePhase.LOST);
+    Standing standing() {
+        if (overdue || (!inContact() && phase() == InstancePhase.LOST)) return Standing.ABSENT;
+        if (eviction != null) return Standing.EVICTED;
+        return outdated ? Standing.OUTDATED : Standing.SOUND;
+    }
+
+    Member crowded() {
+        return new Member(instance, cluster, outage, overdue, outdated, Eviction.CROWDED);
     }
 
     /** Ranks one that is back from an outage above a replacement that has not started, which cancels that move. */

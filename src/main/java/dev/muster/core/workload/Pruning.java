@@ -2,23 +2,21 @@ package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
+import dev.muster.core.placement.Headcount;
+import dev.muster.core.placement.Retreat;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceStatus;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Decides which of a workload's instances stop, are given up as lost, are taken back, or may start. */
 final class Pruning {
-    /** The replica that is missed least comes first. */
-    private static final Comparator<Slot> EXPENDABLE = Comparator.comparing(Slot::isServing)
-            .thenComparing(slot -> slot.keeper().inContact())
-            .thenComparing(slot -> slot.keeper().isSound())
-            .thenComparing(Slot::index, Comparator.reverseOrder());
 
     private final Roster roster;
     private final Changes changes = new Changes();
@@ -44,21 +42,34 @@ final class Pruning {
         return pruning.changes.list();
     }
 
+    /** Those that do not serve go first, then those that would have to move; among equals, the worst placed. */
     private static Set<Integer> surplus(Roster roster) {
-        List<Slot> filled = roster.filled();
-        int excess = filled.size() - roster.workload().wanted();
-        return excess <= 0
-                ? Set.of()
-                : filled.stream()
-                        .sorted(EXPENDABLE)
-                        .limit(excess)
-                        .map(Slot::index)
-                        .collect(Collectors.toSet());
+        int excess = roster.filled().size() - roster.workload().wanted();
+        if (excess <= 0) return Set.of();
+        var surplus = new HashSet<Integer>();
+        Headcount headcount = roster.headcount();
+        for (List<Slot> equals : roster.filled().stream()
+                .collect(Collectors.groupingBy(Pruning::worth, TreeMap::new, Collectors.toList()))
+                .values()) {
+            Retreat<Slot> retreat = roster.retreat(equals, headcount);
+            for (int i = 0; i < equals.size() && surplus.size() < excess; i++)
+                surplus.add(retreat.next().index());
+        }
+        return surplus;
+    }
+
+    private static int worth(Slot slot) {
+        Member keeper = slot.keeper();
+        if (!keeper.inContact()) return 0;
+        if (!slot.isServing() && (keeper.instance().status().crashes() > 0 || keeper.phase() == InstancePhase.RUNNING))
+            return 1;
+        if (keeper.eviction() != null) return 2;
+        return slot.isServing() ? 4 : 3;
     }
 
     private void tend(Slot slot) {
         Member keeper = slot.keeper();
-        if (keeper.phase() == InstancePhase.HELD && !(keeper.isSound() && keeper.inContact())) {
+        if (keeper.phase() == InstancePhase.HELD && (keeper.eviction() != null || !keeper.inContact())) {
             stop(keeper, "its place is no longer good");
             return;
         }
@@ -74,7 +85,7 @@ final class Pruning {
     }
 
     private void tendSpare(Member keeper, Member spare) {
-        String replaced = keeper.instance().metadata().name() + " takes its place";
+        String replaced = keeper.name() + " takes its place";
         if (spare.phase() == InstancePhase.HELD) stop(spare, replaced);
         else if (!spare.inContact()) tendAbsent(keeper, spare, replaced);
         else if (isNeededMeanwhile(keeper, spare)) keep(spare);
@@ -83,7 +94,7 @@ final class Pruning {
 
     /** Until its replacement is ready, one that is out of contact may come back and be the better of the two. */
     private void tendAbsent(Member keeper, Member spare, String replaced) {
-        boolean replacedForOutage = spare.overdue() && (keeper.inContact() || keeper.isSound());
+        boolean replacedForOutage = spare.overdue() && keeper.standing() != Member.Standing.ABSENT;
         if (spare.phase() == InstancePhase.LOST) {
             keep(spare);
         } else if (replacedForOutage) {
@@ -106,9 +117,9 @@ final class Pruning {
     private static boolean isNeededMeanwhile(Member keeper, Member spare) {
         if (keeper.isReady() || keeper.phase() == InstancePhase.HELD) return false;
         if (spare.isReady()) return true;
-        if (spare.isCrashing() || (spare.phase() == InstancePhase.SCHEDULED && spare.isSound() == keeper.isSound()))
-            return false;
-        return spare.isSound() || spare.phase() == InstancePhase.LOST || !keeper.inContact();
+        boolean asGood = spare.standing() == keeper.standing();
+        if (spare.isCrashing() || (asGood && spare.phase() == InstancePhase.SCHEDULED)) return false;
+        return asGood || spare.phase() == InstancePhase.LOST || !keeper.inContact();
     }
 
     private boolean mayStart(Slot slot) {

@@ -2,6 +2,7 @@ package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Demand;
+import dev.muster.core.placement.Filter;
 import dev.muster.core.placement.Tally;
 import dev.muster.model.Resources;
 import dev.muster.model.Spelling;
@@ -22,6 +23,11 @@ public final class Shortfall {
         String instances = Spelling.count(demand.count(), "instance")
                 + (each.size() == 0 ? "" : " (" + each + (demand.count() == 1 ? ")" : " each)"));
         return (fitting == 0 ? "There is no place for " : "There is a place for only " + fitting + " of ") + instances
-                + ". " + tally.describe(situation.fleet().detachedClusters());
+                + ". " + withDetached(situation, tally).describe();
+    }
+
+    /** No scheduler knows of the clusters that are in no pool. */
+    static Tally withDetached(Situation situation, Tally tally) {
+        return tally.plus(Tally.of(Filter.NOT_READY, situation.fleet().detachedClusters()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.core.workload;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * One replica.
@@ -35,11 +36,20 @@ record Slot(int index, List<Member> staying, List<Member> leaving) {
         return staying.subList(1, staying.size());
     }
 
-    boolean isServing() {
+    boolean has(Predicate<Member> test) {
         for (Member member : staying) {
-            if (member.isReady()) return true;
+            if (test.test(member)) return true;
         }
         return false;
+    }
+
+    boolean isServing() {
+        return has(Member::isReady);
+    }
+
+    /** Whether the instance that it is to keep is in contact, and not ready yet. */
+    boolean isWarmingUp() {
+        return keeper().inContact() && !keeper().isReady();
     }
 
     /** Those that may still be running, for all that anyone has said. */

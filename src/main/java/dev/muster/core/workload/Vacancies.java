@@ -2,79 +2,159 @@ package dev.muster.core.workload;
 
 import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Rollout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 
 /** Decides which new instances a workload needs now. It expects a roster that {@link Pruning} has no more to say about. */
 final class Vacancies {
-    private Vacancies() {}
+    private final Roster roster;
+    private final Waves waves;
+    private final int current;
+    private final List<Vacancy> vacancies = new ArrayList<>();
+    private final boolean currentIsProven;
+
+    /** How many serving replicas may still be stopped first, by the disruption budget. */
+    private int spareReady;
+
+    private Vacancies(Roster roster) {
+        this.roster = roster;
+        waves = new Waves(roster);
+        current = roster.workload().status().version();
+        currentIsProven = roster.count(slot -> slot.has(member -> member.isReady() && !member.outdated())) > 0;
+        spareReady = roster.count(Slot::isServing)
+                - roster.workload()
+                        .spec()
+                        .disruption()
+                        .minReady()
+                        .of(roster.workload().wanted());
+    }
 
     /** The most urgent first. */
     static List<Vacancy> of(Roster roster) {
-        var vacancies = new ArrayList<>(missing(roster));
-        if (roster.workload().wanted() == 0) return vacancies;
-        List<Slot> filled = roster.filled();
-        for (Slot slot : filled) {
-            if (needsFailover(roster, slot))
-                vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.OUTAGE, slot.keeper(), false));
-        }
-        vacancies.addAll(renewals(roster, filled));
-        for (Slot slot : filled) {
-            Member keeper = slot.keeper();
-            if (keeper.isSound() && keeper.isCrashing() && roster.mode() != Failover.Mode.NEVER) {
-                vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.CRASHES, keeper, roster.isExclusive()));
-            }
-        }
-        return vacancies;
-    }
-
-    /** New replicas take the lowest free indexes; but where copies must not overlap, first those that may still run. */
-    static List<Vacancy> missing(Roster roster) {
-        var taken = new HashSet<Integer>();
-        roster.filled().forEach(slot -> taken.add(slot.index()));
-        int count = roster.workload().wanted() - taken.size();
-        var vacancies = new ArrayList<Vacancy>();
-        for (Slot slot : roster.isExclusive() ? roster.slots() : List.<Slot>of()) {
-            if (vacancies.size() < count && !slot.unconfirmed().isEmpty() && taken.add(slot.index())) {
-                vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.MISSING, null, true));
-            }
-        }
-        for (int index = 0; vacancies.size() < count; index++) {
-            if (!taken.contains(index)) vacancies.add(new Vacancy(index, Vacancy.Cause.MISSING, null, false));
-        }
-        return vacancies;
-    }
-
-    private static boolean needsFailover(Roster roster, Slot slot) {
-        Member keeper = slot.keeper();
-        return !roster.isExclusive()
-                && !keeper.inContact()
-                && slot.staying().stream().allMatch(member -> member.overdue() || member.phase() == InstancePhase.LOST);
+        if (roster.workload().wanted() == 0) return List.of();
+        var all = new Vacancies(roster);
+        all.failovers();
+        all.vacancies.addAll(missing(roster));
+        all.evictions();
+        all.updates();
+        all.crashes();
+        return all.vacancies;
     }
 
     /**
-     * Replaces flawed instances, one replica at a time. One that does not serve is replaced at once, since nothing is
-     * lost by it. One that is out of contact is passed over, and holds up no other.
+     * New replicas take the lowest free indexes; but where copies must not overlap, first those that may still run. There
+     * are no more than the namespace's quota allows.
      */
-    private static List<Vacancy> renewals(Roster roster, List<Slot> filled) {
-        boolean stopFirst = roster.isExclusive();
-        long underWay =
-                filled.stream().filter(slot -> isUnderWay(slot, stopFirst)).count();
+    static List<Vacancy> missing(Roster roster) {
+        int count = roster.workload().wanted() - roster.filled().size();
+        if (count <= 0) return List.of();
+        count = Math.min(count, Quotas.allowance(roster.situation().fleet(), roster.workload()));
+        int version = roster.workload().status().version();
+        var taken = new HashSet<Integer>();
+        roster.filled().forEach(slot -> taken.add(slot.index()));
         var vacancies = new ArrayList<Vacancy>();
-        for (Slot slot : filled) {
-            Member keeper = slot.keeper();
-            if (keeper.flaw() == null || !keeper.inContact()) continue;
-            if (roster.mode() == Failover.Mode.NEVER && keeper.flaw() != Member.Flaw.OUTDATED) continue;
-            if (!keeper.isReady()) vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.FLAW, keeper, true));
-            else if (underWay++ < 1) vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.FLAW, keeper, stopFirst));
+        for (Slot slot : roster.isExclusive() ? roster.slots() : List.<Slot>of()) {
+            if (vacancies.size() < count && !slot.unconfirmed().isEmpty() && taken.add(slot.index())) {
+                vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.MISSING, null, true, version));
+            }
+        }
+        for (int index = 0; vacancies.size() < count; index++) {
+            if (!taken.contains(index)) vacancies.add(new Vacancy(index, Vacancy.Cause.MISSING, null, false, version));
         }
         return vacancies;
     }
 
-    private static boolean isUnderWay(Slot slot, boolean stopFirst) {
-        Member keeper = slot.keeper();
-        if (keeper.isReady() || !keeper.inContact()) return false;
-        return stopFirst || slot.isServing();
+    /** How many more replicas the disruption budget lets move. */
+    static int movesLeft(Roster roster) {
+        int moving = roster.count(slot -> slot.isWarmingUp()
+                && (roster.stopsFirst()
+                        ? !slot.isServing()
+                        : slot.has(member -> member.eviction() != null && member.isReady())));
+        return roster.workload()
+                        .spec()
+                        .disruption()
+                        .maxMoving()
+                        .of(roster.workload().wanted())
+                - moving;
+    }
+
+    private void failovers() {
+        if (roster.isExclusive()) return;
+        for (Slot slot : roster.filled()) {
+            if (slot.keeper().standing() == Member.Standing.ABSENT)
+                add(slot, Vacancy.Cause.OUTAGE, false, versionAfterMove(slot.keeper()));
+        }
+    }
+
+    /** One that does not serve moves at once, since nothing is lost by it. */
+    private void evictions() {
+        if (roster.mode() == Failover.Mode.NEVER) return;
+        int left = movesLeft(roster);
+        for (Slot slot : roster.filled()) {
+            Member keeper = slot.keeper();
+            if (keeper.standing() != Member.Standing.EVICTED || !isReplaceable(keeper)) continue;
+            if (keeper.isReady()) {
+                if (left <= 0 || (roster.stopsFirst() && spareReady-- <= 0)) continue;
+                left--;
+            }
+            add(slot, Vacancy.Cause.EVICTION, roster.stopsFirst(), versionAfterMove(keeper));
+        }
+    }
+
+    /** One that is out of contact is passed over, and holds up no other. */
+    private void updates() {
+        Rollout rollout = roster.workload().spec().rollout();
+        int wanted = roster.workload().wanted();
+        int unavailable = Math.max(rollout.maxUnavailable().of(wanted), roster.stopsFirst() ? 1 : 0)
+                - roster.count(slot -> slot.isWarmingUp() && !slot.isServing())
+                - (int) vacancies.stream()
+                        .filter(vacancy -> vacancy.held()
+                                && vacancy.original() != null
+                                && vacancy.original().isReady())
+                        .count();
+        int surge = (roster.stopsFirst() ? 0 : rollout.maxSurge().of(wanted))
+                - roster.count(slot -> slot.isWarmingUp()
+                        && slot.has(member -> member.standing() == Member.Standing.OUTDATED && member.isReady()));
+        for (Slot slot : roster.filled()) {
+            Member keeper = slot.keeper();
+            if (keeper.standing() != Member.Standing.OUTDATED
+                    || !isReplaceable(keeper)
+                    || !waves.isOpen(keeper.cluster())) continue;
+            if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
+            else if (unavailable-- > 0) add(slot, Vacancy.Cause.UPDATE, true, current);
+            else if (surge-- > 0) add(slot, Vacancy.Cause.UPDATE, false, current);
+        }
+    }
+
+    private void crashes() {
+        if (roster.mode() == Failover.Mode.NEVER) return;
+        for (Slot slot : roster.filled()) {
+            Member keeper = slot.keeper();
+            if (!keeper.isCrashing()
+                    || keeper.eviction() != null
+                    || (keeper.outdated() && waves.isOpen(keeper.cluster()))) continue;
+            add(
+                    slot,
+                    Vacancy.Cause.CRASHES,
+                    roster.isExclusive(),
+                    keeper.instance().spec().version());
+        }
+    }
+
+    /** A move is no way round a rollout: the new version is used only where it is let in, and once it has been ready. */
+    private int versionAfterMove(Member original) {
+        boolean takesCurrent = waves.isOpen(original.cluster())
+                && (currentIsProven || original.eviction() == Member.Eviction.MISPLACED);
+        return takesCurrent ? current : original.instance().spec().version();
+    }
+
+    private static boolean isReplaceable(Member keeper) {
+        return keeper.inContact() && keeper.phase() != InstancePhase.HELD;
+    }
+
+    private void add(Slot slot, Vacancy.Cause cause, boolean held, int version) {
+        vacancies.add(Vacancy.replacing(slot, cause, held, version));
     }
 }

@@ -10,14 +10,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param original the instance that it replaces
  * @param held whether it must wait for what is in its slot to stop
+ * @param version what it is to run
  */
-record Vacancy(int index, Cause cause, @Nullable Member original, boolean held) {
+record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, int version) {
     /** The most urgent first. */
     enum Cause {
-        MISSING,
         OUTAGE,
-        FLAW,
-        CRASHES
+        MISSING,
+        EVICTION,
+        UPDATE,
+        CRASHES,
+        FAILBACK
+    }
+
+    static Vacancy replacing(Slot slot, Cause cause, boolean held, int version) {
+        return new Vacancy(slot.index(), cause, slot.keeper(), held, version);
+    }
+
+    /** Whether the new instance must be on another cluster than its original, though nothing rules that cluster out. */
+    boolean leavesItsCluster() {
+        return cause == Cause.CRASHES || cause == Cause.FAILBACK || move() != null;
+    }
+
+    /** The uid of the one cluster that will do. */
+    @Nullable
+    String target() {
+        InstanceStatus.Move move = move();
+        return move == null ? null : move.toClusterUid();
     }
 
     InstanceStatus firstStatus(Resources borrowed) {
@@ -28,11 +47,20 @@ record Vacancy(int index, Cause cause, @Nullable Member original, boolean held) 
     String why() {
         if (original == null) return "";
         String because = switch (cause) {
-            case OUTAGE ->
+            case OUTAGE, MISSING ->
                 original.outage() == null ? "it was lost" : original.outage().what();
+            case EVICTION -> Objects.requireNonNull(original.eviction()).why;
+            case UPDATE -> "the workload is at version " + version;
             case CRASHES -> "it keeps crashing";
-            case MISSING, FLAW -> Objects.requireNonNull(original.flaw()).why;
+            case FAILBACK -> Member.Eviction.FAILBACK.why;
         };
-        return " in place of " + original.instance().metadata().name() + ", because " + because;
+        return " in place of " + original.name() + ", because " + because;
+    }
+
+    private InstanceStatus.@Nullable Move move() {
+        boolean asked = cause == Cause.EVICTION
+                && original != null
+                && (original.eviction() == Member.Eviction.MOVED || original.eviction() == Member.Eviction.FAILBACK);
+        return asked && original != null ? original.instance().status().move() : null;
     }
 }

@@ -57,6 +57,20 @@ public final class WorkloadCommands {
         return Decision.of(changes, Reply.Effect.DELETING, deleting);
     }
 
+    public static Decision addReplica(Workload current) {
+        if (current.wanted() < WorkloadSpec.MAX_REPLICAS) return scale(current, current.wanted() + 1);
+        return Decision.conflict(
+                "Workload %s has %d replicas, the most there can be.".formatted(current.key(), current.wanted()),
+                "Create another workload.");
+    }
+
+    static Decision beingDeleted(Workload workload) {
+        return Decision.conflict(
+                "Workload %s is being deleted. %s"
+                        .formatted(workload.key(), workload.status().reason()),
+                "Wait until it is gone, or delete it with --force; then create it again.");
+    }
+
     private static Decision create(Situation situation, Workload wanted) {
         int replicas = Objects.requireNonNullElse(wanted.spec().replicas(), 1);
         var workload = new Workload(
@@ -74,23 +88,14 @@ public final class WorkloadCommands {
     }
 
     private static Decision change(Workload current, Metadata metadata, WorkloadSpec asked) {
-        if (current.status().deleting()) {
-            return Decision.conflict(
-                    "Workload %s is being deleted. %s"
-                            .formatted(current.key(), current.status().reason()),
-                    "Wait until it is gone, or delete it with --force; then create it again.");
-        }
+        if (current.status().deleting()) return beingDeleted(current);
         WorkloadSpec spec = asked.replicas() == null ? asked.withReplicas(current.wanted()) : asked;
         boolean specChanged = !spec.equals(current.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(metadata)) return Decision.unchanged(current);
         boolean newVersion = !spec.run().equals(current.spec().run())
                 || !spec.resources().equals(current.spec().resources());
-        WorkloadStatus status = current.status();
-        if (newVersion) {
-            var history = new ArrayList<>(status.history());
-            history.add(current.currentVersion());
-            status = status.withVersions(status.version() + 1, history).withFailure(null);
-        }
+        WorkloadStatus status =
+                newVersion ? RolloutCommands.switched(current, spec.run(), spec.resources()) : current.status();
         var changed = new Workload(current.metadata().changedTo(metadata, specChanged), spec, status);
         return Decision.of(
                 new Changes().save(changed, EventType.WORKLOAD_CHANGED, describe(current, changed)),

@@ -6,10 +6,15 @@ import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
 import dev.muster.model.Failover;
+import dev.muster.model.RolloutStatus;
 import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,37 +23,40 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkloadUpkeep {
     private final Roster roster;
-    private final List<Change> changes;
-    private final List<Vacancy> vacancies;
     private final @Nullable Instant pausedUntil;
+    private final List<Change> changes;
+    private List<Vacancy> vacancies = List.of();
+    private @Nullable Instant rolloutDue;
 
     public WorkloadUpkeep(Situation situation, Workload workload) {
         roster = Roster.of(situation, workload);
         pausedUntil = Backoff.pausedUntil(workload, situation.now());
-        List<Change> pruning = Pruning.of(roster);
-        vacancies = pruning.isEmpty() ? Vacancies.of(roster) : List.of();
-        if (workload.status().deleting() && roster.slots().isEmpty()) {
-            changes = new Changes()
-                    .remove(workload, EventType.WORKLOAD_DELETED, "Deleted; all its instances have stopped.")
-                    .list();
-        } else {
-            changes = pruning.isEmpty() ? InPlace.fill(roster, vacancies) : pruning;
-        }
+        changes = firstStep();
     }
 
     public List<Change> changes() {
         return changes;
     }
 
-    /** Moves away from crashes rule out clusters that the other vacancies may use, so they are asked for apart. */
     public Optional<Opening> opening() {
-        List<Vacancy> due = vacancies.stream().filter(this::isForScheduler).toList();
-        List<Vacancy> unrestricted = due.stream()
-                .filter(vacancy -> vacancy.cause() != Vacancy.Cause.CRASHES)
-                .toList();
-        return due.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Opening(roster, unrestricted.isEmpty() ? due : unrestricted));
+        List<Vacancy> due = vacancies.isEmpty()
+                ? Failback.of(roster).flatMap(Failback::vacancy).stream().toList()
+                : vacancies.stream().filter(this::isForScheduler).toList();
+        return due.isEmpty() ? Optional.empty() : Optional.of(new Opening(roster, due));
+    }
+
+    /** Whether replicas are missing that the quota has no room for. */
+    public boolean isOverQuota() {
+        int missing = roster.workload().wanted() - roster.filled().size();
+        return missing > 0 && Quotas.allowance(roster.situation().fleet(), roster.workload()) < missing;
+    }
+
+    /** The uids of the clusters whose room an update waits for, since it may not go to others. */
+    public Set<String> awaitedClusters() {
+        return confined()
+                .map(vacancy ->
+                        Objects.requireNonNull(vacancy.original()).cluster().uid())
+                .collect(Collectors.toSet());
     }
 
     /**
@@ -57,16 +65,52 @@ public final class WorkloadUpkeep {
      * @param unplaced what the schedulers last said, if they could not fill the opening
      */
     public Review report(@Nullable Wait unplaced) {
-        return new Review(
-                new Progress(roster, vacancies, pausedUntil).changes(unplaced),
-                Review.earlier(roster.nextFailover(), pausedUntil));
+        Optional<Wait> wait = new Obstacles(
+                        roster, vacancies, confined().findFirst().orElse(null), pausedUntil, isOverQuota(), unplaced)
+                .first();
+        Instant again = Review.earlier(
+                Review.earlier(roster.nextFailover(), pausedUntil),
+                Review.earlier(
+                        rolloutDue, Failback.of(roster).map(Failback::nextLook).orElse(null)));
+        return new Review(new Progress(roster).changes(wait.orElse(null)), again);
     }
 
+    private List<Change> firstStep() {
+        Workload workload = roster.workload();
+        if (workload.status().deleting() && roster.slots().isEmpty()) {
+            return new Changes()
+                    .remove(workload, EventType.WORKLOAD_DELETED, "Deleted; all its instances have stopped.")
+                    .list();
+        }
+        List<Change> pruning = Pruning.of(roster);
+        if (!pruning.isEmpty()) return pruning;
+        Review rollout = RolloutUpkeep.review(roster);
+        if (!rollout.changes().isEmpty()) return rollout.changes();
+        rolloutDue = rollout.again();
+        vacancies = Vacancies.of(roster);
+        return InPlace.fill(roster, vacancies);
+    }
+
+    private Stream<Vacancy> confined() {
+        return vacancies.stream()
+                .filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE && !isForScheduler(vacancy));
+    }
+
+    /** An update stays on its cluster when the instance is pinned, and while other clusters wait for their wave. */
     private boolean isForScheduler(Vacancy vacancy) {
+        RolloutStatus rollout = roster.workload().status().rollout();
         return switch (vacancy.cause()) {
             case MISSING, CRASHES -> pausedUntil == null;
-            case OUTAGE -> true;
-            case FLAW -> roster.mode() != Failover.Mode.NEVER;
+            case OUTAGE, EVICTION, FAILBACK -> true;
+            case UPDATE ->
+                roster.mode() != Failover.Mode.NEVER
+                        && (rollout == null
+                                || rollout.wave()
+                                        >= roster.workload()
+                                                .spec()
+                                                .rollout()
+                                                .waves()
+                                                .size());
         };
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.core.ApplyOrder;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.model.Applied;
@@ -13,6 +14,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plan;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
@@ -30,7 +32,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,18 +58,26 @@ final class Applier {
         this.apply = apply;
     }
 
+    Future<Outcome<Plan>> plan() {
+        return check().<Future<Outcome<Plan>>>map(invalid -> Future.succeededFuture(new Outcome.Refused<>(invalid)))
+                .orElseGet(() -> term.studio().plan(apply.manifests()));
+    }
+
     Future<Outcome<Applied>> run() {
+        if (apply.terms().dryRun())
+            return plan().map(planned -> planned.then(plan -> new Outcome.Ok<>(asApplied(plan))));
         Optional<Problem> invalid = check();
         if (invalid.isPresent()) return Future.succeededFuture(new Outcome.Refused<>(invalid.get()));
+        List<Resource> resources =
+                apply.manifests().stream().map(Manifest::resource).toList();
         Future<Void> done = Future.succeededFuture();
-        for (Kind kind : Kind.values()) {
-            List<Integer> positions = IntStream.range(0, apply.manifests().size())
-                    .filter(i -> apply.manifests().get(i).resource().kind() == kind)
-                    .boxed()
-                    .toList();
-            if (kind == Kind.WORKLOAD && !positions.isEmpty()) done = done.compose(before -> awaitClusters());
-            for (int from = 0; from < positions.size(); from += WINDOW) {
-                List<Integer> window = positions.subList(from, Math.min(positions.size(), from + WINDOW));
+        Kind previous = null;
+        for (List<Integer> stage : ApplyOrder.stages(resources)) {
+            Kind kind = resources.get(stage.get(0)).kind();
+            if (kind == Kind.WORKLOAD && previous == Kind.CLUSTER) done = done.compose(before -> awaitClusters());
+            previous = kind;
+            for (int from = 0; from < stage.size(); from += WINDOW) {
+                List<Integer> window = stage.subList(from, Math.min(stage.size(), from + WINDOW));
                 done = done.compose(before -> interruption != null
                         ? Future.succeededFuture()
                         : Future.all(window.stream().map(this::put).toList()).mapEmpty());
@@ -77,6 +86,20 @@ final class Applier {
         return done.map(all -> interruption != null
                 ? new Outcome.Refused<>(interruption)
                 : new Outcome.Ok<>(new Applied(List.copyOf(items.values()), warnings)));
+    }
+
+    private static Applied asApplied(Plan plan) {
+        return new Applied(
+                plan.items().stream()
+                        .map(item -> new Applied.Item(
+                                item.kind(),
+                                item.namespace(),
+                                item.name(),
+                                item.result(),
+                                item.warnings(),
+                                item.problem()))
+                        .toList(),
+                plan.warnings());
     }
 
     private Optional<Problem> check() {
@@ -110,37 +133,22 @@ final class Applier {
                         position == 0 ? whole.key() : position + " of " + whole.key(), whole.fingerprint());
         return term.writer()
                 .write(new ControllerBus.Write(new Command.Put(manifest.resource(), false), apply.terms(), part))
-                .andThen(result -> items.put(
-                        position,
-                        result.result().fold(reply -> taken(manifest, reply), problem -> refused(manifest, problem))));
+                .andThen(result -> {
+                    items.put(position, item(manifest, result.result()));
+                    if (result.result() instanceof Outcome.Refused<Reply> refused)
+                        noteTrouble(manifest.resource(), refused.problem());
+                });
     }
 
-    private static Applied.Item taken(Manifest manifest, Reply reply) {
-        Applied.Result result = switch (reply.effect()) {
-            case CREATED -> Applied.Result.CREATED;
-            case UNCHANGED -> Applied.Result.UNCHANGED;
-            default -> Applied.Result.CHANGED;
-        };
-        return item(manifest, result, reply.warnings(), null);
-    }
-
-    /** Trouble that is not about the document ends the apply, so that the client knows to send it again. */
-    private Applied.Item refused(Manifest manifest, Problem problem) {
-        switch (problem.code()) {
-            case IDEMPOTENCY_KEY_REUSED -> interruption = problem;
-            case UNAVAILABLE, OUTCOME_UNKNOWN, OVERLOADED ->
-                interruption = Troubles.outcomeUnknown("The apply was cut short at %s %s: %s"
-                        .formatted(
-                                Spelling.of(manifest.resource().kind()),
-                                manifest.resource().key(),
-                                problem.detail()));
-            default -> {}
-        }
-        return item(manifest, Applied.Result.REFUSED, List.of(), problem);
-    }
-
-    private static Applied.Item item(
-            Manifest manifest, Applied.Result result, List<String> more, @Nullable Problem problem) {
+    static Applied.Item item(Manifest manifest, Outcome<Reply> outcome) {
+        Applied.Result result = outcome.fold(
+                reply -> switch (reply.effect()) {
+                    case CREATED -> Applied.Result.CREATED;
+                    case UNCHANGED -> Applied.Result.UNCHANGED;
+                    default -> Applied.Result.CHANGED;
+                },
+                problem -> Applied.Result.REFUSED);
+        List<String> more = outcome.<List<String>>fold(Reply::warnings, problem -> List.of());
         Metadata metadata = manifest.resource().metadata();
         return new Applied.Item(
                 manifest.resource().kind(),
@@ -148,7 +156,18 @@ final class Applier {
                 metadata.name(),
                 result,
                 Stream.concat(manifest.warnings().stream(), more.stream()).toList(),
-                problem);
+                outcome instanceof Outcome.Refused<Reply> refused ? refused.problem() : null);
+    }
+
+    /** Trouble that is not about the document ends the apply, so that the client knows to send it again. */
+    private void noteTrouble(Resource resource, Problem problem) {
+        switch (problem.code()) {
+            case IDEMPOTENCY_KEY_REUSED -> interruption = problem;
+            case UNAVAILABLE, OUTCOME_UNKNOWN, OVERLOADED ->
+                interruption = Troubles.outcomeUnknown("The apply was cut short at %s %s: %s"
+                        .formatted(Spelling.of(resource.kind()), resource.key(), problem.detail()));
+            default -> {}
+        }
     }
 
     private Future<Void> awaitClusters() {
@@ -157,11 +176,6 @@ final class Applier {
                         && (item.result() == Applied.Result.CREATED || item.result() == Applied.Result.CHANGED))
                 .toList();
         if (written.isEmpty() || interruption != null) return Future.succeededFuture();
-        if (apply.terms().dryRun()) {
-            warnings.add(
-                    "A dry run places workloads on the clusters as they are now, without the new and changed ones.");
-            return Future.succeededFuture();
-        }
         Deque<Key> pending = written.stream()
                 .map(item -> new Key(item.namespace(), item.name()))
                 .collect(Collectors.toCollection(ArrayDeque::new));

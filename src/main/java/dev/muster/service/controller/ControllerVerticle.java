@@ -52,7 +52,8 @@ public final class ControllerVerticle extends VerticleBase {
                 providers.all().stream()
                         .filter(Provider::selfReporting)
                         .map(Provider::name)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                settings.dispatchers().names());
     }
 
     @Override
@@ -68,6 +69,11 @@ public final class ControllerVerticle extends VerticleBase {
                                 bus, patch -> during(current -> current.writer().patch(patch))),
                         ControllerBus.APPLY.serve(
                                 bus, apply -> during(current -> new Applier(vertx, current, apply).run())),
+                        ControllerBus.PLAN.serve(
+                                bus, apply -> during(current -> new Applier(vertx, current, apply).plan())),
+                        ControllerBus.EXPLAIN.serve(
+                                bus,
+                                question -> during(current -> current.studio().explain(question))),
                         ControllerBus.OBSERVE.serve(
                                 bus,
                                 news -> term == null

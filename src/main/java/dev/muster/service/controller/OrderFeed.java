@@ -2,7 +2,6 @@ package dev.muster.service.controller;
 
 import dev.muster.bus.DispatcherBus;
 import dev.muster.core.Order;
-import dev.muster.core.cluster.Homes;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
 import java.time.Duration;
@@ -10,12 +9,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Carries committed orders to the dispatcher, in sequence, and starts afresh whenever a message may have been lost. */
+/** Carries committed orders to one dispatcher, in sequence, and starts afresh whenever a message may have been lost. */
 final class OrderFeed {
     private static final Duration CHECK_EVERY = Duration.ofSeconds(5);
     private static final int MOST_WAITING = 2_000_000;
 
     private final EventBus bus;
+    private final String dispatcher;
     private final String installation;
     private final long epoch;
     private final Runnable askForAll;
@@ -33,8 +33,9 @@ final class OrderFeed {
         CLOSED
     }
 
-    OrderFeed(EventBus bus, String installation, long epoch, Runnable askForAll) {
+    OrderFeed(EventBus bus, String dispatcher, String installation, long epoch, Runnable askForAll) {
         this.bus = bus;
+        this.dispatcher = dispatcher;
         this.installation = installation;
         this.epoch = epoch;
         this.askForAll = askForAll;
@@ -85,7 +86,7 @@ final class OrderFeed {
     private Future<Boolean> ask(long number, List<Order> orders) {
         sending = true;
         return DispatcherBus.ORDERS
-                .of(Homes.DISPATCHER)
+                .of(dispatcher)
                 .ask(bus, new DispatcherBus.Orders(installation, epoch, number, orders))
                 .andThen(result -> sending = false);
     }

@@ -21,7 +21,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,7 +43,8 @@ final class Term {
     private final long epoch;
     private final ProfileCourier courier;
     private final Consumer<String> onEnd;
-    private final OrderFeed orders;
+    private final Map<String, OrderFeed> feeds = new LinkedHashMap<>();
+    private final Studio studio;
     private final Waiters waiters = new Waiters();
     private final Writer writer;
     private Promise<Void> nextCommit = Promise.promise();
@@ -64,7 +67,12 @@ final class Term {
         this.epoch = epoch;
         this.courier = courier;
         this.onEnd = onEnd;
-        orders = new OrderFeed(vertx.eventBus(), installation, epoch, controller::resendOrders);
+        for (String dispatcher : controller.situation().policy().dispatchers()) {
+            feeds.put(
+                    dispatcher,
+                    new OrderFeed(vertx.eventBus(), dispatcher, installation, epoch, controller::resendOrders));
+        }
+        studio = new Studio(vertx, controller);
         writer = new Writer(vertx.eventBus(), this);
     }
 
@@ -79,6 +87,10 @@ final class Term {
 
     Writer writer() {
         return writer;
+    }
+
+    Studio studio() {
+        return studio;
     }
 
     /** For reading only: what changes it must go through this term. */
@@ -119,7 +131,7 @@ final class Term {
         if (ended != null) return;
         ended = why;
         vertx.cancelTimer(ticker);
-        orders.close();
+        feeds.values().forEach(OrderFeed::close);
         onEnd.accept(why);
         if (inFlight != null && !inFlight.writes().isEmpty()) {
             inFlight.responses()
@@ -150,7 +162,7 @@ final class Term {
     private void tick() {
         Instant now = now();
         if (inFlight == null || storeAsked.plus(CHECK_EVERY).isAfter(now)) controller.tick(now);
-        orders.tick(now);
+        feeds.values().forEach(feed -> feed.tick(now));
     }
 
     /** Runs after the messages that have already arrived, so that they share a batch. */
@@ -176,7 +188,6 @@ final class Term {
     private void inquire(List<Inquiry> inquiries) {
         List<Future<Answer>> answers = inquiries.stream()
                 .map(inquiry -> SchedulerBus.PLACE
-                        .of(inquiry.scheduler())
                         .ask(vertx.eventBus(), inquiry)
                         .otherwise(cause -> new Answer.Failed(String.valueOf(cause.getMessage()))))
                 .toList();
@@ -211,6 +222,12 @@ final class Term {
         Batch.FollowUps followUps = batch.followUps();
         followUps.profiles().forEach(courier::deliver);
         followUps.rechecks().forEach(courier::recheck);
-        orders.add(followUps.orders(), followUps.ordersAfresh());
+        feeds.forEach((dispatcher, feed) ->
+                feed.add(followUps.orders().getOrDefault(dispatcher, List.of()), followUps.ordersAfresh()));
+        if (followUps.schedulers() != null) {
+            SchedulerBus.LINEUP
+                    .ask(vertx.eventBus(), new SchedulerBus.Lineup(followUps.schedulers()))
+                    .onFailure(cause -> end("The schedulers could not be reached: " + cause.getMessage()));
+        }
     }
 }

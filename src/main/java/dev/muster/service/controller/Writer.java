@@ -1,10 +1,12 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
+import dev.muster.core.rehearsal.MoveCheck;
 import dev.muster.format.MergePatch;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
@@ -38,7 +40,17 @@ final class Writer {
 
     Future<Outcome<Reply>> write(ControllerBus.Write write) {
         return once(
-                write.idempotency(), write.terms(), receipts -> term.submit(write.command(), write.terms(), receipts));
+                write.idempotency(),
+                write.terms(),
+                receipts -> checked(write.command())
+                        .compose(check -> check.fold(
+                                passed -> term.submit(write.command(), write.terms(), receipts), Writer::refuse)));
+    }
+
+    private Future<Outcome<Empty>> checked(Command command) {
+        return MoveCheck.isNeededFor(command)
+                ? term.studio().checkMove((Command.Targeted) command)
+                : Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE));
     }
 
     Future<Outcome<Reply>> patch(ControllerBus.Patch patch) {

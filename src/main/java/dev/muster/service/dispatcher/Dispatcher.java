@@ -91,10 +91,10 @@ final class Dispatcher {
         switchboard.plan(lane);
         if (order instanceof Order.Leave leave) {
             outbox.drop(lane.cluster(), leave.instanceUid());
-        } else if (order instanceof Order.Untrack) {
+        } else if (order instanceof Order.Untrack || order instanceof Order.HandOver) {
             lanes.remove(order.clusterUid());
             outbox.drop(lane.cluster());
-            lane.forget();
+            if (order instanceof Order.Untrack) lane.forget();
         }
     }
 }

@@ -9,19 +9,20 @@ import io.vertx.core.eventbus.EventBus;
 
 /** Serves {@link DispatcherBus} under its name. */
 public final class DispatcherVerticle extends VerticleBase {
-    public static final String NAME = "dispatcher-1";
 
     private static final int MOST_CALLS = 8192;
 
+    private final String name;
     private final Settings settings;
     private final Providers providers;
     private final int mostCalls;
 
-    public DispatcherVerticle(Settings settings, Providers providers) {
-        this(settings, providers, MOST_CALLS);
+    public DispatcherVerticle(String name, Settings settings, Providers providers) {
+        this(name, settings, providers, MOST_CALLS);
     }
 
-    DispatcherVerticle(Settings settings, Providers providers, int mostCalls) {
+    DispatcherVerticle(String name, Settings settings, Providers providers, int mostCalls) {
+        this.name = name;
         this.settings = settings;
         this.providers = providers;
         this.mostCalls = mostCalls;
@@ -33,7 +34,7 @@ public final class DispatcherVerticle extends VerticleBase {
         var logs = new LogReader(settings.collector().timeout(), dispatcher::lane);
         EventBus bus = vertx.eventBus();
         return Future.all(
-                DispatcherBus.ORDERS.of(NAME).serve(bus, dispatcher::take),
-                DispatcherBus.LOGS.of(NAME).serve(bus, logs::read));
+                DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),
+                DispatcherBus.LOGS.of(name).serve(bus, logs::read));
     }
 }

@@ -1,11 +1,8 @@
 package dev.muster.service.store;
 
-import dev.muster.model.Cluster;
-import dev.muster.model.Instance;
 import dev.muster.model.LabelTest;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
-import dev.muster.model.Workload;
 import io.vertx.sqlclient.Tuple;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -61,12 +58,7 @@ final class Columns {
     }
 
     static String phase(Resource resource) {
-        return Spelling.of(
-                switch (resource.kind()) {
-                    case CLUSTER -> ((Cluster) resource).status().phase();
-                    case WORKLOAD -> ((Workload) resource).status().phase();
-                    case INSTANCE -> ((Instance) resource).status().phase();
-                });
+        return Spelling.of(resource.phase());
     }
 
     static String digest(String key) {

@@ -254,7 +254,8 @@ class DispatcherTest {
     private void deploy(Duration timeout, int mostCalls) {
         await(ControllerBus.OBSERVE.serve(vertx.eventBus(), this::observe));
         Settings settings = Samples.settings(Duration.ofMillis(10), timeout, new Settings.Providers.Fake(false, null));
-        await(vertx.deployVerticle(new DispatcherVerticle(settings, new Providers(List.of(sites)), mostCalls)));
+        await(vertx.deployVerticle(
+                new DispatcherVerticle("dispatcher-1", settings, new Providers(List.of(sites)), mostCalls)));
     }
 
     private Future<ControllerBus.Acknowledgement> observe(ControllerBus.News news) {
@@ -274,13 +275,13 @@ class DispatcherTest {
 
     private boolean send(long epoch, long number, Order... orders) {
         return await(DispatcherBus.ORDERS
-                .of(DispatcherVerticle.NAME)
+                .of("dispatcher-1")
                 .ask(vertx.eventBus(), new DispatcherBus.Orders("test", epoch, number, List.of(orders))));
     }
 
     private String logs(String cluster) {
         var query = new DispatcherBus.LogQuery(cluster + "-uid", Samples.berth("a", null), 7);
-        return await(DispatcherBus.LOGS.of(DispatcherVerticle.NAME).ask(vertx.eventBus(), query))
+        return await(DispatcherBus.LOGS.of("dispatcher-1").ask(vertx.eventBus(), query))
                 .fold(text -> text, problem -> problem.code() + " " + problem.detail());
     }
 

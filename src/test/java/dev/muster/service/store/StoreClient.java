@@ -98,7 +98,8 @@ final class StoreClient implements AutoCloseable {
     static Instance instance(Key key, String workload, String cluster, Map<String, String> labels) {
         return new Instance(
                 Metadata.of(key, labels).created("uid-" + key.name(), Instant.EPOCH),
-                new InstanceSpec(workload, "w", 0, 1, cluster, "default", "c", "node-1", Resources.NONE),
+                new InstanceSpec(
+                        workload, "w", 0, 1, cluster, "default", "c", "node-1", Resources.NONE, List.of(), null, null),
                 InstanceStatus.SCHEDULED);
     }
 

@@ -1,0 +1,91 @@
+package dev.muster.core.rehearsal;
+
+import dev.muster.core.ApplyOrder;
+import dev.muster.core.Command;
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Fleet;
+import dev.muster.model.Cluster;
+import dev.muster.model.Instance;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Plan;
+import dev.muster.model.Resource;
+import dev.muster.model.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an apply would do.
+ *
+ * @param steps one for each resource, in their order
+ */
+public record Forecast(
+        List<Step> steps,
+        List<Plan.Instances> starts,
+        List<Plan.Instances> stops,
+        List<Plan.Waiting> waiting,
+        List<String> warnings) {
+    /** The resource as it is stored now, if it is, and the reply to its put. */
+    public record Step(@Nullable Resource before, Outcome<Reply> reply) {}
+
+    public static Forecast of(Rehearsal rehearsal, List<Resource> resources) {
+        Fleet fleet = rehearsal.situation().fleet();
+        var steps = new TreeMap<Integer, Step>();
+        List<Optional<? extends Resource>> before = resources.stream()
+                .<Optional<? extends Resource>>map(resource -> fleet.find(resource.kind(), resource.key()))
+                .toList();
+        for (List<Integer> stage : ApplyOrder.stages(resources)) {
+            List<Outcome<Reply>> replies = rehearsal.run(stage.stream()
+                    .<Command>map(position -> new Command.Put(resources.get(position), false))
+                    .toList());
+            for (int i = 0; i < stage.size(); i++)
+                steps.put(stage.get(i), new Step(before.get(stage.get(i)).orElse(null), replies.get(i)));
+        }
+        rehearsal.finishRollouts();
+        var warnings = new ArrayList<String>();
+        boolean newCluster = IntStream.range(0, resources.size())
+                .anyMatch(i ->
+                        resources.get(i) instanceof Cluster && before.get(i).isEmpty());
+        if (newCluster && resources.stream().anyMatch(Workload.class::isInstance))
+            warnings.add("New clusters are taken to be Ready, with the capacity that they declare and no other.");
+        if (rehearsal.wasCutShort())
+            warnings.add("Working this out took too long, so only the first of the starts and stops are shown.");
+        return new Forecast(
+                List.copyOf(steps.values()),
+                counted(rehearsal.started()),
+                counted(rehearsal.stopped()),
+                waiting(rehearsal),
+                warnings);
+    }
+
+    private static List<Plan.Instances> counted(Collection<Instance> instances) {
+        var counts = new TreeMap<Key, Map<Key, Integer>>();
+        instances.forEach(instance -> counts.computeIfAbsent(instance.workloadKey(), key -> new TreeMap<>())
+                .merge(instance.spec().clusterKey(), 1, Integer::sum));
+        var rows = new ArrayList<Plan.Instances>();
+        counts.forEach((workload, clusters) -> clusters.forEach((cluster, count) -> rows.add(new Plan.Instances(
+                workload.namespace(), workload.name(), cluster.name(), cluster.namespace(), count))));
+        return rows;
+    }
+
+    private static List<Plan.Waiting> waiting(Rehearsal rehearsal) {
+        return rehearsal
+                .touchedWorkloads()
+                .filter(workload -> workload.status().code() != null)
+                .sorted(Comparator.comparing(Workload::key))
+                .map(workload -> new Plan.Waiting(
+                        workload.metadata().namespace(),
+                        workload.metadata().name(),
+                        Objects.requireNonNull(workload.status().code()),
+                        workload.status().reason()))
+                .toList();
+    }
+}

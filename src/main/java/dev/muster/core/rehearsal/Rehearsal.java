@@ -1,0 +1,193 @@
+package dev.muster.core.rehearsal;
+
+import dev.muster.core.Command;
+import dev.muster.core.Observation;
+import dev.muster.core.Reply;
+import dev.muster.core.Snapshot;
+import dev.muster.core.Terms;
+import dev.muster.core.control.Batch;
+import dev.muster.core.control.Controller;
+import dev.muster.core.control.Request;
+import dev.muster.core.fleet.Policy;
+import dev.muster.core.fleet.Situation;
+import dev.muster.core.placement.Inquiry;
+import dev.muster.core.placement.Pool;
+import dev.muster.model.Event;
+import dev.muster.model.Health;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceSpec;
+import dev.muster.model.InstanceStatus;
+import dev.muster.model.Key;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import dev.muster.model.Profile;
+import dev.muster.model.Ref;
+import dev.muster.model.Resource;
+import dev.muster.model.RolloutStatus;
+import dev.muster.model.Sighting;
+import dev.muster.model.WaitCode;
+import dev.muster.model.Workload;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * A controller of its own over a snapshot, in a world where nothing new goes wrong: a new cluster is ready with its
+ * declared capacity, and on a cluster that is in contact every start turns ready and every stop is confirmed. Every
+ * pool is searched by the built-in rules.
+ */
+public final class Rehearsal {
+    private final Controller controller;
+    private final BooleanSupplier outOfTime;
+    private final Map<String, Pool> pools = new HashMap<>();
+    private final Map<Long, Outcome<Reply>> replies = new HashMap<>();
+    private final Map<String, Instance> started = new LinkedHashMap<>();
+    private final Map<String, Instance> stopped = new LinkedHashMap<>();
+    private final Set<Key> touched = new LinkedHashSet<>();
+    private Instant now;
+    private long tickets;
+    private boolean cutShort;
+
+    /** What is under way in the snapshot finishes first, and is not counted. */
+    public Rehearsal(Snapshot snapshot, Policy policy, Instant now, BooleanSupplier outOfTime) {
+        this.now = now;
+        this.outOfTime = outOfTime;
+        controller = new Controller(snapshot, policy, ~snapshot.revision(), now);
+        snapshot.resources().stream().filter(Instance.class::isInstance).forEach(resource -> play((Instance) resource));
+        settle();
+        started.clear();
+        stopped.clear();
+        touched.clear();
+    }
+
+    public Situation situation() {
+        return controller.situation();
+    }
+
+    /** Whether time ran out, so that what it shows is only the beginning. */
+    public boolean wasCutShort() {
+        return cutShort;
+    }
+
+    public Optional<Problem> check(Resource resource) {
+        return controller.check(resource);
+    }
+
+    /** Submits them together, and lets all that follows happen. */
+    public List<Outcome<Reply>> run(List<Command> commands) {
+        long first = tickets + 1;
+        commands.forEach(command -> controller.submit(new Request(++tickets, command, Terms.of(Event.MUSTER)), now));
+        settle();
+        return LongStream.rangeClosed(first, tickets)
+                .mapToObj(ticket -> Objects.requireNonNull(replies.get(ticket)))
+                .toList();
+    }
+
+    /** Lets the soak times of the workloads that were touched pass. */
+    public void finishRollouts() {
+        while (!cutShort) {
+            Optional<Instant> next = touchedWorkloads()
+                    .map(workload -> workload.status().rollout())
+                    .filter(Objects::nonNull)
+                    .map(RolloutStatus::soakingUntil)
+                    .filter(until -> until != null && until.isAfter(now))
+                    .min(Comparator.naturalOrder());
+            if (next.isEmpty()) return;
+            now = next.get();
+            controller.tick(now);
+            settle();
+        }
+    }
+
+    public Collection<Instance> started() {
+        return started.values();
+    }
+
+    public Collection<Instance> stopped() {
+        return stopped.values();
+    }
+
+    public Stream<Workload> touchedWorkloads() {
+        return touched.stream().flatMap(key -> situation().fleet().workload(key).stream());
+    }
+
+    /** Every command gets its reply; only what follows from them is cut short. */
+    private void settle() {
+        while (turn()) {
+            if (replies.size() == tickets && outOfTime.getAsBoolean()) {
+                cutShort = true;
+                return;
+            }
+        }
+    }
+
+    private boolean turn() {
+        List<Inquiry> inquiries = controller.takeInquiries(now);
+        if (!inquiries.isEmpty()) {
+            controller.answer(
+                    inquiries.stream()
+                            .map(inquiry -> pools.computeIfAbsent(inquiry.scheduler(), name -> new Pool())
+                                    .answer(inquiry))
+                            .toList(),
+                    now);
+        }
+        Batch batch = controller.takeBatch(now);
+        batch.responses().forEach(response -> replies.put(response.ticket(), response.reply()));
+        batch.followUps().profiles().forEach(this::accept);
+        for (Resource resource : batch.writes().saved()) {
+            if (resource instanceof Workload) touched.add(resource.key());
+            if (resource instanceof Instance instance) note(instance);
+        }
+        return !inquiries.isEmpty() || !batch.isEmpty();
+    }
+
+    private void accept(Profile profile) {
+        controller.observe(new Observation.ProfileAccepted(profile.cluster(), profile.revision()), now);
+        situation()
+                .fleet()
+                .cluster(profile.cluster().uid())
+                .filter(cluster -> cluster.status().health().state() == Health.State.UNKNOWN)
+                .ifPresent(cluster -> controller.observe(
+                        new Observation.HealthReported(cluster.key(), null, Health.State.READY, ""), now));
+    }
+
+    private void note(Instance instance) {
+        if (instance.phase() == InstancePhase.SCHEDULED && !instance.status().outOfContact())
+            started.put(instance.uid(), instance);
+        if (instance.phase() == InstancePhase.STOPPING && started.remove(instance.uid()) == null)
+            stopped.put(instance.uid(), instance);
+        play(instance);
+    }
+
+    /** An instance of a rollout that has stalled, like one that crashes, has had its chance. */
+    private void play(Instance instance) {
+        InstanceStatus status = instance.status();
+        if (status.ready() || status.outOfContact()) return;
+        boolean stalled = status.phase() != InstancePhase.SCHEDULED
+                && situation()
+                        .fleet()
+                        .workloadOf(instance)
+                        .filter(workload -> workload.status().code() == WaitCode.ROLLOUT_STALLED)
+                        .isPresent();
+        boolean starts = status.phase().isActive() && status.crashes() == 0 && !stalled;
+        if (!starts && status.phase() != InstancePhase.STOPPING) return;
+        InstanceSpec spec = instance.spec();
+        Sighting seen = Sighting.of(instance.uid(), starts ? InstancePhase.RUNNING : InstancePhase.STOPPED, starts);
+        controller.observe(
+                new Observation.InstancesSeen(
+                        new Ref(spec.clusterNamespace(), spec.cluster(), spec.clusterUid()), List.of(seen)),
+                now);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.muster.core.workload;
+
+import dev.muster.core.fleet.Fleet;
+import dev.muster.core.placement.Constraints;
+import dev.muster.core.placement.Fence;
+import dev.muster.model.Cluster;
+import dev.muster.model.Instance;
+import dev.muster.model.Key;
+import dev.muster.model.Placement;
+import dev.muster.model.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns {@code with} and {@code awayFrom} into fences around the places where those workloads now are. */
+final class Neighbourhood {
+    private Neighbourhood() {}
+
+    /** Keeping away holds both ways when placing, but only the workload that asked for it is moved. */
+    static List<Fence> fences(Fleet fleet, Workload workload) {
+        Placement placement = workload.spec().placement();
+        Set<Key> followers = fleet.followersOf(workload.key());
+        if (followers.isEmpty() && placement.neighbours().isEmpty()) return List.of();
+        String namespace = workload.metadata().namespace();
+        var fences = new ArrayList<Fence>();
+        placement
+                .with()
+                .forEach(rule -> fences.add(Constraints.fence(
+                        rule.by(), clustersOf(fleet, new Key(namespace, rule.workload())), true, true)));
+        placement
+                .awayFrom()
+                .forEach(rule -> fences.add(Constraints.fence(
+                        rule.by(), clustersOf(fleet, new Key(namespace, rule.workload())), false, true)));
+        for (Key follower : followers) {
+            fleet.workload(follower).stream()
+                    .flatMap(other -> other.spec().placement().awayFrom().stream())
+                    .filter(rule -> rule.workload().equals(workload.metadata().name()))
+                    .forEach(rule ->
+                            fences.add(Constraints.fence(rule.by(), clustersOf(fleet, follower), false, false)));
+        }
+        return List.copyOf(fences);
+    }
+
+    private static Stream<Cluster> clustersOf(Fleet fleet, Key workload) {
+        return fleet.workload(workload).stream()
+                .flatMap(found -> fleet.instancesOf(found).stream())
+                .filter(Instance::isPresent)
+                .map(fleet::clusterOf);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.muster.format;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.muster.model.Plan;
+import dev.muster.model.Resource;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that a user can set, and in which two states of a resource differ. A list counts as one value. */
+public final class Differences {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final List<String> SETTABLE = List.of("metadata.labels", "metadata.annotations", "spec");
+
+    private Differences() {}
+
+    public static List<Plan.Difference> between(Resource before, Resource after) {
+        JsonNode was = tree(before);
+        JsonNode is = tree(after);
+        var found = new ArrayList<Plan.Difference>();
+        for (String path : SETTABLE) {
+            String pointer = "/" + path.replace('.', '/');
+            compare(path, was.at(pointer), is.at(pointer), found);
+        }
+        return found;
+    }
+
+    private static void compare(String path, JsonNode was, JsonNode is, List<Plan.Difference> found) {
+        if (was.equals(is)) return;
+        if (!was.isObject() && !is.isObject()) {
+            found.add(new Plan.Difference(path, text(was), text(is)));
+            return;
+        }
+        var names = new LinkedHashSet<String>();
+        was.fieldNames().forEachRemaining(names::add);
+        is.fieldNames().forEachRemaining(names::add);
+        names.forEach(name -> compare(path + "." + name, was.path(name), is.path(name), found));
+    }
+
+    private static @Nullable String text(JsonNode value) {
+        return value.isMissingNode() ? null : value.toString();
+    }
+
+    private static JsonNode tree(Resource resource) {
+        try {
+            return MAPPER.readTree(Json.show(resource));
+        } catch (JsonProcessingException impossible) {
+            throw new IllegalStateException("Our own JSON did not parse.", impossible);
+        }
+    }
+}
