@@ -1,12 +1,14 @@
 package dev.muster.model;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Something to keep running, as a number of instances. */
 public record Workload(
         Metadata metadata, WorkloadSpec spec, @Default("{}") WorkloadStatus status) implements Resource {
+    /** With this annotation set to {@code true}, a new workload that leaves out its replicas gets none. */
+    public static final String TEMPLATE = "muster/template";
+
     public Workload {
         Require.name("metadata.namespace", metadata.namespace());
         Require.that(
@@ -36,7 +38,9 @@ public record Workload(
 
     /** How many instances should run now. */
     public int wanted() {
-        return status.deleting() ? 0 : Objects.requireNonNullElse(spec.replicas(), 1);
+        if (status.deleting()) return 0;
+        if (spec.replicas() != null) return spec.replicas();
+        return Boolean.parseBoolean(metadata.annotations().get(TEMPLATE)) ? 0 : 1;
     }
 
     /** The workloads that its placement names. */

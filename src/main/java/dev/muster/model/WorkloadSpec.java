@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a user asks for.
  *
- * @param replicas left out, it keeps its stored value, or is 1 in a new workload
+ * @param replicas left out, it keeps its stored value, or is 1 in a new workload that is no {@link Workload#TEMPLATE}
  * @param priority among workloads that wait for room, the higher goes first; nothing is stopped to make room
  */
 public record WorkloadSpec(

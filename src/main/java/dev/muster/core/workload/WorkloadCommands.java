@@ -15,7 +15,6 @@ import dev.muster.model.WorkloadStatus;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 
 /** Creates, changes, scales and deletes workloads. A change that asks for more must also pass {@link Admission}. */
 public final class WorkloadCommands {
@@ -72,7 +71,7 @@ public final class WorkloadCommands {
     }
 
     private static Decision create(Situation situation, Workload wanted) {
-        int replicas = Objects.requireNonNullElse(wanted.spec().replicas(), 1);
+        int replicas = wanted.wanted();
         var workload = new Workload(
                 wanted.metadata().created(situation.ids().next(), situation.now()),
                 wanted.spec().withReplicas(replicas),
