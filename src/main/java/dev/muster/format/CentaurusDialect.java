@@ -43,16 +43,16 @@ final class CentaurusDialect implements Dialect {
 
     @Override
     public boolean recognizes(Node.Fields document) {
-        if (find(document, "apiversion") instanceof Node.Text version)
+        if (document.find("apiversion") instanceof Node.Text version)
             return version.text().strip().toLowerCase(Locale.ROOT).startsWith(GROUP);
-        return find(document, "clusterprofile") != null
-                || find(document, "clusterspec") != null
-                || find(document, "clustername") != null;
+        return document.find("clusterprofile") != null
+                || document.find("clusterspec") != null
+                || document.find("clustername") != null;
     }
 
     @Override
     public List<Resource> read(Node.Fields document, String namespace, Findings findings) {
-        Cluster cluster = find(document, "apiversion") instanceof Node.Text version
+        Cluster cluster = document.find("apiversion") instanceof Node.Text version
                 ? object(document, version, namespace, findings)
                 : profile(document, namespace, findings);
         if (cluster == null) return List.of();
@@ -68,7 +68,7 @@ final class CentaurusDialect implements Dialect {
         if (!version.text().strip().equalsIgnoreCase(GROUP + "v1"))
             findings.error(
                     version.place(), "apiVersion", "must be " + GROUP + "v1; was " + Wording.quoted(version.text()));
-        Node kind = find(document, "kind");
+        Node kind = document.find("kind");
         if (!(kind instanceof Node.Text text
                 && Wording.folded(text.text().strip()).equals("cluster"))) {
             findings.error(
@@ -87,7 +87,7 @@ final class CentaurusDialect implements Dialect {
 
     private static @Nullable Cluster profile(Node.Fields document, String namespace, Findings findings) {
         ClusterProfile profile;
-        if (find(document, "clusterprofile") == null)
+        if (document.find("clusterprofile") == null)
             profile = Codecs.read(document, ClusterProfile.class, Codec.Author.FOREIGN, findings);
         else {
             Wrapped wrapped = Codecs.read(document, Wrapped.class, Codec.Author.FOREIGN, findings);
@@ -115,12 +115,5 @@ final class CentaurusDialect implements Dialect {
                 0,
                 null);
         return new Cluster(metadata, spec.toSpec(), ClusterStatus.NEW);
-    }
-
-    private static @Nullable Node find(Node.Fields fields, String foldedKey) {
-        for (String key : fields.entries().keySet()) {
-            if (Wording.folded(key).equals(foldedKey)) return fields.get(key);
-        }
-        return null;
     }
 }

@@ -10,7 +10,10 @@ interface Codec {
     enum Author {
         /** An unknown field is an error. */
         USER,
-        /** Another system: key case and spaces around values are ignored, one value stands for a list, and an unknown field warns. */
+        /**
+         * Another system: key case and spaces around values are ignored, one value stands for a list, empty text stands
+         * for none, and an unknown field warns.
+         */
         FOREIGN,
         /** Muster, perhaps a newer one: an unknown field is skipped. */
         MUSTER

@@ -24,6 +24,7 @@ final class Codecs {
             Codec scalar = ScalarCodec.of(type);
             if (scalar != null) return scalar;
             if (type == Resources.class) return new AsCapacity();
+            if (type == Node.class) return new Unread();
             if (type.isRecord()) return new RecordCodec(type);
             if (Map.class.isAssignableFrom(type)) return new MapCodec(ANY);
             if (Collection.class.isAssignableFrom(type)) return new ListCodec(ANY, Set.class.isAssignableFrom(type));
@@ -65,6 +66,19 @@ final class Codecs {
             if (value.getClass() == Object.class) throw new IllegalArgumentException("An Object has no fields");
             of(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass())
                     .write(value, form, out);
+        }
+    }
+
+    /** For a field that has several shapes, which its dialect tells apart. */
+    private static final class Unread implements Codec {
+        @Override
+        public Object read(Node node, Author author, Findings findings) {
+            return node;
+        }
+
+        @Override
+        public void write(Object value, Form form, JsonGenerator out) {
+            throw new IllegalArgumentException("A node is only ever read");
         }
     }
 

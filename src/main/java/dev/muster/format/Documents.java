@@ -25,7 +25,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
     static final int MOST_DOCUMENTS = 200_000;
 
     private static final Dialect OURS = new MusterDialect();
-    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), OURS);
+    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), new OrkaDialect(), OURS);
 
     public Documents {
         manifests = List.copyOf(manifests);
@@ -39,7 +39,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         return batch.outcome(sources);
     }
 
-    /** Reads the body of a POST or PUT. It may leave out what the route says, and must not contradict it. */
+    /** Reads the body of a POST or PUT. It may leave out what the route says, and must not contradict it. The namespace is ignored for a kind that has none. */
     public static Outcome<Manifest> readOne(Source source, Kind kind, String namespace, @Nullable String name) {
         var findings = new Findings();
         return readOne(Trees.one(source, findings), kind, namespace, name, findings);
@@ -56,18 +56,27 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
             Node.@Nullable Fields document, Kind kind, String namespace, @Nullable String name, Findings findings) {
         if (document == null) return findings.outcome(null);
         try {
-            Require.name("metadata.namespace", namespace);
+            if (kind.namespaced()) Require.name("metadata.namespace", namespace);
         } catch (InvalidField e) {
             findings.error(Place.NOWHERE, e.field(), String.valueOf(e.getMessage()));
             return findings.outcome(null);
         }
         Dialect dialect = dialectOf(document);
         List<Resource> resources = dialect.read(
-                dialect == OURS ? MusterDialect.completed(document, kind, name) : document, namespace, findings);
-        if (resources.isEmpty()) return findings.outcome(null);
+                dialect == OURS ? MusterDialect.completed(document, kind, name) : document,
+                kind.namespaced() ? namespace : Key.DEFAULT_NAMESPACE,
+                findings);
+        if (resources.size() != 1 && findings.errorCount() == 0)
+            findings.error(
+                    document.place(),
+                    "",
+                    "this document stands for %s, but the URL takes one; send it to apply"
+                            .formatted(Spelling.count(resources.size(), "resource")));
+        if (resources.size() != 1) return findings.outcome(null);
         Resource resource = resources.get(0);
         agree(document, "kind", Spelling.of(resource.kind()), Spelling.of(kind), findings);
-        agree(document, "metadata.namespace", resource.metadata().namespace(), namespace, findings);
+        if (kind.namespaced() && resource.kind().namespaced())
+            agree(document, "metadata.namespace", resource.metadata().namespace(), namespace, findings);
         if (name != null) agree(document, "metadata.name", resource.metadata().name(), name, findings);
         return findings.outcome(new Manifest(resource, findings.takeWarnings()));
     }

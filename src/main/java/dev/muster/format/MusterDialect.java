@@ -32,7 +32,7 @@ final class MusterDialect implements Dialect {
             if (!was.toLowerCase(Locale.ROOT).matches("\"(muster.*|v1)\"")) return List.of();
         }
         if (named == null) {
-            findings.error(document.place(), "kind", "is required; write Cluster or Workload");
+            findings.error(document.place(), "kind", "is required; write Cluster, Workload, Scheduler or Namespace");
             return List.of();
         }
         Kind kind = (Kind) Codecs.of(Kind.class).readAt("kind", named, Codec.Author.USER, findings);
@@ -41,11 +41,23 @@ final class MusterDialect implements Dialect {
         if (body.get("metadata") instanceof Node.Fields given) {
             Node.Fields metadata = given.copy();
             SERVER_OWNED.forEach(metadata.entries()::remove);
-            fill(metadata, "namespace", namespace);
+            if (kind.namespaced()) fill(metadata, "namespace", namespace);
+            else refuseNamespace(metadata, kind, findings);
             body.put("metadata", metadata);
         }
         Resource resource = Codecs.read(body, kind.type(), Codec.Author.USER, findings);
         return resource == null ? List.of() : List.of(resource);
+    }
+
+    /** Empty text is how the stored form, and a generated client, say that there is none. */
+    private static void refuseNamespace(Node.Fields metadata, Kind kind, Findings findings) {
+        Node given = metadata.get("namespace");
+        metadata.entries().remove("namespace");
+        if (given == null || (given instanceof Node.Text text && text.text().isEmpty())) return;
+        findings.error(
+                given.place(),
+                "metadata.namespace",
+                "must be left out, because a " + Spelling.of(kind) + " is in no namespace");
     }
 
     /** Adds what a route says and the document leaves out. */

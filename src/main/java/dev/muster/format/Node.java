@@ -35,6 +35,15 @@ sealed interface Node {
             return entry == null || entry.value() instanceof Null ? null : entry.value();
         }
 
+        /** As {@link #get}, for a key in any of the spellings that {@link Wording#folded} makes this one. */
+        @Nullable
+        Node find(String foldedKey) {
+            for (String key : entries.keySet()) {
+                if (Wording.folded(key).equals(foldedKey)) return get(key);
+            }
+            return null;
+        }
+
         void put(String key, Node value) {
             entries.put(key, new Entry(value, value.place()));
         }

@@ -2,7 +2,9 @@ package dev.muster.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.muster.format.RecordPlan.Field;
+import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Metadata;
 import dev.muster.model.Resource;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class RecordCodec implements Codec {
         for (Field field : plan().fields(form)) {
             Object value = field.of(record);
             if (value == null || isLeftOut(field, value, form)) continue;
+            if (form == Form.PUBLIC && isAbsentNamespace(record, field)) continue;
             out.writeFieldName(field.label());
             field.codec().write(value, form, out);
         }
@@ -60,6 +63,12 @@ final class RecordCodec implements Codec {
             if (value != null && !isLeftOut(field, value, form)) return false;
         }
         return true;
+    }
+
+    private static boolean isAbsentNamespace(Object record, Field field) {
+        return record instanceof Metadata metadata
+                && metadata.namespace().equals(Key.NO_NAMESPACE)
+                && field.name().equals("namespace");
     }
 
     /** A value that equals its {@link Default} is written, so that what is stored outlives a change of the default. */

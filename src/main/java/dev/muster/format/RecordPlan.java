@@ -63,7 +63,7 @@ final class RecordPlan {
                         .thenComparing(Method::getName))
                 .map(RecordPlan::derived);
         shown = Stream.concat(derived, components.stream()).toList();
-        for (int i = 0; i < parts.length; i++) positions.put(parts[i].getName(), i);
+        for (int i = 0; i < parts.length; i++) positions.put(components.get(i).name(), i);
         try {
             Constructor<?> canonical = type.getDeclaredConstructor(
                     Arrays.stream(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
@@ -106,7 +106,8 @@ final class RecordPlan {
     }
 
     private static Field component(RecordComponent part) {
-        String name = part.getName();
+        Written renamed = part.getAnnotation(Written.class);
+        String name = renamed == null ? part.getName() : renamed.value();
         boolean unique = part.getDeclaringRecord() == Metadata.class && (name.equals("name") || name.equals("uid"));
         Codec codec = unique ? ScalarCodec.UNIQUE_TEXT : Codecs.of(part.getGenericType());
         boolean nullable = part.getAnnotatedType().isAnnotationPresent(Nullable.class);

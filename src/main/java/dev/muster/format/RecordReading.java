@@ -57,8 +57,14 @@ final class RecordReading {
         }
         keys[position] = key;
         if (entry.value() instanceof Node.Null) return;
-        values[position] = plan.components().get(position).codec().readAt(key, entry.value(), author, findings);
+        Field field = plan.components().get(position);
+        if (author == Author.FOREIGN && !field.required() && isEmptyText(entry.value())) return;
+        values[position] = field.codec().readAt(key, entry.value(), author, findings);
         if (values[position] == null) fail(position);
+    }
+
+    private static boolean isEmptyText(Node value) {
+        return value instanceof Node.Text text && text.text().isBlank();
     }
 
     /** Gives the component that the key stands for, or -1. A misspelt one is still read, for the errors inside it. */
@@ -66,7 +72,7 @@ final class RecordReading {
         if (author == Author.FOREIGN) {
             String folded = Wording.folded(key);
             for (String name : plan.names()) {
-                if (name.equalsIgnoreCase(folded)) return plan.position(name);
+                if (name.replace("_", "").equalsIgnoreCase(folded)) return plan.position(name);
             }
         }
         Optional<String> meant = Wording.meant(key, plan.names());
