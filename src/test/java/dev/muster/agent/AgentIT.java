@@ -16,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +88,7 @@ class AgentIT {
     }
 
     @Test
+    @Tag("backends")
     void aProcessOutlivesItsAgentAndStaysSupervised() throws Exception {
         MusterProcess agent = join("rack");
         awaitPhase("rack", "Ready");

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +96,7 @@ class ForeignCollectorIT {
     }
 
     @Test
+    @Tag("backends")
     void anUnregistrationThatCannotBeDeliveredCompletesAndIsDeliveredLaterEvenAfterACrash() {
         for (String name : List.of("soon", "late", "kept")) {
             register(name);

@@ -12,6 +12,7 @@ import dev.muster.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +27,7 @@ class OutsideDatabaseIT {
     private static final String SCALE = "namespaces/default/workloads/web/scale";
 
     @Test
+    @Tag("backends")
     void whileTheDatabaseIsAwayRequestsAreRefusedAndNothingMoves(@TempDir Path temporary) throws Exception {
         Path fleet = Files.writeString(temporary.resolve("fleet.yaml"), FLEET);
         Path data = temporary.resolve("data");

@@ -38,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WritingTest {
@@ -113,6 +114,7 @@ class WritingTest {
     }
 
     @Test
+    @Tag("backends")
     void aSecondServerIsRefusedUntilTheFirstIsGone() {
         assertThatThrownBy(() -> new StoreClient(database))
                 .hasMessageContaining("Another Muster server is using the database")
