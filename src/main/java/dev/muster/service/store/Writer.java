@@ -8,12 +8,16 @@ import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One epoch's session. Any failure closes it, which rolls back what was open: the controller then takes over again, and
  * finds out what was stored by loading it.
  */
 final class Writer {
+    private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
+
     private final Vertx vertx;
     private final SqlConnection session;
     private long epoch = -1;
@@ -25,6 +29,8 @@ final class Writer {
         this.vertx = vertx;
         this.session = session;
         session.closeHandler(closed -> ended = true);
+        // Without a handler, the driver prints to standard error.
+        session.exceptionHandler(cause -> LOG.warn("The database session broke: {}", Failures.describe(cause)));
     }
 
     Future<Tenure> takeOver() {
