@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param node its name in the cluster
  * @param advertise the host in its instances' endpoints; without it, the address from which it reaches Muster
  * @param limits the most that it offers of each counter named here
+ * @param maxInstances the most that it runs. Instances that reserve nothing would otherwise fit without end.
  * @param stopGrace between TERM and KILL
  * @param stopsInstances whether its processes end with it. They stay assigned, and run again at its next start.
  */
@@ -24,6 +25,7 @@ public record AgentOptions(
         Path data,
         @Nullable String advertise,
         Resources limits,
+        int maxInstances,
         Duration stopGrace,
         boolean stopsInstances) {
     public AgentOptions {
@@ -36,27 +38,32 @@ public record AgentOptions(
                     "advertise",
                     "must be a host name or an IP address, without a port; was \"" + advertise + "\"");
         }
+        Require.that(maxInstances >= 1, "max-instances", "must be 1 or more, was " + maxInstances);
         Require.atLeast("stop-grace", stopGrace, Duration.ZERO);
         data = data.toAbsolutePath().normalize();
     }
 
     public static AgentOptions of(Peer server, Key cluster, String node, Path data) {
-        return new AgentOptions(server, cluster, node, data, null, Resources.NONE, Duration.ofSeconds(10), false);
+        return new AgentOptions(server, cluster, node, data, null, Resources.NONE, 250, Duration.ofSeconds(10), false);
     }
 
     public AgentOptions advertising(@Nullable String host) {
-        return new AgentOptions(server, cluster, node, data, host, limits, stopGrace, stopsInstances);
+        return new AgentOptions(server, cluster, node, data, host, limits, maxInstances, stopGrace, stopsInstances);
     }
 
     public AgentOptions limitedTo(Resources most) {
-        return new AgentOptions(server, cluster, node, data, advertise, most, stopGrace, stopsInstances);
+        return new AgentOptions(server, cluster, node, data, advertise, most, maxInstances, stopGrace, stopsInstances);
+    }
+
+    public AgentOptions withMaxInstances(int most) {
+        return new AgentOptions(server, cluster, node, data, advertise, limits, most, stopGrace, stopsInstances);
     }
 
     public AgentOptions withStopGrace(Duration grace) {
-        return new AgentOptions(server, cluster, node, data, advertise, limits, grace, stopsInstances);
+        return new AgentOptions(server, cluster, node, data, advertise, limits, maxInstances, grace, stopsInstances);
     }
 
     public AgentOptions stoppingInstances() {
-        return new AgentOptions(server, cluster, node, data, advertise, limits, stopGrace, true);
+        return new AgentOptions(server, cluster, node, data, advertise, limits, maxInstances, stopGrace, true);
     }
 }

@@ -80,6 +80,12 @@ final class Instances {
                     "Node %s runs processes only, and this is a %s."
                             .formatted(shared.options().node(), Spelling.of(kind)));
         }
+        if (byUid.size() >= shared.options().maxInstances()) {
+            return failed(
+                    duty,
+                    "Node %s has reached its limit of instances, %d. Give the workload resources, so that it is placed where it fits, or raise the agent's --max-instances."
+                            .formatted(shared.options().node(), shared.options().maxInstances()));
+        }
         data.instance(duty.uid()).assign(duty);
         return supervise(duty).sighting(host);
     }

@@ -91,6 +91,10 @@ final class AgentCommand implements Callable<Integer> {
     @Nullable
     String memory;
 
+    @Option(names = "--max-instances", paramLabel = "N", description = "Run at most this many. Default: 250.")
+    @Nullable
+    Integer maxInstances;
+
     @Option(
             names = "--stop-grace",
             paramLabel = "DURATION",
@@ -170,6 +174,7 @@ final class AgentCommand implements Callable<Integer> {
                             server, new Key(namespace, cluster), name != null ? name : hostName(), folder)
                     .advertising(advertise)
                     .limitedTo(Resources.of(limits));
+            if (maxInstances != null) options = options.withMaxInstances(maxInstances);
             return stopGrace == null
                     ? options
                     : options.withStopGrace(parse("--stop-grace", stopGrace, Quantities::duration));

@@ -46,6 +46,11 @@ final class HostBench implements AutoCloseable {
         host = open(options);
     }
 
+    void reopen(AgentOptions with) {
+        shut();
+        host = open(with);
+    }
+
     LocalHost open(AgentOptions with) {
         var environment =
                 Map.of("PATH", System.getenv("PATH"), "HOME", "/home/agent", "MUSTER_TOKEN", "secret", "OTHER", "x");

@@ -70,6 +70,19 @@ class SupervisionTest {
     }
 
     @Test
+    void anInstanceBeyondTheLimitFailsWithTheReason() {
+        bench.reopen(bench.options().withMaxInstances(1));
+        bench.start("a", shell(SLEEPER));
+
+        Sighting surplus = bench.start("b", shell(SLEEPER));
+
+        assertThat(surplus.phase()).isEqualTo(InstancePhase.FAILED);
+        assertThat(surplus.message()).contains("limit of instances, 1", "--max-instances");
+        assertThat(bench.start("a", shell(SLEEPER)).phase().isFinal()).isFalse();
+        assertThat(bench.list()).extracting(Sighting::uid).containsExactly("a");
+    }
+
+    @Test
     void aRepeatedStartMakesNoSecondCopy() {
         bench.start("a", shell(SLEEPER));
         bench.start("a", shell(SLEEPER));
