@@ -19,6 +19,8 @@ tags:
   - {name: Clusters, description: Places that run instances.}
   - {name: Workloads, description: Things to keep running.}
   - {name: Instances, description: The copies of workloads. Muster makes them.}
+  - {name: Schedulers, description: Each proposes places from a share of the clusters.}
+  - {name: Namespaces, description: Quotas.}
   - {name: Fleet, description: Many resources at once.}
   - {name: Events, description: "Every change, in order."}
   - {name: Server, description: The process itself.}
@@ -115,6 +117,90 @@ paths:
       responses:
         '202': {$ref: '#/components/responses/Cluster'}
         '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/cordon:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: cordonCluster
+      tags: [Clusters]
+      summary: Keep new instances off a cluster, or one of its nodes
+      description: >-
+        What runs there stays.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/CordonRequest'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/CordonRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/uncordon:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: uncordonCluster
+      tags: [Clusters]
+      summary: Open a cluster, or one of its nodes, to new instances again
+      description: >-
+        It ends a drain too. Of a whole cluster, it also calls off a deletion.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/CordonRequest'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/CordonRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/drain:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: drainCluster
+      tags: [Clusters]
+      summary: Cordon a cluster, or one of its nodes, and move its instances away
+      description: >-
+        Answers at once; follow `status.drain`. A drain that could not finish answers 409 with the reasons, and changes
+        nothing.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/DrainRequest'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/DrainRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/report:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: reportCluster
+      tags: [Clusters]
+      summary: Report the health, room and nodes of an `external` cluster
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ClusterReport'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/ClusterReport'}}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/workloads:
     get:
@@ -228,6 +314,68 @@ paths:
           application/yaml: {schema: {$ref: '#/components/schemas/Scale'}}
       responses:
         '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/pause:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: pauseRollout
+      tags: [Workloads]
+      summary: Stop replacing instances with the current version
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/resume:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: resumeRollout
+      tags: [Workloads]
+      summary: Go on with a paused rollout
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/undo:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: undoRollout
+      tags: [Workloads]
+      summary: Return to an earlier version
+      description: >-
+        The versions on record are in `status.history`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/UndoRequest'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/UndoRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/Workload'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/explain:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: explainWorkload
+      tags: [Workloads]
+      summary: Say where the next instance would go, and why not elsewhere
+      responses:
+        '200': {$ref: '#/components/responses/Explanation'}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/instances:
     get:
@@ -350,6 +498,39 @@ paths:
         '200': {$ref: '#/components/responses/Instance'}
         '204': {$ref: '#/components/responses/Gone'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/move:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: moveInstance
+      tags: [Instances]
+      summary: Replace an instance with one on another cluster
+      description: >-
+        Answers at once. A move that could not finish answers 409 with the reasons, and changes nothing.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/MoveRequest'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/MoveRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/explain:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: explainInstance
+      tags: [Instances]
+      summary: Say why an instance is where it is
+      responses:
+        '200': {$ref: '#/components/responses/Explanation'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/namespaces/{namespace}/instances/{name}/logs:
     parameters:
       - $ref: '#/components/parameters/namespace'
@@ -366,6 +547,152 @@ paths:
           content:
             text/plain: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/schedulers:
+    get:
+      operationId: listSchedulers
+      tags: [Schedulers]
+      summary: List the schedulers
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/schedulerPhase'
+      responses:
+        '200': {$ref: '#/components/responses/SchedulerList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createScheduler
+      tags: [Schedulers]
+      summary: Add a scheduler, which takes a share of the clusters
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Scheduler'}
+      responses:
+        '201': {$ref: '#/components/responses/Scheduler'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/schedulers/{name}:
+    parameters:
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getScheduler
+      tags: [Schedulers]
+      summary: Read a scheduler
+      responses:
+        '200': {$ref: '#/components/responses/Scheduler'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putScheduler
+      tags: [Schedulers]
+      summary: Create or replace a scheduler
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Scheduler'}
+      responses:
+        '200': {$ref: '#/components/responses/Scheduler'}
+        '201': {$ref: '#/components/responses/Scheduler'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchScheduler
+      tags: [Schedulers]
+      summary: Change part of a scheduler
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Scheduler'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteScheduler
+      tags: [Schedulers]
+      summary: Remove a scheduler; the others take its clusters
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces:
+    get:
+      operationId: listNamespaces
+      tags: [Namespaces]
+      summary: List the namespaces that have a resource
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/namespacePhase'
+      responses:
+        '200': {$ref: '#/components/responses/NamespaceList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createNamespace
+      tags: [Namespaces]
+      summary: Set limits for a namespace
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Namespace'}
+      responses:
+        '201': {$ref: '#/components/responses/Namespace'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{name}:
+    parameters:
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getNamespace
+      tags: [Namespaces]
+      summary: Read a namespace
+      responses:
+        '200': {$ref: '#/components/responses/Namespace'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putNamespace
+      tags: [Namespaces]
+      summary: Create or replace a namespace
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Namespace'}
+      responses:
+        '200': {$ref: '#/components/responses/Namespace'}
+        '201': {$ref: '#/components/responses/Namespace'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchNamespace
+      tags: [Namespaces]
+      summary: Change part of a namespace
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Namespace'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteNamespace
+      tags: [Namespaces]
+      summary: Remove a namespace's limits; what is in it stays
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/apply:
     post:
       operationId: apply
@@ -373,21 +700,11 @@ paths:
       summary: Create or replace many resources
       description: >-
         Nothing is stored if any document is invalid. Otherwise each is PUT, in dependency order. Centaurus
-        cluster profiles and `globalscheduler.com/v1` clusters are read too.
+        cluster profiles, `globalscheduler.com/v1` documents and Orka workloads are read too.
       parameters:
         - $ref: '#/components/parameters/dryRun'
         - $ref: '#/components/parameters/idempotencyKey'
-      requestBody:
-        required: true
-        description: YAML or JSON documents, at most 64 MiB. Errors in a multipart body name their file.
-        content:
-          application/yaml: {schema: {type: string}}
-          application/json: {schema: {type: string}}
-          multipart/form-data:
-            schema:
-              type: object
-              # With "properties" here, openapi-generator imports a model that it does not make.
-              description: One part named `file` for each file, with its `filename`.
+      requestBody: {$ref: '#/components/requestBodies/Documents'}
       responses:
         '200':
           description: Every document was taken.
@@ -397,6 +714,20 @@ paths:
           description: At least one document was refused. The others were taken.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Applied'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/plan:
+    post:
+      operationId: plan
+      tags: [Fleet]
+      summary: Show what an apply would change and place
+      description: >-
+        It changes nothing. Answers 400 if any document is invalid, and 200 even if some would be refused.
+      requestBody: {$ref: '#/components/requestBodies/Documents'}
+      responses:
+        '200':
+          description: What an apply would do now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plan'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/events:
     get:
@@ -563,6 +894,8 @@ components:
     clusterPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/ClusterPhase'}}
     workloadPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/WorkloadPhase'}}
     instancePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/InstancePhase'}}
+    schedulerPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/SchedulerPhase'}}
+    namespacePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/NamespacePhase'}}
     workload: {name: workload, in: query, description: Only of this workload., schema: {$ref: '#/components/schemas/Name'}}
     cluster: {name: cluster, in: query, description: Only on this cluster., schema: {$ref: '#/components/schemas/Name'}}
     lines:
@@ -636,6 +969,29 @@ components:
       content:
         application/json: {schema: {$ref: '#/components/schemas/Instance'}}
         application/yaml: {schema: {$ref: '#/components/schemas/Instance'}}
+    Scheduler:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Scheduler'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Scheduler'}}
+    Namespace:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Namespace'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Namespace'}}
+    Documents:
+      required: true
+      description: YAML or JSON documents, at most 64 MiB. Errors in a multipart body name their file.
+      content:
+        application/yaml: {schema: {type: string}}
+        application/json: {schema: {type: string}}
+        multipart/form-data:
+          schema:
+            type: object
+            # With "properties" here, openapi-generator imports a model that it does not make.
+            description: One part named `file` for each file, with its `filename`.
     MergePatch:
       required: true
       description: A JSON merge patch (RFC 7396) of at most 1 MiB. `null` removes a field, and a list is replaced whole.
@@ -680,6 +1036,34 @@ components:
       description: One page, by namespace and name.
       content:
         application/json: {schema: {$ref: '#/components/schemas/InstanceList'}}
+    Scheduler:
+      description: The scheduler as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Scheduler'}}
+    SchedulerList:
+      description: One page, by name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/SchedulerList'}}
+    Namespace:
+      description: The namespace as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Namespace'}}
+    NamespaceList:
+      description: One page, by name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/NamespaceList'}}
+    Explanation:
+      description: The reasons, on the fleet as it is now.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Explanation'}}
     Gone:
       description: It is gone.
     Problem:
@@ -712,10 +1096,21 @@ components:
       description: As in Kubernetes, such as `200ms` or `1m30s`. At most a year.
       pattern: '^(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ms|s|m|h))+)$'
     Count: {type: integer, format: int64, minimum: 0, maximum: 1000000000000}
-    Kind: {type: string, enum: [Cluster, Workload, Instance]}
+    Portion:
+      description: A number of things, or a percentage of them such as `25%`, which is rounded up.
+      anyOf:
+        - {type: integer, minimum: 0, maximum: 100000}
+        - {type: string, pattern: '^((100|[0-9]{1,2})%|100000|[0-9]{1,5})$'}
+    PositivePortion:
+      description: A number or a percentage that is more than 0.
+      anyOf:
+        - {type: integer, minimum: 1, maximum: 100000}
+        - {type: string, pattern: '^((100|[1-9][0-9]?)%|100000|[1-9][0-9]{0,4})$'}
+    LabelKey: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./-]+$'}
+    Kind: {type: string, enum: [Namespace, Scheduler, Cluster, Workload, Instance]}
     Metadata:
       type: object
-      description: What every resource has. Name and namespace must agree with the path.
+      description: What every resource has. Name and namespace must agree with the path. Some kinds have no namespace.
       required: [name]
       properties:
         name: {$ref: '#/components/schemas/Name'}
@@ -772,6 +1167,21 @@ components:
           type: array
           description: Other namespaces that may use it. `*` stands for all.
           items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
+        taints: {type: array, items: {$ref: '#/components/schemas/Taint'}}
+    Taint:
+      type: object
+      description: Keeps off a cluster the workloads that do not tolerate it. The effect is `noExecute` unless given.
+      required: [key]
+      properties:
+        key: {$ref: '#/components/schemas/LabelKey'}
+        value: {type: string}
+        effect: {$ref: '#/components/schemas/TaintEffect'}
+    TaintEffect:
+      type: string
+      description: >-
+        `noSchedule` keeps new instances off. `noExecute` also moves those that are there. With `preferNoSchedule`, the
+        cluster is used only when no other has room.
+      enum: [noExecute, noSchedule, preferNoSchedule]
     Location:
       type: object
       description: Where on earth a cluster is. Latitude and longitude come together.
@@ -800,11 +1210,12 @@ components:
       description: What Muster knows of a cluster. Writes ignore it.
       properties:
         phase: {$ref: '#/components/schemas/ClusterPhase'}
-        reason: {type: string, description: Why it is not `Ready`.}
+        reason: {type: string, description: "Why it is not `Ready`, or what is cordoned."}
         conditions: {type: array, items: {$ref: '#/components/schemas/Condition'}}
         provider: {type: string, description: The one in use. A mapping can make it differ from the spec's.}
         deleting: {type: boolean}
-        blockedBy: {type: string, description: What a deletion waits for.}
+        cordons: {type: array, items: {$ref: '#/components/schemas/Cordon'}}
+        drain: {$ref: '#/components/schemas/DrainProgress'}
         delivery: {$ref: '#/components/schemas/Delivery'}
         health: {$ref: '#/components/schemas/Health'}
         room: {$ref: '#/components/schemas/Room'}
@@ -812,12 +1223,25 @@ components:
         homeDispatcher: {type: string}
         allocated: {$ref: '#/components/schemas/Capacity'}
         instances: {type: integer, description: How many instances hold room here.}
+    Cordon:
+      type: object
+      description: Keeps new instances off one node, or with no node off the whole cluster.
+      properties:
+        node: {type: string}
+        draining: {type: boolean, description: Whether the instances there are moved away.}
+    DrainProgress:
+      type: object
+      description: Present while a cluster is being deleted, and while it or a node is kept drained.
+      properties:
+        total: {type: integer, description: The most instances that there were to move.}
+        remaining: {type: integer, description: 0 once it is drained.}
+        waitingFor: {type: string, description: "Some of those that remain, and what holds them."}
     Condition:
       type: object
       description: One fact about a resource.
       required: [type, status, reason]
       properties:
-        type: {type: string, description: "`Registered`, `ProfileDelivered` or `Healthy`."}
+        type: {type: string, description: "`Registered`, `ProfileDelivered`, `Healthy` or `Cordoned`."}
         status: {type: string, description: "`True`, `False` or `Unknown`."}
         reason: {type: string}
         message: {type: string}
@@ -850,10 +1274,32 @@ components:
       description: One host of a cluster.
       required: [name]
       properties:
-        name: {type: string}
+        name: {$ref: '#/components/schemas/Name'}
         ready: {type: boolean}
         total: {$ref: '#/components/schemas/Capacity'}
         usedByOthers: {$ref: '#/components/schemas/Capacity'}
+    ClusterReport:
+      type: object
+      description: What an `external` cluster says of itself. A part that is left out stays as it was.
+      properties:
+        health: {type: string, enum: [Ready, Down, Unreachable]}
+        reason: {type: string, description: Why it is not `Ready`.}
+        room: {$ref: '#/components/schemas/Room'}
+    CordonRequest:
+      type: object
+      description: What to cordon or uncordon. Without a node, the whole cluster.
+      properties:
+        node: {$ref: '#/components/schemas/Name'}
+    DrainRequest:
+      type: object
+      description: What to drain. Without a node, the whole cluster. `force` and `cancel` exclude each other.
+      properties:
+        node: {$ref: '#/components/schemas/Name'}
+        force: {type: boolean, default: false, description: Begin even though not every instance can leave.}
+        cancel:
+          type: boolean
+          default: false
+          description: End the drain and keep the cordon. Of a whole cluster, it also calls off a deletion.
 
     Workload:
       type: object
@@ -883,6 +1329,12 @@ components:
         resources: {$ref: '#/components/schemas/Needs'}
         placement: {$ref: '#/components/schemas/Placement'}
         failover: {$ref: '#/components/schemas/Failover'}
+        rollout: {$ref: '#/components/schemas/Rollout'}
+        disruption: {$ref: '#/components/schemas/Disruption'}
+        priority:
+          type: integer
+          default: 0
+          description: Among workloads that wait for room, the higher goes first. Nothing is stopped to make room.
     Run:
       type: object
       description: What an instance runs. Give exactly one of `process`, `container` and `vm`.
@@ -959,11 +1411,31 @@ components:
       properties:
         cpu: {$ref: '#/components/schemas/Cores'}
         memory: {$ref: '#/components/schemas/Size'}
+        eips: {$ref: '#/components/schemas/Count'}
+        storage: {type: object, additionalProperties: {$ref: '#/components/schemas/Size'}, description: Size by type.}
+        devices: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by device.}
+        flavors:
+          type: array
+          description: Alternatives that differ, the best first. An instance takes one of one of them.
+          items: {$ref: '#/components/schemas/Name'}
     Placement:
       type: object
-      description: Where the instances may go.
+      description: >-
+        Where the instances may go, and where they had better. `spread`, `tiers`, `with` and `awayFrom` have at most 32
+        entries together.
       properties:
         where: {$ref: '#/components/schemas/Where'}
+        spread: {type: array, items: {$ref: '#/components/schemas/Spread'}, description: "Levels that differ, the widest first."}
+        tiers:
+          type: array
+          description: Filled in this order and emptied in reverse. A cluster belongs to the first that it matches.
+          items: {$ref: '#/components/schemas/Tier'}
+        near: {$ref: '#/components/schemas/Near'}
+        prefer: {$ref: '#/components/schemas/Weights'}
+        pack: {type: boolean, default: false, description: Whether to fill the best cluster before the next.}
+        tolerations: {type: array, items: {$ref: '#/components/schemas/Toleration'}}
+        with: {type: array, items: {$ref: '#/components/schemas/Neighbour'}, description: Workloads that each instance must be near.}
+        awayFrom: {type: array, items: {$ref: '#/components/schemas/Neighbour'}, description: Workloads that no instance may be near.}
         whenFull:
           type: string
           enum: [refuse, wait]
@@ -983,6 +1455,58 @@ components:
         operator: {type: array, items: {type: string}}
         provider: {type: array, items: {type: string}}
         labels: {$ref: '#/components/schemas/Labels'}
+    Level:
+      type: string
+      description: "`cluster`, `zone`, `region`, `country`, `operator`, `provider` or `label:KEY`."
+      pattern: '^(cluster|zone|region|country|operator|provider|label:[A-Za-z0-9_./-]{1,253})$'
+    Spread:
+      type: object
+      description: Shares the replicas between the values of a level, as evenly as room allows.
+      required: [by]
+      properties:
+        by: {$ref: '#/components/schemas/Level'}
+        max: {type: integer, minimum: 1, maximum: 100000, description: The most replicas for one value.}
+    Tier:
+      type: object
+      description: Clusters that are filled before those of later tiers.
+      properties:
+        where: {$ref: '#/components/schemas/Where'}
+        max: {type: integer, minimum: 0, maximum: 100000, description: The most replicas in this tier.}
+    Near:
+      type: object
+      description: The point from which great-circle distances are measured.
+      required: [latitude, longitude]
+      properties:
+        latitude: {type: number, format: double, minimum: -90, maximum: 90}
+        longitude: {type: number, format: double, minimum: -180, maximum: 180}
+        withinKm: {type: number, format: double, minimum: 0, maximum: 100000, description: Rules out clusters farther away.}
+    Weights:
+      type: object
+      description: >-
+        How much each score counts. Only the ratios matter, and one left out is 0. Without any weights, price, distance
+        and room count the same.
+      properties:
+        price: {type: number, format: double, minimum: 0, maximum: 1000000, description: For a low price.}
+        distance: {type: number, format: double, minimum: 0, maximum: 1000000, description: For being close to `near`.}
+        room: {type: number, format: double, minimum: 0, maximum: 1000000, description: For free room.}
+        balance: {type: number, format: double, minimum: 0, maximum: 1000000, description: For even use of CPU and memory.}
+    Toleration:
+      type: object
+      description: Lets a workload onto clusters with a taint. Without a value or an effect, it matches any.
+      required: [key]
+      properties:
+        key: {$ref: '#/components/schemas/LabelKey'}
+        value: {type: string}
+        effect: {$ref: '#/components/schemas/TaintEffect'}
+    Neighbour:
+      type: object
+      description: >-
+        Another workload of the namespace. To be near it is to share the value of `by` with one of its instances. That
+        is `cluster` unless given.
+      required: [workload]
+      properties:
+        workload: {$ref: '#/components/schemas/Name'}
+        by: {$ref: '#/components/schemas/Level'}
     Failover:
       type: object
       description: What happens to an instance whose cluster or node is out. `after` overrides the server's `failover.after`.
@@ -993,6 +1517,51 @@ components:
           default: replace
           description: "`atMostOne` replaces it only after a confirmed stop or a release. `never` pins it."
         after: {$ref: '#/components/schemas/Duration'}
+        failback: {$ref: '#/components/schemas/Failback'}
+    Failback:
+      type: object
+      description: >-
+        Instances move, within the disruption budget, to a better cluster that has been healthy for `after`: at least
+        `1s`, and `5m` unless given. It cannot be used with mode `never`.
+      properties:
+        after: {$ref: '#/components/schemas/Duration'}
+    Rollout:
+      type: object
+      description: >-
+        How a new version takes the place of the old. `maxSurge` replicas (1 unless given) may have a second instance at
+        a time, and `maxUnavailable` (0) may be out of service; with `startFirst` they cannot both be 0. A rollout stalls
+        when no further replica turns ready within `deadline`: at least `1s`, and `5m` unless given.
+      properties:
+        order: {type: string, enum: [startFirst, stopFirst], default: startFirst}
+        maxSurge: {$ref: '#/components/schemas/Portion'}
+        maxUnavailable: {$ref: '#/components/schemas/Portion'}
+        waves:
+          type: array
+          maxItems: 100
+          description: Groups of clusters that go first, in this order. The rest follow the last.
+          items: {$ref: '#/components/schemas/Wave'}
+        deadline: {$ref: '#/components/schemas/Duration'}
+        autoRollback:
+          type: boolean
+          default: false
+          description: Whether a stalled rollout returns to the last version that was ready.
+    Wave:
+      type: object
+      description: >-
+        Some of the clusters that run the workload. Give exactly one of `where` and `share`, which is how many are updated
+        once this wave is done. All that is updated must stay ready for `soak` before the next wave begins.
+      properties:
+        where: {$ref: '#/components/schemas/Where'}
+        share: {$ref: '#/components/schemas/Portion'}
+        soak: {$ref: '#/components/schemas/Duration'}
+    Disruption:
+      type: object
+      description: >-
+        The budget for drains, changed constraints and failback. `maxMoving` replicas (1 unless given) may be on the move
+        at a time. A move that stops an instance first waits while it would leave fewer than `minReady` (0) ready.
+      properties:
+        maxMoving: {$ref: '#/components/schemas/PositivePortion'}
+        minReady: {$ref: '#/components/schemas/Portion'}
     WorkloadPhase:
       type: string
       description: "`Progressing` has nothing in its way, and `Degraded` has."
@@ -1001,8 +1570,8 @@ components:
       type: string
       description: Why a workload is not as wanted.
       enum:
-        [Placing, Starting, Updating, Stopping, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld,
-        AwaitingRelease, Pinned]
+        [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, QuotaExceeded, RolloutStalled,
+        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned]
     WorkloadStatus:
       type: object
       description: How far a workload is. Each count is of replicas. Writes ignore it.
@@ -1016,7 +1585,9 @@ components:
         code: {$ref: '#/components/schemas/WaitCode'}
         reason: {type: string, description: The values behind `code` and the remedy.}
         version: {type: integer, description: Grows when `run` or `resources` changes.}
+        stableVersion: {type: integer, description: The last version on which every replica was ready; 0 if none was.}
         history: {type: array, items: {$ref: '#/components/schemas/WorkloadVersion'}, description: Earlier versions.}
+        rollout: {$ref: '#/components/schemas/RolloutStatus'}
         lastFailure: {$ref: '#/components/schemas/WorkloadFailure'}
         deleting: {type: boolean}
     WorkloadVersion:
@@ -1027,6 +1598,17 @@ components:
         number: {type: integer}
         run: {$ref: '#/components/schemas/Run'}
         resources: {$ref: '#/components/schemas/Needs'}
+    RolloutStatus:
+      type: object
+      description: Present while a rollout is under way, or paused.
+      properties:
+        paused: {type: boolean}
+        stalled: {type: boolean}
+        wave: {type: integer, description: "The position in `rollout.waves` of the open one, from 0. Past the last, all are open."}
+        soakingUntil: {type: string, format: date-time}
+        readyUpdated: {type: integer, description: The most replicas that have been ready on the new version.}
+        waitingSince: {type: string, format: date-time, description: From when the deadline counts.}
+        rolledBackFrom: {type: integer, description: "The version that was given up, when this is a way back."}
     WorkloadFailure:
       type: object
       description: The latest instance that was given up on.
@@ -1042,6 +1624,11 @@ components:
       required: [replicas]
       properties:
         replicas: {type: integer, minimum: 0, maximum: 100000}
+    UndoRequest:
+      type: object
+      description: The version to return to. Without one, the version before the current one.
+      properties:
+        version: {type: integer, minimum: 1}
 
     Instance:
       type: object
@@ -1067,6 +1654,9 @@ components:
         clusterUid: {type: string}
         node: {type: string}
         resources: {$ref: '#/components/schemas/Capacity'}
+        hostPorts: {type: array, items: {type: integer}, description: The ports of its node that it has to itself.}
+        score: {type: number, format: double, description: What its cluster scored when it was chosen.}
+        predecessorUid: {type: string, description: The instance that it was made to replace.}
     InstancePhase:
       type: string
       description: A `Held` instance has room and may not start yet. A `Lost` one was replaced while its cluster was out.
@@ -1086,6 +1676,22 @@ components:
         crashes: {type: integer, description: Starts in a row that ended in a crash.}
         released: {type: boolean, description: Whether an operator said that it no longer runs.}
         borrowed: {$ref: '#/components/schemas/Capacity'}
+        move: {$ref: '#/components/schemas/InstanceMove'}
+    InstanceMove:
+      type: object
+      description: Present once an instance is to give way to one on another cluster.
+      properties:
+        failback: {type: boolean, description: Whether it returns to a better cluster.}
+        toClusterUid: {type: string, description: The only cluster that will do.}
+    MoveRequest:
+      type: object
+      description: >-
+        Where to move an instance. Without `to`, to the best other cluster. `toNamespace` is that of `to`, and the
+        instance's unless given. `cancel` goes with neither.
+      properties:
+        to: {$ref: '#/components/schemas/Name'}
+        toNamespace: {$ref: '#/components/schemas/Name'}
+        cancel: {type: boolean, default: false, description: Call off a move.}
     Endpoint:
       type: object
       description: Where one port of an instance listens.
@@ -1111,6 +1717,165 @@ components:
         crashes: {type: integer, minimum: 0, description: Starts in a row that ended in a crash.}
         message: {type: string, description: Cut after 1000 characters.}
 
+    Scheduler:
+      type: object
+      description: Proposes places from a share of the clusters, its pool. It is in no namespace.
+      required: [metadata]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Scheduler, pattern: '^Scheduler$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/SchedulerSpec'}
+        status: {$ref: '#/components/schemas/SchedulerStatus'}
+      example:
+        metadata: {name: scheduler-2}
+    SchedulerSpec:
+      type: object
+      description: With an address it is another process, reached over gRPC. Without, it is built in.
+      properties:
+        description: {type: string}
+        address: {type: string, pattern: '^.+:[0-9]{1,5}$', description: "`HOST:PORT`."}
+    SchedulerPhase:
+      type: string
+      description: A `Pending` one has not answered yet. The others have the pool of an `Unreachable` one.
+      enum: [Pending, Ready, Unreachable]
+    SchedulerStatus:
+      type: object
+      description: What Muster knows of a scheduler. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/SchedulerPhase'}
+        reason: {type: string}
+        clusters: {type: integer, description: The size of its pool.}
+
+    Namespace:
+      type: object
+      description: Limits for a namespace. One needs no such resource to be used.
+      required: [metadata]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Namespace, pattern: '^Namespace$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/NamespaceSpec'}
+        status: {$ref: '#/components/schemas/NamespaceStatus'}
+      example:
+        metadata: {name: team-a}
+        spec: {quota: {instances: 100, cpu: '50'}}
+    NamespaceSpec:
+      type: object
+      description: What an administrator says about a namespace.
+      properties:
+        description: {type: string}
+        quota: {$ref: '#/components/schemas/Quota'}
+    Quota:
+      type: object
+      description: The most that the instances of a namespace may reserve. What is left out is not limited.
+      properties:
+        instances: {type: integer, minimum: 0}
+        cpu: {$ref: '#/components/schemas/Cores'}
+        memory: {$ref: '#/components/schemas/Size'}
+        eips: {$ref: '#/components/schemas/Count'}
+        storage: {type: object, additionalProperties: {$ref: '#/components/schemas/Size'}, description: Size by type.}
+        devices: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}, description: Count by device.}
+    NamespacePhase: {type: string, enum: [Active]}
+    NamespaceStatus:
+      type: object
+      description: What its instances reserve, but for those that are stopping or lost. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/NamespacePhase'}
+        instances: {type: integer}
+        used: {$ref: '#/components/schemas/Capacity'}
+
+    Explanation:
+      type: object
+      description: Why an instance is where it is, or where a workload's next instance would go, and why not elsewhere.
+      required: [summary]
+      properties:
+        summary: {type: string}
+        candidates:
+          type: array
+          description: The best clusters, in order. For an instance, its own is always among them.
+          items: {$ref: '#/components/schemas/Candidate'}
+        ruledOut: {type: array, items: {$ref: '#/components/schemas/RuledOut'}}
+        nearestMiss: {type: string, description: "The cluster that came closest, and what it lacks."}
+    Candidate:
+      type: object
+      description: A cluster that has room.
+      required: [cluster, clusterNamespace, score, parts, fits]
+      properties:
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        current: {type: boolean, description: Whether the instance is on it.}
+        score: {type: number, format: double}
+        parts: {$ref: '#/components/schemas/ScoreParts'}
+        price: {type: number, format: double}
+        distanceKm: {type: number, format: double}
+        tier: {type: integer, description: Its position in `placement.tiers`.}
+        fits: {type: integer, description: How many instances it has room for.}
+    ScoreParts:
+      type: object
+      description: Each score before it is weighted. The higher, the better; 1 is the best.
+      properties:
+        price: {type: number, format: double}
+        distance: {type: number, format: double}
+        room: {type: number, format: double}
+        balance: {type: number, format: double}
+    RuledOut:
+      type: object
+      description: How many clusters one filter removed.
+      required: [filter, clusters, reason]
+      properties:
+        filter: {type: string, description: A stable word.}
+        clusters: {type: integer}
+        reason: {type: string, description: It reads on from "3 clusters".}
+    Plan:
+      type: object
+      description: What an apply would do, if every instance that it starts turned ready.
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/PlanItem'}, description: "One for each document, in their order."}
+        starts: {type: array, items: {$ref: '#/components/schemas/PlanInstances'}}
+        stops: {type: array, items: {$ref: '#/components/schemas/PlanInstances'}}
+        waiting: {type: array, items: {$ref: '#/components/schemas/PlanWaiting'}}
+        warnings: {type: array, items: {type: string}}
+    PlanItem:
+      type: object
+      description: What would become of one document. A refused one has a problem.
+      required: [kind, name, result]
+      properties:
+        kind: {$ref: '#/components/schemas/Kind'}
+        namespace: {type: string}
+        name: {type: string}
+        result: {type: string, enum: [created, changed, unchanged, refused]}
+        differences: {type: array, items: {$ref: '#/components/schemas/Difference'}}
+        warnings: {type: array, items: {type: string}}
+        problem: {$ref: '#/components/schemas/Problem'}
+    Difference:
+      type: object
+      description: One field of a spec, a label or an annotation that would change.
+      required: [path]
+      properties:
+        path: {type: string}
+        from: {type: string, description: As JSON. Absent when the field is added.}
+        to: {type: string, description: As JSON. Absent when the field is removed.}
+    PlanInstances:
+      type: object
+      description: How many instances of one workload would start, or stop, on one cluster.
+      required: [namespace, workload, cluster, clusterNamespace, count]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        count: {type: integer}
+    PlanWaiting:
+      type: object
+      description: A workload that would not be as wanted.
+      required: [namespace, workload, code]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        code: {$ref: '#/components/schemas/WaitCode'}
+        reason: {type: string}
+
     ClusterList:
       type: object
       description: One page of clusters.
@@ -1135,6 +1900,22 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Instance'}}
         next: {type: string, description: The cursor of the following page. Absent on the last.}
         revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    SchedulerList:
+      type: object
+      description: One page of schedulers.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Scheduler'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    NamespaceList:
+      type: object
+      description: One page of namespaces.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Namespace'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
     Applied:
       type: object
       description: What became of each document, in the order in which they were given.
@@ -1145,7 +1926,7 @@ components:
     AppliedItem:
       type: object
       description: What became of one document. A refused one has a problem.
-      required: [kind, namespace, name, result]
+      required: [kind, name, result]
       properties:
         kind: {$ref: '#/components/schemas/Kind'}
         namespace: {type: string}
@@ -1172,12 +1953,14 @@ components:
       type: string
       description: What an event tells of.
       enum:
-        [ClusterRegistered, ClusterChanged, ClusterStatusChanged, ClusterAttached, ClusterDetached,
-        ClusterFailedOver, ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged,
-        WorkloadReady, WorkloadDegraded, WorkloadDeleting, WorkloadDeleted, InstanceHeld, InstanceScheduled,
-        InstanceStarting, InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping,
-        InstanceStopped, InstanceFailed, InstanceLost, InstanceAdopted, InstanceReleased, InstanceAbandoned,
-        FailoverHeld, FailoverResumed]
+        [NamespaceCreated, NamespaceChanged, NamespaceDeleted, SchedulerCreated, SchedulerChanged, SchedulerReady,
+        SchedulerUnreachable, SchedulerDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
+        ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
+        ClusterDrained, ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged, WorkloadReady,
+        WorkloadDegraded, WorkloadDeleting, WorkloadDeleted, RolloutAdvanced, RolloutPaused, RolloutResumed,
+        RolloutStalled, RolloutUndone, RolloutFinished, InstanceHeld, InstanceScheduled, InstanceStarting,
+        InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping, InstanceStopped, InstanceFailed,
+        InstanceLost, InstanceAdopted, InstanceReleased, InstanceAbandoned, FailoverHeld, FailoverResumed]
     Event:
       type: object
       description: One change. Kind, namespace, name and uid are absent when it is about the fleet as a whole.
@@ -1215,7 +1998,7 @@ components:
       type: string
       description: After `Unavailable` nothing was done. After `OutcomeUnknown` the write may or may not have been stored.
       enum:
-        [Invalid, Unauthenticated, NotFound, MethodNotAllowed, AlreadyExists, Conflict, NoRoom,
+        [Invalid, Unauthenticated, NotFound, MethodNotAllowed, AlreadyExists, Conflict, NoRoom, QuotaExceeded,
         RevisionGone, PreconditionFailed, TooLarge, UnsupportedMediaType, IdempotencyKeyReused, Overloaded,
         Internal, ClusterNotAnswering, SchedulerFailed, Unavailable, OutcomeUnknown]
     Problem:

@@ -60,10 +60,9 @@ record Answer(HttpServerResponse response) {
         };
         if (status != 200) {
             Key key = resource.key();
+            String home = resource.kind().namespaced() ? "namespaces/" + key.namespace() + "/" : "";
             response.putHeader(
-                    HttpHeaders.LOCATION,
-                    "/api/v1/namespaces/" + key.namespace() + "/"
-                            + resource.kind().plural() + "/" + key.name());
+                    HttpHeaders.LOCATION, "/api/v1/" + home + resource.kind().plural() + "/" + key.name());
         }
         return resource(status, resource);
     }

@@ -33,7 +33,12 @@ record Call(RoutingContext context, Signature signature, String actor, Query que
         return namespace == null ? null : Query.checkedName("namespace", namespace);
     }
 
+    /** The namespace of what is written or looked up here. A route that names none is for a kind that has none. */
+    String home() {
+        return Objects.requireNonNullElse(namespace(), Key.NO_NAMESPACE);
+    }
+
     Key key() {
-        return new Key(Objects.requireNonNull(namespace()), Query.checkedName("name", context.pathParam("name")));
+        return new Key(home(), Query.checkedName("name", context.pathParam("name")));
     }
 }

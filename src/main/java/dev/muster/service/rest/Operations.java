@@ -1,6 +1,5 @@
 package dev.muster.service.rest;
 
-import dev.muster.core.Command;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
 import io.vertx.core.Vertx;
@@ -29,11 +28,11 @@ final class Operations {
             handlers.put("patch" + one, call -> writing.patch(call, kind));
             handlers.put("delete" + one, call -> writing.delete(call, kind));
         }
-        handlers.put("scaleWorkload", writing::scale);
-        handlers.put("reportInstance", writing::report);
-        handlers.put("releaseInstance", call -> writing.bare(call, new Command.Release(call.key())));
-        handlers.put("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover()));
+        handlers.putAll(Actions.byId(writing));
         handlers.put("apply", writing::apply);
+        handlers.put("plan", writing::plan);
+        handlers.put("explainWorkload", call -> reading.explain(call, Kind.WORKLOAD));
+        handlers.put("explainInstance", call -> reading.explain(call, Kind.INSTANCE));
         handlers.put("getInstanceLogs", reading::logs);
         handlers.put("getSummary", reading::summary);
         handlers.put("listEvents", reading::events);

@@ -54,6 +54,12 @@ record Reading(Vertx vertx, Backend backend) {
                 .compose(summary -> call.answer().json(200, summary));
     }
 
+    Future<?> explain(Call call, Kind kind) {
+        return backend.ask("controller", ControllerBus.EXPLAIN, new ControllerBus.Explain(kind, call.key()))
+                .map(Refusal::unless)
+                .compose(explanation -> call.answer().json(200, explanation));
+    }
+
     Future<?> logs(Call call) {
         int lines = call.query().count("lines");
         return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key()))

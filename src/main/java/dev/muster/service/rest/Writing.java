@@ -2,6 +2,7 @@ package dev.muster.service.rest;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
+import dev.muster.core.Terms;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
 import dev.muster.format.Source;
@@ -10,16 +11,13 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
-import dev.muster.model.Require;
-import dev.muster.model.Sighting;
-import dev.muster.model.WorkloadSpec;
+import dev.muster.model.Plan;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +27,6 @@ final class Writing {
     private final Vertx vertx;
     private final Backend backend;
     private final Bodies bodies;
-
-    /** The body of the action {@code scale}. */
-    public record Scale(int replicas) {
-        public Scale {
-            Require.between("replicas", replicas, 0, WorkloadSpec.MAX_REPLICAS);
-        }
-    }
 
     /** A message for the controller, with what the reader of its body warned of. */
     private record Parsed<T>(T message, List<String> warnings) {}
@@ -47,7 +38,7 @@ final class Writing {
     }
 
     Future<?> create(Call call, Kind kind) {
-        return store(call, kind, Objects.requireNonNull(call.namespace()), null);
+        return store(call, kind, call.home(), null);
     }
 
     Future<?> put(Call call, Kind kind) {
@@ -69,16 +60,6 @@ final class Writing {
 
     Future<?> delete(Call call, Kind kind) {
         return bare(call, new Command.Delete(kind, call.key(), call.query().flag("force")));
-    }
-
-    Future<?> scale(Call call) {
-        Key key = call.key();
-        return action(call, Scale.class, body -> new Command.Scale(key, body.replicas()));
-    }
-
-    Future<?> report(Call call) {
-        Key key = call.key();
-        return action(call, Sighting.class, body -> new Command.Report(key, body));
     }
 
     /** Sends a command that needs no body. One is refused, since ignoring a {@code dryRun} in it would do harm. */
@@ -107,7 +88,32 @@ final class Writing {
                             documents.warnings());
                 },
                 parsed -> backend.write(ControllerBus.APPLY, parsed.message())
-                        .compose(applied -> show(call, applied, parsed.warnings())));
+                        .compose(applied -> show(
+                                call,
+                                applied.allTaken() ? 200 : 409,
+                                new Applied(applied.items(), both(parsed.warnings(), applied.warnings())))));
+    }
+
+    Future<?> plan(Call call) {
+        Terms terms = Conditions.of(call).terms();
+        return bodies.read(
+                call,
+                Limits.APPLY_BYTES,
+                files -> Refusal.unless(Documents.read(files)),
+                documents -> backend.ask(
+                                "controller",
+                                ControllerBus.PLAN,
+                                new ControllerBus.Apply(documents.manifests(), terms, null))
+                        .map(Refusal::unless)
+                        .compose(plan -> show(
+                                call,
+                                200,
+                                new Plan(
+                                        plan.items(),
+                                        plan.starts(),
+                                        plan.stops(),
+                                        plan.waiting(),
+                                        both(documents.warnings(), plan.warnings())))));
     }
 
     /** Without a name from the path, the resource must be new. */
@@ -124,7 +130,8 @@ final class Writing {
                 parsed -> send(call, parsed));
     }
 
-    private <T> Future<?> action(Call call, Class<T> bodyType, Function<T, Command> command) {
+    /** Sends the command that a body of this type stands for. An empty body has no fields. */
+    <T> Future<?> action(Call call, Class<T> bodyType, Function<T, Command> command) {
         Conditions conditions = Conditions.of(call);
         return bodies.read(
                 call,
@@ -148,13 +155,13 @@ final class Writing {
                 .compose(reply -> call.answer().reply(reply, parsed.warnings()));
     }
 
-    private Future<Void> show(Call call, Applied applied, List<String> readerWarnings) {
-        var all = new Applied(
-                applied.items(),
-                Stream.concat(readerWarnings.stream(), applied.warnings().stream())
-                        .toList());
-        return vertx.executeBlocking(() -> Json.showBytes(all), false)
-                .compose(json -> call.answer().bytes(all.allTaken() ? 200 : 409, Answer.JSON, json));
+    private Future<Void> show(Call call, int status, Object large) {
+        return vertx.executeBlocking(() -> Json.showBytes(large), false)
+                .compose(json -> call.answer().bytes(status, Answer.JSON, json));
+    }
+
+    private static List<String> both(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static void requireNothing(Source body) {

@@ -7,11 +7,16 @@ import dev.muster.bus.StoreBus;
 import dev.muster.model.Applied;
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
+import dev.muster.model.ClusterReport;
 import dev.muster.model.Cpu;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
+import dev.muster.model.Explanation;
+import dev.muster.model.HostPort;
 import dev.muster.model.Kind;
 import dev.muster.model.Page;
+import dev.muster.model.Plan;
+import dev.muster.model.Portion;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
@@ -36,21 +41,23 @@ import org.junit.jupiter.api.Test;
 
 /** Holds {@code openapi.yaml} to the standard and to the model's records. */
 class ContractTest {
-    private static final Map<String, Class<?>> ROOTS = Map.of(
-            "Applied",
-            Applied.class,
-            "Summary",
-            Summary.class,
-            "EventList",
-            StoreBus.EventPage.class,
-            "Problem",
-            Problem.class,
-            "Scale",
-            Writing.Scale.class,
-            "InstanceReport",
-            Sighting.class);
+    private static final Map<String, Class<?>> ROOTS = Map.ofEntries(
+            Map.entry("Applied", Applied.class),
+            Map.entry("Plan", Plan.class),
+            Map.entry("Explanation", Explanation.class),
+            Map.entry("Summary", Summary.class),
+            Map.entry("EventList", StoreBus.EventPage.class),
+            Map.entry("Problem", Problem.class),
+            Map.entry("Scale", Actions.Scale.class),
+            Map.entry("CordonRequest", Actions.Cordon.class),
+            Map.entry("DrainRequest", Actions.Drain.class),
+            Map.entry("MoveRequest", Actions.Move.class),
+            Map.entry("UndoRequest", Actions.Undo.class),
+            Map.entry("ClusterReport", ClusterReport.class),
+            Map.entry("InstanceReport", Sighting.class));
     private static final Map<Class<?>, String> NOT_STRINGS =
             Map.of(Integer.class, "integer", Long.class, "integer", Double.class, "number", Boolean.class, "boolean");
+    private static final Set<Class<?>> WRITTEN_AS_TEXT = Set.of(Cpu.class, Bytes.class, HostPort.class);
 
     private final Set<JsonObject> visited = new HashSet<>();
 
@@ -103,7 +110,12 @@ class ContractTest {
             compareEnum(path, plain, schema);
         } else if (plain == Resources.class) {
             compareRecord(path, Capacity.class, schema, item);
-        } else if (plain.isRecord() && plain != Cpu.class && plain != Bytes.class) {
+        } else if (plain == Portion.class) {
+            assertThat(schema.getJsonArray("anyOf"))
+                    .as(path)
+                    .extracting(form -> ((JsonObject) form).getString("type"))
+                    .containsExactly("integer", "string");
+        } else if (plain.isRecord() && !WRITTEN_AS_TEXT.contains(plain)) {
             compareRecord(path, plain, schema, item);
         } else {
             assertThat(schema.getString("type")).as(path).isEqualTo(NOT_STRINGS.getOrDefault(plain, "string"));
@@ -117,8 +129,8 @@ class ContractTest {
         List<String> spellings = Stream.of(type.getEnumConstants())
                 .map(constant -> Spelling.of((Enum<?>) constant))
                 .toList();
-        // A report takes only the phases that a cluster can see.
-        if (path.equals("InstanceReport.phase"))
+        // A report takes only the states that a cluster can see. VerdictsTest checks which.
+        if (path.equals("InstanceReport.phase") || path.equals("ClusterReport.health"))
             assertThat(Schemas.strings(schema, "enum")).isSubsetOf(spellings);
         else assertThat(Schemas.strings(schema, "enum")).as(path).containsExactlyInAnyOrderElementsOf(spellings);
     }

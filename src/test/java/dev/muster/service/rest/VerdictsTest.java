@@ -98,7 +98,7 @@ class VerdictsTest {
         compare("Instance", source -> Documents.readOne(source, Kind.INSTANCE, "default", null), """
                 {"metadata": {"name": "web-0"}, "spec": {"workload": "web", "workloadUid": "u", "index": 0, "version": 1, "cluster": "c",
                  "clusterNamespace": "default", "clusterUid": "v", "node": "n", "resources": {"cpu": "1"}}}""");
-        compare("Scale", source -> Documents.readBody(source, Writing.Scale.class), "{\"replicas\": 3}");
+        compare("Scale", source -> Documents.readBody(source, Actions.Scale.class), "{\"replicas\": 3}");
         compare("InstanceReport", source -> Documents.readBody(source, Sighting.class), """
                 {"uid": "u", "phase": "Running", "ready": true, "endpoints": [{"name": "http", "host": "h", "port": 80}],
                  "exitCode": 0, "restarts": 1, "crashes": 1, "message": "m"}""");
