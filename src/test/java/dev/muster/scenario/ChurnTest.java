@@ -20,6 +20,13 @@ class ChurnTest {
     private static final List<String> CLUSTERS = List.of("a", "b", "c", "d");
     private static final List<String> MODES = List.of("replace", "atMostOne", "never");
 
+    private static final List<String> ROLLOUTS = List.of(
+            "",
+            "order: stopFirst",
+            "maxSurge: 2, maxUnavailable: 1",
+            "deadline: 20s, autoRollback: true",
+            "maxUnavailable: 1, waves: [{share: 1, soak: 5s}]");
+
     @Property(tries = 150, seed = "20300101")
     void fleetConvergesWithNothingLeaked(@ForAll long seed) {
         var random = new Random(seed);
@@ -41,7 +48,8 @@ class ChurnTest {
         for (int step = 0; step < 40; step++) act(world, random);
 
         CLUSTERS.forEach(cluster -> heal(world.remote(cluster)));
-        world.cluster("spare", "capacity: {cpu: 64, memory: 64Gi}").advanceSeconds(400);
+        for (String spare : List.of("x", "y", "z")) world.cluster(spare, "capacity: {cpu: 64, memory: 64Gi}");
+        world.advanceSeconds(400);
         for (Workload workload : world.database.all(Workload.class)) {
             if (workload.status().code() == WaitCode.PINNED) continue;
             assertThat(workload.status().phase()).as(workload.status().reason()).isEqualTo(WorkloadPhase.READY);
@@ -57,18 +65,20 @@ class ChurnTest {
         String workload = MODES.get(random.nextInt(MODES.size()));
         Remote remote = world.remote(CLUSTERS.get(random.nextInt(CLUSTERS.size())));
         Terms terms = Terms.of("test");
-        switch (random.nextInt(12)) {
+        switch (random.nextInt(16)) {
             case 0, 1, 2 ->
                 world.send(
                         World.put(
                                 workload,
-                                "replicas: %d, resources: {cpu: %d}, run: {process: {command: [v%d]}}, failover: {mode: %s}, placement: {whenFull: %s}"
+                                "replicas: %d, resources: {cpu: %d}, run: {process: {command: [v%d]}}, failover: {mode: %s}, placement: {whenFull: %s, spread: [{by: cluster, max: %d}]}, rollout: {%s}"
                                         .formatted(
                                                 random.nextInt(7),
                                                 1 + random.nextInt(2),
                                                 random.nextInt(3),
                                                 workload,
-                                                random.nextBoolean() ? "wait" : "refuse")),
+                                                random.nextBoolean() ? "wait" : "refuse",
+                                                2 + random.nextInt(4),
+                                                ROLLOUTS.get(random.nextInt(ROLLOUTS.size())))),
                         terms);
             case 3 -> world.send(new Command.Delete(Kind.WORKLOAD, World.key(workload), false), terms);
             case 4, 5 -> remote.link = List.of(Remote.Link.values()).get(random.nextInt(3));
@@ -81,9 +91,24 @@ class ChurnTest {
                         .findFirst()
                         .ifPresent(instance ->
                                 world.send(new Command.Delete(Kind.INSTANCE, instance.key(), false), terms));
+            case 11, 12 ->
+                world.send(
+                        cordon(
+                                CLUSTERS.get(random.nextInt(CLUSTERS.size())),
+                                List.of(Command.SetCordon.Step.values()).get(random.nextInt(4))),
+                        terms);
+            case 13 ->
+                world.instances(workload).stream()
+                        .findFirst()
+                        .ifPresent(instance -> world.send(new Command.Move(instance.key(), null, false), terms));
+            case 14 -> world.send(new Command.UndoRollout(World.key(workload), null), terms);
             default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
         }
         world.advanceSeconds(random.nextLong(4) * random.nextLong(15));
+    }
+
+    private static Command cordon(String cluster, Command.SetCordon.Step step) {
+        return new Command.SetCordon(World.key(cluster), null, step, true);
     }
 
     private static void heal(Remote remote) {

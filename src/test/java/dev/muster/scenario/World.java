@@ -14,6 +14,8 @@ import dev.muster.core.fleet.Policy;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Pool;
+import dev.muster.core.rehearsal.MoveCheck;
+import dev.muster.core.rehearsal.Rehearsal;
 import dev.muster.format.Documents;
 import dev.muster.format.SettingsReader;
 import dev.muster.format.Source;
@@ -24,7 +26,6 @@ import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
-import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
@@ -93,13 +94,11 @@ final class World {
     }
 
     static Resource document(Kind kind, String name, String labels, String spec) {
-        String yaml = "{metadata: {labels: {%s}}, spec: {%s}}".formatted(labels, spec);
-        return Documents.readOne(
-                        new Source("", yaml.getBytes(StandardCharsets.UTF_8)),
-                        kind,
-                        key(name).namespace(),
-                        key(name).name())
-                .fold(Manifest::resource, problem -> {
+        String yaml = "{apiVersion: muster/v1, kind: %s, metadata: {name: %s, namespace: %s, labels: {%s}}, spec: {%s}}"
+                .formatted(Spelling.of(kind), key(name).name(), key(name).namespace(), labels, spec)
+                .replace("namespace: default, ", "");
+        return Documents.read(List.of(new Source("", yaml.getBytes(StandardCharsets.UTF_8))))
+                .fold(read -> read.manifests().get(0).resource(), problem -> {
                     throw new AssertionError(problem);
                 });
     }
@@ -127,6 +126,19 @@ final class World {
     World workload(String name, String spec) {
         accepted(put(name, spec));
         return this;
+    }
+
+    World global(Kind kind, String name, String spec) {
+        accepted(new Command.Put(document(kind, name, "", spec), false));
+        return this;
+    }
+
+    Rehearsal rehearsal() {
+        return new Rehearsal(database.snapshot(), policy, now, () -> false);
+    }
+
+    Optional<Problem> obstacleTo(Command.Targeted command) {
+        return MoveCheck.obstacle(rehearsal(), command);
     }
 
     Remote remote(String cluster) {
