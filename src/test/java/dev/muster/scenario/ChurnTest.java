@@ -48,7 +48,10 @@ class ChurnTest {
         for (int step = 0; step < 40; step++) act(world, random);
 
         CLUSTERS.forEach(cluster -> heal(world.remote(cluster)));
-        for (String spare : List.of("x", "y", "z")) world.cluster(spare, "capacity: {cpu: 64, memory: 64Gi}");
+        for (String cluster : CLUSTERS) {
+            world.cluster(cluster, "capacity: {cpu: 128, memory: 64Gi}")
+                    .accepted(cordon(cluster, Command.SetCordon.Step.UNCORDON));
+        }
         world.advanceSeconds(400);
         for (Workload workload : world.database.all(Workload.class)) {
             if (workload.status().code() == WaitCode.PINNED) continue;

@@ -1,6 +1,9 @@
 package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Outages;
+import dev.muster.core.placement.Constraints;
+import dev.muster.core.placement.Filter;
+import dev.muster.model.ClusterPhase;
 import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.RolloutStatus;
@@ -116,14 +119,21 @@ record Obstacles(
         }
         if (confined == null) return Optional.empty();
         Member original = Objects.requireNonNull(confined.original());
-        String blocked = "Instance %s must be updated on its own cluster, %s, which cannot take the new version now. "
-                .formatted(original.name(), original.cluster().key());
+        Filter filter = original.cluster().phase() == ClusterPhase.READY
+                ? Constraints.broken(roster.shape(), original.cluster())
+                : Filter.NOT_READY;
+        String blocked = "Instance %s must be updated where it is, and %s is a cluster %s. "
+                .formatted(
+                        original.name(),
+                        original.cluster().key(),
+                        Objects.requireNonNullElse(filter, Filter.ROOM).phrase());
         if (roster.mode() == Failover.Mode.NEVER)
             return Optional.of(new Wait(
                     WaitCode.PINNED, blocked + "It is pinned there by failover.mode never. " + moveHint(original)));
         return Optional.of(new Wait(
                 WaitCode.NO_ROOM,
-                blocked + "Make room there, or move the instance." + (confined.held() ? "" : STOP_FIRST)));
+                blocked + "Put that right, or run `muster move " + original.name() + "`."
+                        + (confined.held() ? "" : STOP_FIRST)));
     }
 
     private Optional<Wait> quota() {
