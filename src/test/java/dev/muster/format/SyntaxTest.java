@@ -55,7 +55,7 @@ class SyntaxTest {
                                 .replace("0.04", "\"4e-2\"")
                                 .replace("ready", "READY"),
                         CLUSTER.replace("Oslo", "“Oslo”"),
-                        JSON.replace("}", ",}").replace("]", ",]"),
+                        JSON.replaceAll("(?<!\\{)}", ",}").replace("]", ",]"),
                         JSON.replaceAll("\"([^\"]*)\"", "“$1”").replace(",", ",\u00a0"),
                         "// exported\n" + JSON.replace(",", ", /* and */\n\t"),
                         "---\n" + JSON,
