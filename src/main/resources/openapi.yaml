@@ -8,9 +8,9 @@ info:
     **Clients must ignore fields and enum values that they do not know**: later versions add both. The server does
     the opposite, and refuses a field or query parameter that it does not know.
 
-    Replies leave out fields that have no value, and may leave out empty lists and maps. Every error is an RFC 9457
-    problem document with a stable `code`. After a 429 or 503, wait for `Retry-After` seconds. After `OutcomeUnknown`,
-    repeat the write with the same `Idempotency-Key`.
+    Replies leave out fields that have no value, and may leave out empty lists and maps. Outside `/v0`, every error is
+    an RFC 9457 problem document with a stable `code`. After a 429 or 503, wait for `Retry-After` seconds. After
+    `OutcomeUnknown`, repeat the write with the same `Idempotency-Key`.
 servers:
   - url: /
 security:
@@ -23,6 +23,7 @@ tags:
   - {name: Namespaces, description: Quotas.}
   - {name: Fleet, description: Many resources at once.}
   - {name: Events, description: "Every change, in order."}
+  - {name: Orka, description: "Orka's controller API, on the namespace `default`. An id is a name."}
   - {name: Server, description: The process itself.}
 
 paths:
@@ -792,6 +793,117 @@ paths:
       responses:
         '204': {description: Failover is not held.}
         default: {$ref: '#/components/responses/Problem'}
+  /v0/workloads:
+    get:
+      operationId: listOrkaWorkloads
+      tags: [Orka]
+      summary: List the container workloads
+      responses:
+        '200':
+          description: "All of them, by name."
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/OrkaWorkload'}}}
+        default: {$ref: '#/components/responses/OrkaError'}
+    post:
+      operationId: createOrkaWorkload
+      tags: [Orka]
+      summary: Create a workload with no instances
+      description: >-
+        Answers 400 if it is invalid, and 409 if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/OrkaWorkload'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/OrkaWorkload'}}
+      responses:
+        '201': {$ref: '#/components/responses/OrkaWorkload'}
+        default: {$ref: '#/components/responses/OrkaError'}
+  /v0/workloads/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getOrkaWorkload
+      tags: [Orka]
+      summary: Read a workload
+      responses:
+        '200': {$ref: '#/components/responses/OrkaWorkload'}
+        default: {$ref: '#/components/responses/OrkaError'}
+    delete:
+      operationId: deleteOrkaWorkload
+      tags: [Orka]
+      summary: Delete a workload, and stop its instances
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204': {description: It is no longer shown here. Its name is free once its instances have stopped.}
+        default: {$ref: '#/components/responses/OrkaError'}
+  /v0/instances:
+    get:
+      operationId: listOrkaInstances
+      tags: [Orka]
+      summary: List the ids of the instances
+      responses:
+        '200':
+          description: "All of them, in order."
+          content:
+            application/json: {schema: {type: array, items: {type: string}}}
+        default: {$ref: '#/components/responses/OrkaError'}
+    post:
+      operationId: createOrkaInstance
+      tags: [Orka]
+      summary: Start one more instance of a workload
+      description: >-
+        Answers 400 with the scheduler's reason if it cannot be placed, and nothing is stored.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/OrkaInstance'}
+      responses:
+        '201': {$ref: '#/components/responses/OrkaInstance'}
+        '202':
+          description: "The workload, which has `placement.whenFull` `wait` and now waits for room."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/OrkaWorkload'}}
+        default: {$ref: '#/components/responses/OrkaError'}
+  /v0/instances/{id}:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getOrkaInstance
+      tags: [Orka]
+      summary: Read an instance
+      responses:
+        '200': {$ref: '#/components/responses/OrkaInstance'}
+        default: {$ref: '#/components/responses/OrkaError'}
+    delete:
+      operationId: deleteOrkaInstance
+      tags: [Orka]
+      summary: Stop an instance, which is not replaced
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204': {description: It is `Stopping` until its cluster confirms the stop.}
+        default: {$ref: '#/components/responses/OrkaError'}
+  /v0/instances/{id}/force:
+    parameters:
+      - $ref: '#/components/parameters/id'
+    delete:
+      operationId: forceDeleteOrkaInstance
+      tags: [Orka]
+      summary: Stop an instance, and forget it if its cluster cannot be asked
+      description: >-
+        It may then still be running.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204': {description: It is gone or `Stopping`.}
+        default: {$ref: '#/components/responses/OrkaError'}
   /healthz:
     get:
       operationId: getHealth
@@ -876,6 +988,7 @@ components:
   parameters:
     namespace: {name: namespace, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
     name: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    id: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
     limit:
       name: limit
       in: query
@@ -992,6 +1105,11 @@ components:
             type: object
             # With "properties" here, openapi-generator imports a model that it does not make.
             description: One part named `file` for each file, with its `filename`.
+    OrkaInstance:
+      required: true
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/OrkaInstanceRequest'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/OrkaInstanceRequest'}}
     MergePatch:
       required: true
       description: A JSON merge patch (RFC 7396) of at most 1 MiB. `null` removes a field, and a list is replaced whole.
@@ -1064,6 +1182,22 @@ components:
       description: The reasons, on the fleet as it is now.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Explanation'}}
+    OrkaWorkload:
+      description: The workload.
+      headers:
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/OrkaWorkload'}}
+    OrkaInstance:
+      description: The instance as it now is.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/OrkaInstance'}}
+    OrkaError:
+      description: A refusal or a failure.
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/OrkaError'}}
     Gone:
       description: It is gone.
     Problem:
@@ -1993,6 +2127,62 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Event'}}
         through: {type: integer, format: int64, description: How far the feed was read. Ask after it to go on.}
         revision: {type: integer, format: int64, description: The latest revision there is.}
+
+    OrkaWorkload:
+      type: object
+      description: A template for instances. Key case is ignored in a request, and an unknown field gives a warning.
+      required: [workload]
+      properties:
+        id: {type: string, readOnly: true, description: Its name.}
+        version: {type: string, description: A request may give a number too.}
+        workload: {$ref: '#/components/schemas/OrkaDefinition'}
+      example:
+        version: '1'
+        workload: {kind: container, name: web, image: nginx, registry: docker, port: '80', environment: [MODE=live]}
+    OrkaDefinition:
+      type: object
+      description: What the instances run.
+      required: [kind, name, image]
+      properties:
+        kind: {type: string, description: "`container` or `Container`. `network` is refused."}
+        name: {$ref: '#/components/schemas/Name'}
+        image: {type: string}
+        registry: {type: string, description: "`docker`, `ghcr` or `podman`."}
+        port: {type: string, description: From 1 to 65535. A request may give a number too.}
+        environment: {type: array, items: {type: string}, description: Each is `NAME=value`. A request may give objects too.}
+        networks:
+          type: array
+          description: Kept and shown, but without effect. A request may spell it `network`.
+          items: {type: string}
+    OrkaInstanceRequest:
+      type: object
+      description: The workload to start an instance of.
+      required: [workload_id]
+      properties:
+        workload_id: {type: string, description: It may be spelled `workload-id`.}
+    OrkaInstance:
+      type: object
+      description: One copy of a workload.
+      required: [id, name, workload_id, workload_name, ready, status, restarts, IP, port, host_port]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        workload_id: {type: string}
+        workload_name: {type: string}
+        start_time: {type: string, format: date-time, description: When it was placed.}
+        ready: {type: boolean}
+        status: {$ref: '#/components/schemas/InstancePhase'}
+        restarts: {type: integer}
+        IP: {type: string, description: Where it listens. Empty until that is known.}
+        port: {type: integer, description: The workload's port; 0 if it has none.}
+        host_port: {type: integer, description: The port at `IP`; 0 until that is known.}
+    OrkaError:
+      type: object
+      description: An error under `/v0`.
+      required: [status, message]
+      properties:
+        status: {type: integer, description: The HTTP status.}
+        message: {type: string, description: The cause and the remedy.}
 
     ErrorCode:
       type: string

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Orka {
     private Orka() {}
 
-    record InstanceRequest(@Written("workload_id") String workloadId) {
-        InstanceRequest {
+    public record InstanceRequest(@Written("workload_id") String workloadId) {
+        public InstanceRequest {
             Require.name("workload_id", workloadId);
         }
     }

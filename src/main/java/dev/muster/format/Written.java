@@ -8,6 +8,6 @@ import java.lang.annotation.Target;
 /** The key of a component in another system's documents, where that is not its Java name. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-@interface Written {
+public @interface Written {
     String value();
 }

@@ -30,6 +30,11 @@ record Answer(HttpServerResponse response) {
         return Future.succeededFuture();
     }
 
+    Future<Void> nothing(int status) {
+        if (isOpen()) start(status).end();
+        return Future.succeededFuture();
+    }
+
     Future<Void> text(String text) {
         return bytes(200, TEXT, text.getBytes(StandardCharsets.UTF_8));
     }
@@ -45,14 +50,10 @@ record Answer(HttpServerResponse response) {
 
     Future<Void> reply(Reply reply, List<String> readerWarnings) {
         if (!isOpen()) return Future.succeededFuture();
-        warn(Stream.concat(readerWarnings.stream(), reply.warnings().stream())
-                .distinct()
-                .toList());
+        warn(reply, readerWarnings);
         Resource resource = reply.resource();
-        if (resource == null || reply.effect() == Reply.Effect.DELETED) {
-            start(reply.effect() == Reply.Effect.DELETING ? 202 : 204).end();
-            return Future.succeededFuture();
-        }
+        if (resource == null || reply.effect() == Reply.Effect.DELETED)
+            return nothing(reply.effect() == Reply.Effect.DELETING ? 202 : 204);
         int status = switch (reply.effect()) {
             case CREATED -> 201;
             case DELETING -> 202;
@@ -68,13 +69,18 @@ record Answer(HttpServerResponse response) {
     }
 
     void problem(Problem problem) {
+        refusal(problem, "application/problem+json", problem);
+    }
+
+    /** The status and headers of a problem, with a body of any shape. */
+    void refusal(Problem problem, String mediaType, Object body) {
         if (!isOpen()) return;
         if (problem.status() == 429 || problem.status() == 503) response.putHeader("Retry-After", "1");
         if (problem.status() == 401) response.putHeader("WWW-Authenticate", "Bearer realm=\"Muster\"");
         // A 405 must have this header. Empty, it says that the resource takes no method at present.
         if (problem.status() == 405 && !response.headers().contains(HttpHeaders.ALLOW))
             response.putHeader(HttpHeaders.ALLOW, "");
-        bytes(problem.status(), "application/problem+json", Json.showBytes(problem));
+        bytes(problem.status(), mediaType, Json.showBytes(body));
     }
 
     /** Nothing may be cached, since an {@code ETag} does not follow the status. */
@@ -88,7 +94,11 @@ record Answer(HttpServerResponse response) {
         return !response.closed() && !response.headWritten();
     }
 
-    private void warn(List<String> warnings) {
+    void warn(Reply reply, List<String> readerWarnings) {
+        if (!isOpen()) return;
+        List<String> warnings = Stream.concat(readerWarnings.stream(), reply.warnings().stream())
+                .distinct()
+                .toList();
         int room = WARNING_BYTES;
         for (int i = 0; i < warnings.size(); i++) {
             String header = warningHeader(warnings.get(i));

@@ -15,7 +15,8 @@ final class Operations {
     static Map<String, Call.Handler> byId(
             Vertx vertx, Backend backend, Limits limits, EventStreams streams, Metrics metrics) {
         var reading = new Reading(vertx, backend);
-        var writing = new Writing(vertx, backend, new Bodies(vertx, limits));
+        var bodies = new Bodies(vertx, limits);
+        var writing = new Writing(vertx, backend, bodies);
         var pages = new Pages(vertx);
         var handlers = new HashMap<String, Call.Handler>();
         for (Kind kind : Kind.values()) {
@@ -29,6 +30,7 @@ final class Operations {
             handlers.put("delete" + one, call -> writing.delete(call, kind));
         }
         handlers.putAll(Actions.byId(writing));
+        handlers.putAll(new OrkaRoutes(vertx, backend, bodies).byId());
         handlers.put("apply", writing::apply);
         handlers.put("plan", writing::plan);
         handlers.put("explainWorkload", call -> reading.explain(call, Kind.WORKLOAD));

@@ -184,7 +184,8 @@ final class Reception {
                     .endHandler(end -> vertx.cancelTimer(timer))
                     .exceptionHandler(broken -> vertx.cancelTimer(timer));
         }
-        answer.problem(problem);
+        if (OrkaRoutes.cover(request.path())) OrkaRoutes.refuse(answer, problem);
+        else answer.problem(problem);
         if (waiting) request.connection().close();
     }
 

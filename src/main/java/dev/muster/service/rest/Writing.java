@@ -164,7 +164,7 @@ final class Writing {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-    private static void requireNothing(Source body) {
+    static void requireNothing(Source body) {
         String text = text(body).strip();
         if (!text.isEmpty() && !text.equals("{}")) {
             throw new Refusal(

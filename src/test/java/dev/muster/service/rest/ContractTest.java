@@ -4,6 +4,8 @@ import static dev.muster.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.bus.StoreBus;
+import dev.muster.format.Orka;
+import dev.muster.format.Written;
 import dev.muster.model.Applied;
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
@@ -53,6 +55,10 @@ class ContractTest {
             Map.entry("DrainRequest", Actions.Drain.class),
             Map.entry("MoveRequest", Actions.Move.class),
             Map.entry("UndoRequest", Actions.Undo.class),
+            Map.entry("OrkaWorkload", Orka.WorkloadReply.class),
+            Map.entry("OrkaInstanceRequest", Orka.InstanceRequest.class),
+            Map.entry("OrkaInstance", Orka.InstanceReply.class),
+            Map.entry("OrkaError", Orka.ErrorReply.class),
             Map.entry("ClusterReport", ClusterReport.class),
             Map.entry("InstanceReport", Sighting.class));
     private static final Map<Class<?>, String> NOT_STRINGS =
@@ -125,6 +131,11 @@ class ContractTest {
         }
     }
 
+    private static String nameOf(RecordComponent component) {
+        Written written = component.getAnnotation(Written.class);
+        return written == null ? component.getName() : written.value();
+    }
+
     private static void compareEnum(String path, Class<?> type, JsonObject schema) {
         List<String> spellings = Stream.of(type.getEnumConstants())
                 .map(constant -> Spelling.of((Enum<?>) constant))
@@ -141,7 +152,7 @@ class ContractTest {
         if (Resource.class.isAssignableFrom(type))
             fields.putAll(Map.of("apiVersion", String.class, "kind", String.class));
         for (RecordComponent component : type.getRecordComponents())
-            fields.put(component.getName(), component.getGenericType());
+            fields.put(nameOf(component), component.getGenericType());
         Stream.of(type.getDeclaredMethods())
                 .filter(method -> method.isAnnotationPresent(Derived.class))
                 .forEach(method -> fields.put(method.getName(), method.getGenericReturnType()));
@@ -149,7 +160,7 @@ class ContractTest {
         assertThat(properties.fieldNames()).as(path).containsExactlyInAnyOrderElementsOf(fields.keySet());
         fields.forEach((name, field) -> compare(path + "." + name, field, properties.getJsonObject(name), item));
         for (RecordComponent component : type.getRecordComponents()) {
-            String stated = properties.getJsonObject(component.getName()).getString("default");
+            String stated = properties.getJsonObject(nameOf(component)).getString("default");
             Default actual = component.getAnnotation(Default.class);
             if (stated != null)
                 assertThat(stated)

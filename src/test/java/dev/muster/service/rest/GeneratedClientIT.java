@@ -16,6 +16,7 @@ import dev.muster.client.model.Capacity;
 import dev.muster.client.model.Cluster;
 import dev.muster.client.model.ClusterPhase;
 import dev.muster.client.model.ClusterSpec;
+import dev.muster.client.model.CordonRequest;
 import dev.muster.client.model.ErrorCode;
 import dev.muster.client.model.Event;
 import dev.muster.client.model.EventType;
@@ -25,7 +26,9 @@ import dev.muster.client.model.InstancePhase;
 import dev.muster.client.model.Kind;
 import dev.muster.client.model.Metadata;
 import dev.muster.client.model.Needs;
+import dev.muster.client.model.Portion;
 import dev.muster.client.model.Problem;
+import dev.muster.client.model.Rollout;
 import dev.muster.client.model.Run;
 import dev.muster.client.model.RunProcess;
 import dev.muster.client.model.Scale;
@@ -71,6 +74,7 @@ class GeneratedClientIT {
 
         var spec = new WorkloadSpec()
                 .replicas(2)
+                .rollout(new Rollout().maxSurge(new Portion("50%")).maxUnavailable(new Portion(1)))
                 .run(new Run().process(new RunProcess().command(List.of("serve"))))
                 .resources(new Needs().cpu("500m"));
         workloads.createWorkload(
@@ -101,6 +105,18 @@ class GeneratedClientIT {
         assertThat(invalid.getErrors()).extracting(FieldError::getPath).containsExactly("spec.replicas");
 
         Workload read = workloads.getWorkload(namespace, "web");
+        assertThat(read.getSpec().getRollout().getMaxSurge().getString()).isEqualTo("50%");
+        assertThat(read.getSpec().getRollout().getMaxUnavailable().getInteger()).isEqualTo(1);
+        assertThat(workloads
+                        .explainWorkload(namespace, "web")
+                        .getCandidates()
+                        .get(0)
+                        .getCluster())
+                .isEqualTo("ams");
+        assertThat(clusters.cordonCluster(namespace, "ams", null, null, null, new CordonRequest())
+                        .getStatus()
+                        .getCordons())
+                .hasSize(1);
         assertThat(workloads
                         .putWorkload(namespace, "web", read, null, null, null)
                         .getMetadata()

@@ -14,8 +14,17 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Event;
 import dev.muster.model.EventType;
 import dev.muster.model.HostPort;
+import dev.muster.model.Instance;
+import dev.muster.model.InstanceSpec;
+import dev.muster.model.InstanceStatus;
+import dev.muster.model.Key;
+import dev.muster.model.Metadata;
 import dev.muster.model.Outcome;
+import dev.muster.model.Page;
 import dev.muster.model.Problem;
+import dev.muster.model.Resource;
+import dev.muster.model.Resources;
+import dev.muster.testing.Api;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -24,6 +33,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -197,6 +207,31 @@ class RestVerticleTest {
         eventually(() -> assertThatIOException().isThrownBy(() -> stuck.send("\r\n")));
         assertThat(pagesRead).hasValueLessThan(100);
         assertThat(request("GET /metrics").reply()).contains("muster_event_streams 0");
+    }
+
+    @Test
+    void orkasListsFollowEveryPageUpToTheirBound() throws IOException {
+        start(Limits.STANDARD);
+        var stored = new AtomicInteger(4500);
+        var spec =
+                new InstanceSpec("web", "w", 0, 1, "ams", "default", "c", null, Resources.NONE, List.of(), null, null);
+        await(StoreBus.LIST.serve(vertx.eventBus(), query -> {
+            int from = query.cursor() == null ? 0 : Integer.parseInt(query.cursor());
+            int to = Math.min(stored.get(), from + query.limit());
+            List<Resource> items = IntStream.range(from, to)
+                    .<Resource>mapToObj(i -> new Instance(
+                            Metadata.of(new Key("default", "web-" + i), Map.of()), spec, InstanceStatus.SCHEDULED))
+                    .toList();
+            return Future.succeededFuture(
+                    new Outcome.Ok<>(new Page<>(items, to < stored.get() ? String.valueOf(to) : null, 1)));
+        }));
+        var api = new Api("http://127.0.0.1:" + port, "secret");
+        assertThat(api.get("/v0/instances").ok()).hasSize(4500).doesNotHaveDuplicates();
+
+        stored.set(OrkaRoutes.MOST_LISTED + 1);
+        Api.Answer refused = api.get("/v0/instances");
+        assertThat(refused.status()).isEqualTo(413);
+        assertThat(refused.json().get("message").asText()).contains("/api/v1/namespaces/default/instances");
     }
 
     private void start(Limits limits) {

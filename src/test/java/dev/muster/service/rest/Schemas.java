@@ -3,6 +3,7 @@ package dev.muster.service.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.testing.Api;
+import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.json.schema.Draft;
@@ -67,18 +68,19 @@ final class Schemas {
         String mediaType = HeaderValue.parse(
                         answer.headers().firstValue("Content-Type").orElse(""))
                 .value();
-        if (mediaType.equals("application/problem+json"))
+        if (mediaType.equals("application/problem+json") || (answer.status() >= 400 && target.startsWith("/v0/")))
             assertThat(answer.json().path("status").asInt()).isEqualTo(answer.status());
         assertThat(content.fieldNames()).as(what).contains(mediaType);
         if (!mediaType.endsWith("json")) return;
-        assertThat(errors(content.getJsonObject(mediaType).getJsonObject("schema"), new JsonObject(answer.body())))
+        assertThat(errors(content.getJsonObject(mediaType).getJsonObject("schema"), Json.decodeValue(answer.body())))
                 .as(what)
                 .isEmpty();
     }
 
     private static JsonObject response(String method, String path, int status) {
         JsonObject paths = DOCUMENT.getJsonObject("paths");
-        JsonObject problem = status >= 400 ? JsonObject.of("$ref", "#/components/responses/Problem") : null;
+        String error = path.startsWith("/v0/") ? "OrkaError" : "Problem";
+        JsonObject problem = status >= 400 ? JsonObject.of("$ref", "#/components/responses/" + error) : null;
         return paths.fieldNames().stream()
                 .filter(template -> path.matches(template.replaceAll("\\{\\w+}", "[^/]+")))
                 .findFirst()

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.format.Documents;
 import dev.muster.format.Source;
+import dev.muster.model.ClusterReport;
+import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
@@ -52,13 +54,24 @@ class VerdictsTest {
             "wait",
             "atMostOne",
             "hung",
-            "never");
+            "never",
+            "0%",
+            "100%",
+            "101%",
+            "zone",
+            "label:rack",
+            "label:",
+            "noExecute",
+            "stopFirst",
+            "Unwatchable",
+            "Unknown",
+            "host:1");
     private static final List<Object> NUMBERS = List.of(
             -181, -180, -91, -90, -1, 0, 0.5, 1, 2, 90, 91, 180, 181, 1000, 1001, 65_535, 65_536, 100_000, 100_001);
 
     /** Rules between fields, which a schema cannot state in a way that client generators follow. Descriptions have them. */
     private static final Pattern BEYOND_SCHEMAS = Pattern.compile(
-            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says");
+            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says|cannot be used with");
 
     private final List<String> disagreements = new ArrayList<>();
     private int taken;
@@ -73,7 +86,8 @@ class VerdictsTest {
                   "location": {"city": "c", "province": "p", "area": "a", "country": "NL", "latitude": 52.4, "longitude": 4.9}, "price": 0.04,
                   "capacity": {"cpu": "64", "memory": "256Gi", "eips": 3, "storage": {"ssd": "3Ti"}, "flavors": {"small": 20}, "devices": {"gpu": 4}},
                   "fake": {"state": "ready", "nodes": 2, "startDelay": "1s", "failStarts": false, "load": 0.1},
-                  "heartbeat": "10s", "homeScheduler": "s", "homeDispatcher": "d", "sharedWith": ["other"]}}""");
+                  "heartbeat": "10s", "homeScheduler": "s", "homeDispatcher": "d", "sharedWith": ["other"],
+                  "taints": [{"key": "spot", "value": "yes", "effect": "noSchedule"}]}}""");
     }
 
     @Test
@@ -94,11 +108,51 @@ class VerdictsTest {
     }
 
     @Test
+    void placementAndRollouts() {
+        compare("Workload", source -> Documents.readOne(source, Kind.WORKLOAD, "default", null), """
+                {"metadata": {"name": "web"},
+                 "spec": {"run": {"vm": {"image": "debian"}}, "priority": 5,
+                  "resources": {"eips": 1, "storage": {"ssd": "1Gi"}, "devices": {"gpu": 1}, "flavors": ["small"]},
+                  "placement": {"spread": [{"by": "region", "max": 2}], "tiers": [{"where": {}, "max": 4}], "pack": false,
+                   "near": {"latitude": 50.1, "longitude": 8.7, "withinKm": 500}, "prefer": {"price": 2, "distance": 1, "room": 1, "balance": 1},
+                   "tolerations": [{"key": "spot", "value": "yes", "effect": "noSchedule"}],
+                   "with": [{"workload": "cache", "by": "cluster"}], "awayFrom": [{"workload": "batch"}]},
+                  "failover": {"failback": {"after": "1m"}}, "disruption": {"maxMoving": 2, "minReady": "50%"},
+                  "rollout": {"order": "startFirst", "maxSurge": "25%", "maxUnavailable": 1, "deadline": "1m", "autoRollback": true,
+                   "waves": [{"share": "10%", "soak": "1m"}]}}}""");
+        compare("Workload", source -> Documents.readOne(source, Kind.WORKLOAD, "default", null), """
+                {"metadata": {"name": "web"}, "spec": {"run": {"vm": {"image": "debian"}}, "disruption": {"maxMoving": "10%"}}}""");
+    }
+
+    @Test
+    void schedulersAndNamespaces() {
+        compare("Scheduler", source -> Documents.readOne(source, Kind.SCHEDULER, Key.NO_NAMESPACE, null), """
+                {"kind": "Scheduler", "metadata": {"name": "east"}, "spec": {"description": "d", "address": "127.0.0.1:7070"}}""");
+        compare("Namespace", source -> Documents.readOne(source, Kind.NAMESPACE, Key.NO_NAMESPACE, null), """
+                {"kind": "Namespace", "metadata": {"name": "team"}, "spec": {"description": "d",
+                 "quota": {"instances": 5, "cpu": "8", "memory": "1Gi", "eips": 1, "storage": {"ssd": "1Ti"}, "devices": {"gpu": 2}}}}""");
+    }
+
+    @Test
     void instancesAndActions() {
         compare("Instance", source -> Documents.readOne(source, Kind.INSTANCE, "default", null), """
                 {"metadata": {"name": "web-0"}, "spec": {"workload": "web", "workloadUid": "u", "index": 0, "version": 1, "cluster": "c",
                  "clusterNamespace": "default", "clusterUid": "v", "node": "n", "resources": {"cpu": "1"}}}""");
         compare("Scale", source -> Documents.readBody(source, Actions.Scale.class), "{\"replicas\": 3}");
+        compare("CordonRequest", source -> Documents.readBody(source, Actions.Cordon.class), "{\"node\": \"n\"}");
+        compare("DrainRequest", source -> Documents.readBody(source, Actions.Drain.class), """
+                {"node": "n", "force": false, "cancel": false}""");
+        compare("MoveRequest", source -> Documents.readBody(source, Actions.Move.class), """
+                {"to": "fra", "toNamespace": "team", "cancel": false}""");
+        compare("UndoRequest", source -> Documents.readBody(source, Actions.Undo.class), "{\"version\": 2}");
+        compare("ClusterReport", source -> Documents.readBody(source, ClusterReport.class), """
+                {"health": "Ready", "reason": "r", "room": {"total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}, "runs": ["vm"],
+                 "nodes": [{"name": "n", "ready": true, "total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}}]}}""");
+        for (String health : List.of("Down", "Unreachable"))
+            compare(
+                    "ClusterReport",
+                    source -> Documents.readBody(source, ClusterReport.class),
+                    "{\"health\": \"" + health + "\"}");
         compare("InstanceReport", source -> Documents.readBody(source, Sighting.class), """
                 {"uid": "u", "phase": "Running", "ready": true, "endpoints": [{"name": "http", "host": "h", "port": 80}],
                  "exitCode": 0, "restarts": 1, "crashes": 1, "message": "m"}""");
