@@ -18,7 +18,7 @@ record Cursor(Kind kind, Key after) {
             return Optional.empty();
         }
         boolean whole = parts.length == 4 && parts[0].equals(kind.plural()) && parts[3].isEmpty();
-        return whole && Require.isName(parts[1]) && Require.isName(parts[2])
+        return whole && (kind.namespaced() ? Require.isName(parts[1]) : parts[1].isEmpty()) && Require.isName(parts[2])
                 ? Optional.of(new Cursor(kind, new Key(parts[1], parts[2])))
                 : Optional.empty();
     }
