@@ -1,0 +1,1 @@
+"""Measures control planes on loopback. Start reading at `comparison`, or at `limits.command`."""

@@ -1,0 +1,1 @@
+"""The control planes that are measured, each behind `peer.Peer`."""
