@@ -1,21 +1,32 @@
 package dev.muster.format;
 
+import dev.muster.model.Capitalized;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Default;
-import dev.muster.model.Metadata;
+import dev.muster.model.Manifest;
 import dev.muster.model.Require;
-import dev.muster.model.Resource;
+import dev.muster.model.Spelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The profile JSON and the Cluster YAML of the Centaurus Global Resource Scheduler. */
+/** The profile JSON and the YAML documents of the Centaurus Global Resource Scheduler. */
 final class CentaurusDialect implements Dialect {
     private static final String GROUP = "globalscheduler.com/";
     private static final Set<String> LIVE = Set.of("", "created", "updated", "ready");
+
+    @Capitalized
+    private enum TheirKind {
+        CLUSTER,
+        ALLOCATION,
+        SCHEDULER,
+        DISPATCHER,
+        DISTRIBUTOR
+    }
 
     private record Wrapped(ClusterProfile clusterProfile) {}
 
@@ -30,16 +41,7 @@ final class CentaurusDialect implements Dialect {
         }
     }
 
-    private record ClusterObject(ObjectMeta metadata, CentaurusSpec spec) {}
-
-    private record ObjectMeta(
-            String name, @Default("") String namespace, Map<String, String> labels, Map<String, String> annotations) {
-        ObjectMeta {
-            Require.name("name", name);
-            if (!namespace.isEmpty()) Require.name("namespace", namespace);
-            Require.labels("labels", labels);
-        }
-    }
+    private record ClusterObject(CentaurusMeta metadata, CentaurusSpec spec) {}
 
     @Override
     public boolean recognizes(Node.Fields document) {
@@ -51,69 +53,82 @@ final class CentaurusDialect implements Dialect {
     }
 
     @Override
-    public List<Resource> read(Node.Fields document, String namespace, Findings findings) {
-        Cluster cluster = document.find("apiversion") instanceof Node.Text version
-                ? object(document, version, namespace, findings)
-                : profile(document, namespace, findings);
-        if (cluster == null) return List.of();
-        findings.warn(
-                "spec.provider",
-                "is not part of this format, so it is " + CentaurusSpec.PROVIDER
-                        + " unless providers.map says otherwise");
-        return List.of(cluster);
-    }
-
-    private static @Nullable Cluster object(
-            Node.Fields document, Node.Text version, String namespace, Findings findings) {
+    public List<Manifest> read(Node.Fields document, String namespace, Findings findings) {
+        if (!(document.find("apiversion") instanceof Node.Text version)) return profile(document, namespace, findings);
         if (!version.text().strip().equalsIgnoreCase(GROUP + "v1"))
             findings.error(
                     version.place(), "apiVersion", "must be " + GROUP + "v1; was " + Wording.quoted(version.text()));
-        Node kind = document.find("kind");
-        if (!(kind instanceof Node.Text text
-                && Wording.folded(text.text().strip()).equals("cluster"))) {
-            findings.error(
-                    (kind == null ? document : kind).place(),
-                    "kind",
-                    "must be Cluster, the only kind of " + GROUP + "v1 that Muster reads");
-            return null;
-        }
+        TheirKind kind = kindOf(document, findings);
+        if (kind == null) return List.of();
         Node.Fields body = document.copy();
         body.entries()
                 .keySet()
                 .removeIf(key -> List.of("apiversion", "kind", "status").contains(Wording.folded(key)));
-        ClusterObject read = Codecs.read(body, ClusterObject.class, Codec.Author.FOREIGN, findings);
-        return read == null ? null : cluster(read.metadata(), namespace, read.spec());
+        return switch (kind) {
+            case CLUSTER ->
+                convert(
+                        body,
+                        ClusterObject.class,
+                        findings,
+                        read -> cluster(read.metadata(), namespace, read.spec(), findings));
+            case ALLOCATION ->
+                convert(body, CentaurusAllocation.class, findings, read -> read.toWorkloads(namespace, findings));
+            case SCHEDULER ->
+                convert(
+                        body,
+                        CentaurusScheduler.class,
+                        findings,
+                        read -> Dialect.one(read.toScheduler(findings), findings));
+            case DISPATCHER -> skip(body, kind, "Muster shares the clusters among dispatchers of its own", findings);
+            case DISTRIBUTOR -> skip(body, kind, "Muster asks its schedulers itself", findings);
+        };
     }
 
-    private static @Nullable Cluster profile(Node.Fields document, String namespace, Findings findings) {
-        ClusterProfile profile;
-        if (document.find("clusterprofile") == null)
-            profile = Codecs.read(document, ClusterProfile.class, Codec.Author.FOREIGN, findings);
-        else {
-            Wrapped wrapped = Codecs.read(document, Wrapped.class, Codec.Author.FOREIGN, findings);
-            profile = wrapped == null ? null : wrapped.clusterProfile();
-        }
-        if (profile == null) return null;
+    private static @Nullable TheirKind kindOf(Node.Fields document, Findings findings) {
+        Node kind = document.find("kind");
+        if (kind != null)
+            return (TheirKind) Codecs.of(TheirKind.class).readAt("kind", kind, Codec.Author.FOREIGN, findings);
+        findings.error(document.place(), "kind", "is required; write Cluster, Allocation or Scheduler");
+        return null;
+    }
+
+    private static <T> List<Manifest> convert(
+            Node.Fields body, Class<T> type, Findings findings, Function<T, List<Manifest>> conversion) {
+        T read = Codecs.read(body, type, Codec.Author.FOREIGN, findings);
+        return read == null ? List.of() : conversion.apply(read);
+    }
+
+    private static List<Manifest> skip(Node.Fields body, TheirKind kind, String reason, Findings findings) {
+        String name =
+                body.find("metadata") instanceof Node.Fields metadata && metadata.find("name") instanceof Node.Text text
+                        ? " " + Wording.quoted(text.text())
+                        : "";
+        findings.warn(Spelling.of(kind) + name, "is skipped: " + reason);
+        return List.of();
+    }
+
+    private static List<Manifest> profile(Node.Fields document, String namespace, Findings findings) {
+        return document.find("clusterprofile") == null
+                ? convert(document, ClusterProfile.class, findings, read -> cluster(read, namespace, findings))
+                : convert(
+                        document, Wrapped.class, findings, read -> cluster(read.clusterProfile(), namespace, findings));
+    }
+
+    private static List<Manifest> cluster(ClusterProfile profile, String namespace, Findings findings) {
         if (!LIVE.contains(Wording.folded(profile.clusterStatus().strip())))
             findings.warn(
                     "clusterstatus",
                     Wording.quoted(profile.clusterStatus()) + " is ignored: applying a profile registers its cluster");
-        return cluster(
-                new ObjectMeta(profile.clusterName(), profile.clusterNamespace(), Map.of(), Map.of()),
-                namespace,
-                profile.clusterSpec());
+        var meta = new CentaurusMeta(profile.clusterName(), profile.clusterNamespace(), Map.of(), Map.of());
+        return cluster(meta, namespace, profile.clusterSpec(), findings);
     }
 
-    private static Cluster cluster(ObjectMeta meta, String namespace, CentaurusSpec spec) {
-        var metadata = new Metadata(
-                meta.name(),
-                meta.namespace().isEmpty() ? namespace : meta.namespace(),
-                meta.labels(),
-                meta.annotations(),
-                "",
-                0,
-                0,
-                null);
-        return new Cluster(metadata, spec.toSpec(), ClusterStatus.NEW);
+    private static List<Manifest> cluster(CentaurusMeta meta, String namespace, CentaurusSpec spec, Findings findings) {
+        findings.warn(
+                "spec.provider",
+                "is not part of this format, so it is " + CentaurusSpec.PROVIDER
+                        + " unless providers.map says otherwise");
+        return Dialect.one(
+                new Cluster(meta.in(meta.namespaceOr(namespace)), spec.toSpec(), ClusterStatus.NEW), findings);
     }
 }

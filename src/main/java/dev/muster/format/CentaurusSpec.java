@@ -48,9 +48,7 @@ record CentaurusSpec(
 
     record Flavor(String flavorId, @Default("0") long totalCapacity) {
         Flavor {
-            // An id may be a number, and some JSON writers give every number a fraction.
-            flavorId = flavorId.replaceFirst("^([0-9]++)\\.0++$", "$1");
-            Require.name("flavorId", flavorId);
+            flavorId = flavorName("flavorId", flavorId);
             Require.between("totalCapacity", totalCapacity, 0, MOST);
         }
     }
@@ -114,6 +112,13 @@ record CentaurusSpec(
                 given(homeDispatcher),
                 List.of(),
                 List.of());
+    }
+
+    /** An id may be a number, and some JSON writers give every number a fraction. */
+    static String flavorName(String field, String id) {
+        String name = id.replaceFirst("^([0-9]++)\\.0++$", "$1");
+        Require.name(field, name);
+        return name;
     }
 
     private static @Nullable String given(String text) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Documents(List<Manifest> manifests, List<String> warnings) {
     static final int MOST_DOCUMENTS = 200_000;
 
+    private static final int MOST_WARNINGS = 100;
     private static final Dialect OURS = new MusterDialect();
     private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), new OrkaDialect(), OURS);
 
@@ -62,7 +63,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
             return findings.outcome(null);
         }
         Dialect dialect = dialectOf(document);
-        List<Resource> resources = dialect.read(
+        List<Manifest> resources = dialect.read(
                 dialect == OURS ? MusterDialect.completed(document, kind, name) : document,
                 kind.namespaced() ? namespace : Key.DEFAULT_NAMESPACE,
                 findings);
@@ -73,12 +74,12 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                     "this document stands for %s, but the URL takes one; send it to apply"
                             .formatted(Spelling.count(resources.size(), "resource")));
         if (resources.size() != 1) return findings.outcome(null);
-        Resource resource = resources.get(0);
+        Resource resource = resources.get(0).resource();
         agree(document, "kind", Spelling.of(resource.kind()), Spelling.of(kind), findings);
         if (kind.namespaced() && resource.kind().namespaced())
             agree(document, "metadata.namespace", resource.metadata().namespace(), namespace, findings);
         if (name != null) agree(document, "metadata.name", resource.metadata().name(), name, findings);
-        return findings.outcome(new Manifest(resource, findings.takeWarnings()));
+        return findings.outcome(resources.get(0));
     }
 
     private static void agree(Node document, String path, String written, String routed, Findings findings) {
@@ -102,14 +103,16 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         private final Findings findings = new Findings();
         private final List<Manifest> manifests = new ArrayList<>();
         private final Map<Kind, Map<Key, Place>> seen = new EnumMap<>(Kind.class);
-        private final List<String> emptyFiles = new ArrayList<>();
+        private final List<String> warnings = new ArrayList<>();
+        private int warningCount;
         private int count;
 
         void add(Source source) {
             if (findings.isFull() || count > MOST_DOCUMENTS) return;
             int before = count;
             Trees.each(source, findings, this::take);
-            if (count == before) emptyFiles.add(source.name());
+            if (count == before)
+                warn((source.name().isEmpty() ? "A file" : Wording.clipped(source.name(), 200)) + " has no documents.");
         }
 
         private void take(Node node) {
@@ -123,12 +126,17 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                 list.items().forEach(this::take);
                 return;
             }
-            List<Resource> resources = dialectOf(document).read(document, Key.DEFAULT_NAMESPACE, findings);
-            List<String> warnings = findings.takeWarnings();
-            for (Resource resource : resources) {
-                requireFirst(resource, document);
-                manifests.add(new Manifest(resource, warnings));
+            List<Manifest> read = dialectOf(document).read(document, Key.DEFAULT_NAMESPACE, findings);
+            count += Math.max(0, read.size() - 1);
+            for (Manifest manifest : read) {
+                requireFirst(manifest.resource(), document);
+                manifests.add(manifest);
             }
+            findings.takeWarnings().forEach(warning -> warn(document.place() + ": " + warning));
+        }
+
+        private void warn(String warning) {
+            if (++warningCount <= MOST_WARNINGS) warnings.add(warning);
         }
 
         private void requireFirst(Resource resource, Node document) {
@@ -147,10 +155,8 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                 Place place = sources.size() == 1 ? Place.in(sources.get(0).name()) : Place.NOWHERE;
                 findings.error(place, "", "there are no documents; send YAML or JSON with an apiVersion and a kind");
             }
-            List<String> warnings = emptyFiles.stream()
-                    .limit(Findings.MOST_ERRORS)
-                    .map(name -> (name.isEmpty() ? "A file" : Wording.clipped(name, 200)) + " has no documents.")
-                    .toList();
+            if (warningCount > MOST_WARNINGS)
+                warnings.add("And " + (warningCount - MOST_WARNINGS) + " more like these.");
             return findings.outcome(new Documents(manifests, warnings));
         }
     }

@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import dev.muster.model.Kind;
+import dev.muster.model.Manifest;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
 import java.util.List;
@@ -19,7 +20,7 @@ final class MusterDialect implements Dialect {
     }
 
     @Override
-    public List<Resource> read(Node.Fields document, String namespace, Findings findings) {
+    public List<Manifest> read(Node.Fields document, String namespace, Findings findings) {
         Node.Fields body = document.copy();
         Node version = take(body, "apiVersion", findings);
         Node named = take(body, "kind", findings);
@@ -45,8 +46,7 @@ final class MusterDialect implements Dialect {
             else refuseNamespace(metadata, kind, findings);
             body.put("metadata", metadata);
         }
-        Resource resource = Codecs.read(body, kind.type(), Codec.Author.USER, findings);
-        return resource == null ? List.of() : List.of(resource);
+        return Dialect.one(Codecs.read(body, kind.type(), Codec.Author.USER, findings), findings);
     }
 
     /** Empty text is how the stored form, and a generated client, say that there is none. */

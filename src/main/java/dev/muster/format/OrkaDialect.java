@@ -3,11 +3,11 @@ package dev.muster.format;
 import dev.muster.model.Default;
 import dev.muster.model.Disruption;
 import dev.muster.model.Failover;
+import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
 import dev.muster.model.Needs;
 import dev.muster.model.Placement;
 import dev.muster.model.Require;
-import dev.muster.model.Resource;
 import dev.muster.model.Rollout;
 import dev.muster.model.Run;
 import dev.muster.model.Workload;
@@ -58,9 +58,8 @@ final class OrkaDialect implements Dialect {
     }
 
     @Override
-    public List<Resource> read(Node.Fields document, String namespace, Findings findings) {
-        Workload workload = workload(document, namespace, findings);
-        return workload == null ? List.of() : List.of(workload);
+    public List<Manifest> read(Node.Fields document, String namespace, Findings findings) {
+        return Dialect.one(workload(document, namespace, findings), findings);
     }
 
     /** Null after it has added an error to the findings. */

@@ -1,13 +1,17 @@
 package dev.muster.format;
 
 import static dev.muster.format.Inputs.PROFILE;
+import static dev.muster.format.Inputs.SCHEDULER;
 import static dev.muster.format.Inputs.error;
 import static dev.muster.format.Inputs.errors;
 import static dev.muster.format.Inputs.read;
 import static dev.muster.format.Inputs.resource;
 import static dev.muster.format.Inputs.taken;
+import static dev.muster.format.Inputs.warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.Resource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,6 +33,13 @@ class CentaurusDialectTest {
               memcapacity: 96
               serverprice: 4
               homescheduler: s-north
+            """;
+
+    private static final String DISPATCHER = """
+            apiVersion: globalscheduler.com/v1
+            kind: Dispatcher
+            metadata: {name: d-1}
+            spec: {clusterRange: {start: "0", end: "9"}}
             """;
 
     private static final Resource EXPECTED = resource("""
@@ -94,11 +105,52 @@ class CentaurusDialectTest {
 
     @Test
     void otherKindsOfTheGroupAreRefusedByName() {
-        assertThat(error(read(OBJECT.replace("kind: Cluster", "kind: Allocation"))))
-                .contains("kind must be Cluster");
+        assertThat(error(read(OBJECT.replace("kind: Cluster", "kind: Alocation"))))
+                .contains("kind must be one of Cluster, Allocation, Scheduler", "did you mean Allocation?");
     }
 
-    private static List<String> warnings(String text) {
-        return taken(read(text)).manifests().get(0).warnings();
+    @Test
+    void aSchedulerIsBuiltInWhateverItsAddress() {
+        assertThat(resource(SCHEDULER))
+                .isEqualTo(resource("{apiVersion: muster/v1, kind: Scheduler, metadata: {name: s-north}}"));
+        assertThat(warnings(SCHEDULER))
+                .containsExactly(
+                        "spec.tag is not a field that Muster can honour, and is ignored.",
+                        "spec.ipaddress is never used: the scheduler is built in.",
+                        "spec.portnumber is never used: the scheduler is built in.");
+    }
+
+    @Test
+    void aSchedulersNamespaceIsDropped() {
+        String text = SCHEDULER.replace("s-north", "s-north, namespace: north");
+        assertThat(resource(text)).isEqualTo(resource(SCHEDULER));
+        assertThat(warnings(text)).contains("metadata.namespace is ignored: a scheduler is in no namespace.");
+    }
+
+    @Test
+    void dispatchersAndDistributorsAreSkippedWithAWarningEvenWhenAlone() {
+        Documents alone = taken(read(DISPATCHER + "---\n" + DISPATCHER.replace("Dispatcher", "distributor")));
+        assertThat(alone.manifests()).isEmpty();
+        assertThat(alone.warnings())
+                .containsExactly(
+                        "in.yaml, line 1, column 1: Dispatcher \"d-1\" is skipped: Muster shares the clusters among dispatchers of its own.",
+                        "in.yaml, line 6, column 1: Distributor \"d-1\" is skipped: Muster asks its schedulers itself.");
+
+        Documents mixed = taken(read(DISPATCHER + "---\n" + OBJECT));
+        assertThat(mixed.warnings()).hasSize(1);
+        assertThat(mixed.manifests()).isEqualTo(taken(read(OBJECT)).manifests());
+    }
+
+    @Test
+    void theWarningsOfSkippedDocumentsAreBounded() {
+        assertThat(taken(read((DISPATCHER + "---\n").repeat(130))).warnings())
+                .hasSize(101)
+                .endsWith("And 30 more like these.");
+    }
+
+    @Test
+    void aSkippedDocumentIsNoBodyForARoute() {
+        assertThat(error(Documents.readOne(Inputs.source(DISPATCHER), Kind.SCHEDULER, Key.NO_NAMESPACE, null)))
+                .contains("stands for 0 resources", "send it to apply");
     }
 }

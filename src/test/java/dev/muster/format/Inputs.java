@@ -58,6 +58,50 @@ final class Inputs {
                 "homescheduler": "s-north", "homedispatcher": ""}}}
             """;
 
+    static final String ALLOCATION = """
+            apiVersion: globalscheduler.com/v1
+            kind: Allocation
+            metadata: {name: shop, namespace: north, labels: {team: retail}}
+            spec:
+              replicas: 3
+              resource_group:
+                name: tills
+                resources:
+                  - name: front
+                    resource_type: vm
+                    flavors: [{flavor_id: "7"}, {flavor_id: large}]
+                    need_eip: false
+                    virtual_machine: {image: debian-12}
+                  - name: 2
+                    flavors: [{flavor_id: 7, spot: {max_price: "0.2"}}]
+                    storage: {nvme: 40}
+                    need_eip: "true"
+                    virtual_machine: {image: ledger, security_group_id: closed, nic_name: inner}
+              selector:
+                geo_location: {city: Trondheim, province: "", country: NO}
+                regions: [{region: nordic, availability_zone: [nordic-2]}]
+                operator: fjord
+                strategy: {location_strategy: discrete}
+            """;
+
+    static final String SCHEDULER = """
+            apiVersion: globalscheduler.com/v1
+            kind: Scheduler
+            metadata: {name: s-north}
+            spec: {tag: north, ipaddress: 192.0.2.9, portnumber: 7000}
+            """;
+
+    static final String ORKA = """
+            version: 1
+            workload:
+              kind: container
+              name: cache
+              image: acme/cache:7
+              registry: ghcr
+              port: 6379
+              environment: [MODE=fast, FLAGS=a=b]
+            """;
+
     private Inputs() {}
 
     static Source source(String text) {
@@ -76,6 +120,11 @@ final class Inputs {
         List<Resource> all = resources(text);
         assertThat(all).hasSize(1);
         return all.get(0);
+    }
+
+    /** Those of the first resource. */
+    static List<String> warnings(String text) {
+        return taken(read(text)).manifests().get(0).warnings();
     }
 
     static <T> T taken(Outcome<T> outcome) {
