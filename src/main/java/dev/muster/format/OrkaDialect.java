@@ -39,7 +39,9 @@ final class OrkaDialect implements Dialect {
             List<String> network) {
         Body {
             Require.that(
-                    kind.equalsIgnoreCase(OrkaNotes.KIND), "kind", "must be container; was " + Wording.quoted(kind));
+                    Wording.folded(kind).equals(OrkaNotes.KIND),
+                    "kind",
+                    "must be container; was " + Wording.quoted(kind));
             Require.name("name", name);
             Require.notBlank("image", image);
             Require.that(
@@ -66,7 +68,7 @@ final class OrkaDialect implements Dialect {
     static @Nullable Workload workload(Node.Fields document, String namespace, Findings findings) {
         if (document.find("workload") instanceof Node.Fields fields
                 && fields.find("kind") instanceof Node.Text kind
-                && kind.text().strip().equalsIgnoreCase("network")) {
+                && Wording.folded(kind.text().strip()).equals("network")) {
             findings.error(
                     kind.place(),
                     "workload.kind",

@@ -18,7 +18,7 @@ enum OrkaRegistry {
 
     static Optional<OrkaRegistry> named(String name) {
         return Arrays.stream(values())
-                .filter(registry -> registry.name().equalsIgnoreCase(name))
+                .filter(registry -> registry.name().equalsIgnoreCase(Wording.folded(name)))
                 .findFirst();
     }
 

@@ -3,6 +3,7 @@ package dev.muster.format;
 import dev.muster.model.Bytes;
 import dev.muster.model.Cpu;
 import dev.muster.model.InvalidField;
+import dev.muster.model.Portion;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -97,6 +98,18 @@ public final class Quantities {
         if (number.compareTo(BigDecimal.valueOf(least)) < 0) throw invalid("is too small", text);
         if (number.compareTo(BigDecimal.valueOf(most)) > 0) throw invalid("is too large", text);
         return number.longValue();
+    }
+
+    static Portion portion(String text) {
+        String plain = text.strip();
+        boolean percent = plain.endsWith("%");
+        long amount;
+        try {
+            amount = whole(percent ? plain.substring(0, plain.length() - 1).strip() : plain, 0, Integer.MAX_VALUE);
+        } catch (InvalidField e) {
+            throw invalid("must be a whole number or percentage, 0 or more, such as 2 or 25%", text);
+        }
+        return new Portion((int) amount, percent);
     }
 
     static double decimal(String text) {

@@ -75,7 +75,9 @@ final class RecordReading {
                 if (name.replace("_", "").equalsIgnoreCase(folded)) return plan.position(name);
             }
         }
-        Optional<String> meant = Wording.meant(key, plan.names());
+        // One letter from cpu, but never a slip for it.
+        boolean device = key.equalsIgnoreCase("gpu") && plan.position("devices") >= 0;
+        Optional<String> meant = device ? Optional.empty() : Wording.meant(key, plan.names());
         String guess = meant.map(name -> "did you mean " + name + "?").orElse("");
         if (author == Author.FOREIGN) {
             findings.warn(
@@ -84,7 +86,8 @@ final class RecordReading {
                             + (guess.isEmpty() ? "" : " (" + guess + ")"));
             return -1;
         }
-        findings.error(place, key, "is not a known field; " + (guess.isEmpty() ? advice(key) : guess));
+        String advice = device ? "write devices: {gpu: 1}" : guess.isEmpty() ? advice(key) : guess;
+        findings.error(place, key, "is not a known field; " + advice);
         int position = meant.filter(name -> !fields.entries().containsKey(name))
                 .map(plan::position)
                 .orElse(-1);

@@ -53,10 +53,11 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
             Instant.class, new ScalarCodec("a time", Times::parse, AS_TEXT),
             HostPort.class, new ScalarCodec("HOST:PORT", ScalarCodec::hostPort, AS_TEXT));
 
-    private static final Codec PORTION = new ScalarCodec("a number or a percentage", Portion::parse, (value, out) -> {
-        if (((Portion) value).percent()) AS_TEXT.print(value, out);
-        else out.writeNumber(((Portion) value).amount());
-    });
+    private static final Codec PORTION =
+            new ScalarCodec("a number or a percentage", Quantities::portion, (value, out) -> {
+                if (((Portion) value).percent()) AS_TEXT.print(value, out);
+                else out.writeNumber(((Portion) value).amount());
+            });
 
     interface Printer {
         void print(Object value, JsonGenerator out) throws IOException;

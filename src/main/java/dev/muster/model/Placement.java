@@ -2,7 +2,6 @@ package dev.muster.model;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,11 +116,14 @@ public record Placement(
     private static String level(String by) {
         if (by.regionMatches(true, 0, BY_LABEL, 0, BY_LABEL.length())) {
             String key = by.substring(BY_LABEL.length()).strip();
-            Require.labels("by", Map.of(key, ""));
+            Require.key("by", key);
             return BY_LABEL + key;
         }
         String level = by.toLowerCase(Locale.ROOT);
-        Require.that(LEVELS.contains(level), "by", "must be one of " + String.join(", ", LEVELS) + ", or label:KEY");
+        Require.that(
+                LEVELS.contains(level),
+                "by",
+                "must be one of " + String.join(", ", LEVELS) + ", or label:KEY; was " + Require.quoted(by));
         return level;
     }
 }

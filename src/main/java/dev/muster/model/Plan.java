@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the workloads that would then not be as wanted
  */
 public record Plan(
-        List<Item> items, List<Instances> starts, List<Instances> stops, List<Waiting> waiting, List<String> warnings) {
+        @AlwaysShown List<Item> items,
+        List<Instances> starts,
+        List<Instances> stops,
+        List<Waiting> waiting,
+        List<String> warnings) {
     public record Item(
             Kind kind,
             String namespace,

@@ -9,12 +9,6 @@ public record Portion(int amount, boolean percent) {
         Require.between("", amount, 0, percent ? 100 : WorkloadSpec.MAX_REPLICAS);
     }
 
-    public static Portion parse(String text) {
-        String plain = text.strip();
-        Require.that(plain.matches("[0-9]{1,9} ?%?"), "", "must be a whole number or a percentage, such as 2 or 25%");
-        return new Portion(Integer.parseInt(plain.replaceAll("[ %]", "")), plain.endsWith("%"));
-    }
-
     /** A percentage is rounded up. */
     public int of(int total) {
         return percent ? (int) ((amount * (long) total + 99) / 100) : amount;

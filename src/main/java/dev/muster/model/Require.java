@@ -51,6 +51,13 @@ public final class Require {
         });
     }
 
+    /** For a field that holds one key, written like that of a label. */
+    static void key(String field, String key) {
+        if (!isWord(key, "/", 253))
+            throw new InvalidField(
+                    field, "needs a key of 1 to 253 letters, digits, '-', '_', '.' or '/'; was " + quoted(key));
+    }
+
     public static void between(String field, long value, long least, long most) {
         if (value < least || value > most) {
             throw new InvalidField(field, "must be from %d to %d, was %d".formatted(least, most, value));
@@ -106,7 +113,7 @@ public final class Require {
                 : String.valueOf(value);
     }
 
-    private static String quoted(String text) {
+    static String quoted(String text) {
         return "\"" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "\"";
     }
 }

@@ -1,6 +1,5 @@
 package dev.muster.model;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps off a cluster the workloads that do not tolerate it. */
@@ -21,7 +20,7 @@ public record Taint(
     public record Toleration(
             String key, @Nullable String value, @Nullable Effect effect) {
         public Toleration {
-            Require.labels("key", Map.of(key, ""));
+            Require.key("", key);
         }
 
         public boolean covers(Taint taint) {
@@ -32,6 +31,6 @@ public record Taint(
     }
 
     public Taint {
-        Require.labels("key", Map.of(key, ""));
+        Require.key("", key);
     }
 }
