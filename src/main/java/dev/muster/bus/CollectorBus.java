@@ -3,11 +3,13 @@ package dev.muster.bus;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
 import java.time.Duration;
+import java.util.List;
 
 /** Joins the gRPC server to the collector behind it, and to the controller's side of the collector's session. */
 public final class CollectorBus {
-    /** Served by the collector. */
-    public static final Address<Profile, Receipt> PROFILE = new Address<>("collector.profile", Duration.ofSeconds(10));
+    /** Served by the collector, which takes them in order and gives a receipt for each. */
+    public static final Address<List<Profile>, List<Receipt>> PROFILES =
+            new Address<>("collector.profiles", Duration.ofSeconds(10));
 
     /** The incarnation of the collector whose session opened last. It is repeated while that session lasts. */
     public static final Topic<String> INCARNATION = new Topic<>("collector.incarnation");

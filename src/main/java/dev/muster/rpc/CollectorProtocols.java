@@ -9,8 +9,10 @@ import dev.muster.proto.centaurus.ReturnMessageClusterState;
 import dev.muster.proto.collector.CollectorHello;
 import dev.muster.proto.collector.CollectorProto;
 import dev.muster.proto.collector.CollectorRequest;
-import dev.muster.proto.collector.RoomReceipt;
-import dev.muster.proto.collector.RoomReports;
+import dev.muster.proto.collector.ProfileBatch;
+import dev.muster.proto.collector.ProfileReplies;
+import dev.muster.proto.collector.ReportBatch;
+import dev.muster.proto.collector.ReportReplies;
 
 /** The services and methods between a controller and a collector. */
 public final class CollectorProtocols {
@@ -18,6 +20,8 @@ public final class CollectorProtocols {
             CentaurusProto.getDescriptor().findServiceByName("ClusterProtocol");
     public static final ServiceDescriptor STATES =
             CentaurusProto.getDescriptor().findServiceByName("ResourceCollectorProtocol");
+    public static final ServiceDescriptor PROFILE_BATCHES =
+            CollectorProto.getDescriptor().findServiceByName("CollectorProfiles");
     public static final ServiceDescriptor SESSION =
             CollectorProto.getDescriptor().findServiceByName("CollectorSession");
 
@@ -33,8 +37,13 @@ public final class CollectorProtocols {
             ReturnMessageClusterState.getDefaultInstance());
     public static final Methods<CollectorHello, CollectorRequest> OPEN_SESSION =
             Methods.of(SESSION, "Open", CollectorHello.getDefaultInstance(), CollectorRequest.getDefaultInstance());
-    public static final Methods<RoomReports, RoomReceipt> REPORT_ROOM =
-            Methods.of(SESSION, "ReportRoom", RoomReports.getDefaultInstance(), RoomReceipt.getDefaultInstance());
+    public static final Methods<ProfileBatch, ProfileReplies> SEND_PROFILES =
+            Methods.of(PROFILE_BATCHES, "Send", ProfileBatch.getDefaultInstance(), ProfileReplies.getDefaultInstance());
+    public static final Methods<ReportBatch, ReportReplies> REPORT =
+            Methods.of(SESSION, "Report", ReportBatch.getDefaultInstance(), ReportReplies.getDefaultInstance());
+
+    /** The most profiles, rooms or states in one call. */
+    public static final int MOST_A_BATCH = 1000;
 
     private CollectorProtocols() {}
 }

@@ -18,7 +18,9 @@ import dev.muster.model.HostPort;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
+import dev.muster.proto.centaurus.ReturnMessageClusterState;
 import dev.muster.provider.Providers;
+import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.Peer;
 import dev.muster.service.collector.CollectorVerticle;
 import dev.muster.service.controller.delivery.ProfileCourier;
@@ -29,6 +31,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.grpc.server.GrpcServer;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -130,8 +133,8 @@ class CollectorLoopTest {
     void ourOwnCollectorBeingLateIsNoFailedAttempt() {
         startAllButCollector("1h");
         var refusals = new ConcurrentLinkedQueue<Profile>();
-        var absent = vertx.eventBus().<Profile>consumer(CollectorBus.PROFILE.name(), message -> {
-            refusals.add(message.body());
+        var absent = vertx.eventBus().<List<Profile>>consumer(CollectorBus.PROFILES.name(), message -> {
+            refusals.addAll(message.body());
             message.fail(1, "not up yet");
         });
         await(absent.completion());
@@ -150,7 +153,41 @@ class CollectorLoopTest {
         loop.runOnContext(now -> IntStream.range(0, count).forEach(i -> courier.deliver(profile("c" + i, i + 1))));
         eventually(() -> assertThat(controller.readyClusters()).isEqualTo(count));
         eventually(() -> assertThat(outcomes).hasSize(count).hasOnlyElementsOfType(ProfileAccepted.class));
-        assertThat(controller.messages()).isLessThan(count);
+        assertThat(controller.messages()).isLessThan(count / 10);
+    }
+
+    @Test
+    void aBatchThatWasNotStoredIsRepeatedWithEachRoomAheadOfItsReady() {
+        startAll("1h");
+        controller.commitWith(Future.failedFuture("The database is away."));
+        loop.runOnContext(now -> List.of("a", "b").forEach(name -> courier.deliver(profile(name, 1))));
+        eventually(() -> assertThat(controller.messages()).isGreaterThan(2));
+        controller.commitWith(Future.succeededFuture());
+        eventually(() -> assertThat(controller.readyClusters()).isEqualTo(2));
+        assertThat(List.of(controller.story("a"), controller.story("b"))).containsOnly(List.of("room", "READY"));
+    }
+
+    @Test
+    void aForeignControllerGetsEachStateByTheCentaurusMethod() {
+        var states = new ConcurrentLinkedQueue<String>();
+        GrpcServer foreign = GrpcServer.server(vertx)
+                .callHandler(
+                        CollectorProtocols.UPDATE_STATUS.server(),
+                        call -> call.handler(state -> {
+                            states.add(state.getName() + " " + state.getState());
+                            call.response()
+                                    .end(ReturnMessageClusterState.newBuilder()
+                                            .setReturnCode(1)
+                                            .build());
+                        }));
+        int port = await(vertx.createHttpServer().requestHandler(foreign).listen(0, "127.0.0.1"))
+                .actualPort();
+        settings = SettingsReader.with("collector.interval=1h");
+        peer = new Peer(new HostPort("127.0.0.1", port), null);
+        startCollector();
+        clusters.answer("c", new Probe.Down("disk full"));
+        await(CollectorBus.PROFILES.ask(vertx.eventBus(), List.of(profile("a", 1), profile("b", 1), profile("c", 1))));
+        eventually(() -> assertThat(states).containsExactlyInAnyOrder("a 1", "b 1", "c 2"));
     }
 
     private void expectFreshReportAfter(Runnable action) {

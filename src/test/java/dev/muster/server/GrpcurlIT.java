@@ -49,6 +49,7 @@ class GrpcurlIT {
                 .contains(
                         "proto.ClusterProtocol",
                         "proto.ResourceCollectorProtocol",
+                        "muster.v1.CollectorProfiles",
                         "muster.v1.CollectorSession",
                         "grpc.health.v1.Health");
         for (String service : services)

@@ -6,6 +6,8 @@ import dev.muster.model.HostPort;
 import dev.muster.proto.centaurus.ClusterProfile;
 import dev.muster.proto.centaurus.ReturnMessageClusterProfile;
 import dev.muster.proto.centaurus.ReturnMessageClusterProfile.CodeType;
+import dev.muster.proto.collector.ProfileBatch;
+import dev.muster.proto.collector.ProfileReplies;
 import dev.muster.rpc.CollectorProtocols;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
@@ -33,6 +35,9 @@ public final class ForeignCollector implements AutoCloseable {
     private final Queue<ClusterProfile> attempts = new ConcurrentLinkedQueue<>();
     private final Queue<ClusterProfile> accepted = new ConcurrentLinkedQueue<>();
     private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
+    private final Queue<Integer> batches = new ConcurrentLinkedQueue<>();
+    private volatile String incarnation = "";
+    private volatile boolean takesBatches;
     private HttpServer server;
     private int port;
 
@@ -47,6 +52,17 @@ public final class ForeignCollector implements AutoCloseable {
 
     public void answer(String cluster, Answer answer) {
         answers.put(cluster, answer);
+    }
+
+    /** From now on it passes for Muster's own collector. */
+    public void showIncarnation(boolean andTakeBatches) {
+        incarnation = "run";
+        takesBatches = andTakeBatches;
+    }
+
+    /** The size of each batch that it was sent, taken or not. */
+    public List<Integer> batches() {
+        return List.copyOf(batches);
     }
 
     public List<ClusterProfile> attempts(String cluster) {
@@ -73,7 +89,10 @@ public final class ForeignCollector implements AutoCloseable {
         GrpcServer grpc = GrpcServer.server(vertx)
                 .callHandler(
                         CollectorProtocols.SEND_PROFILE.server(),
-                        call -> call.handler(profile -> take(profile, call.response())));
+                        call -> call.handler(profile -> take(profile, call.response())))
+                .callHandler(
+                        CollectorProtocols.SEND_PROFILES.server(),
+                        call -> call.handler(batch -> take(batch, call.response())));
         server = await(vertx.createHttpServer().requestHandler(grpc).listen(port, "127.0.0.1"));
         port = server.actualPort();
     }
@@ -83,12 +102,31 @@ public final class ForeignCollector implements AutoCloseable {
         await(server.close());
     }
 
+    private void take(ProfileBatch batch, GrpcServerResponse<ProfileBatch, ProfileReplies> response) {
+        batches.add(batch.getProfilesCount());
+        if (!takesBatches) {
+            response.status(GrpcStatus.UNIMPLEMENTED).end();
+            return;
+        }
+        var replies = ProfileReplies.newBuilder();
+        for (ClusterProfile profile : batch.getProfilesList()) {
+            boolean accepts = answers.getOrDefault(profile.getClusterName(), Answer.ACCEPT) == Answer.ACCEPT;
+            attempts.add(profile);
+            if (accepts) accepted.add(profile);
+            replies.addRepliesBuilder()
+                    .setIncarnation(incarnation)
+                    .setReturnCode(accepts ? CodeType.OK : CodeType.Error);
+        }
+        response.end(replies.build());
+    }
+
     private void take(
             ClusterProfile profile, GrpcServerResponse<ClusterProfile, ReturnMessageClusterProfile> response) {
         Answer answer = answers.getOrDefault(profile.getClusterName(), Answer.ACCEPT);
         var reply = ReturnMessageClusterProfile.newBuilder()
                 .setClusterNameSpace(profile.getClusterNameSpace())
-                .setClusterName(profile.getClusterName());
+                .setClusterName(profile.getClusterName())
+                .setIncarnation(incarnation);
         Runnable accept = () -> {
             accepted.add(profile);
             response.end(reply.setReturnCode(CodeType.OK).build());

@@ -40,8 +40,11 @@ public final class CollectorVerticle extends VerticleBase {
             return caller.close();
         };
         keepTicking(poller, clock.tickMillis());
-        return CollectorBus.PROFILE
-                .serve(vertx.eventBus(), profile -> Future.succeededFuture(profiles.take(profile)))
+        return CollectorBus.PROFILES
+                .serve(
+                        vertx.eventBus(),
+                        batch -> Future.succeededFuture(
+                                batch.stream().map(profiles::take).toList()))
                 .onSuccess(serving -> session.open());
     }
 

@@ -5,20 +5,23 @@ import dev.muster.core.cluster.HealthTracker.Change;
 import dev.muster.model.Health;
 import dev.muster.model.Ref;
 import dev.muster.model.Room;
-import dev.muster.proto.collector.RoomReports;
+import dev.muster.proto.centaurus.ClusterState;
+import dev.muster.proto.collector.ReportBatch;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.PeerText;
 import dev.muster.rpc.ReportMessages;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,15 +30,14 @@ import org.slf4j.LoggerFactory;
 /**
  * Sends findings to the controller until they are acknowledged. Only the latest room and health of a cluster are kept.
  *
- * <p>A cluster has one report in flight, stamped as it leaves, so the controller sees its sequence grow. {@code Ready}
- * waits until the room before it is acknowledged; bad news goes ahead of room.
+ * <p>One call is in flight, and what is found meanwhile shares the next. Reports are stamped as they leave, so the
+ * controller sees a cluster's sequence grow. {@code Ready} never overtakes the room before it; bad news goes first.
  */
 final class Outbox implements Findings {
     private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
     private static final Duration DEADLINE = Duration.ofSeconds(15);
-    private static final int MOST_HEALTH_CALLS = 512;
-    /** Clusters and their nodes in one message. */
-    private static final int MOST_ROOMS_A_BATCH = 2000;
+    /** Of all the rooms in one message. */
+    private static final int MOST_NODES_A_BATCH = 4000;
 
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
@@ -44,11 +46,10 @@ final class Outbox implements Findings {
     private final Caller controller;
     private final String incarnation;
     private final Map<Ref, Unsent> unsent = new HashMap<>();
-    private final Set<Unsent> healthQueue = new LinkedHashSet<>();
-    private final Set<Unsent> roomQueue = new LinkedHashSet<>();
+    private final Set<Unsent> badNews = new LinkedHashSet<>();
+    private final Set<Unsent> otherNews = new LinkedHashSet<>();
     private long sequence;
-    private int healthCalls;
-    private boolean roomCall;
+    private boolean calling;
     private boolean sendScheduled;
     private boolean paused;
     private boolean closed;
@@ -76,6 +77,10 @@ final class Outbox implements Findings {
         }
     }
 
+    /** What one call carries of a cluster. */
+    private record Parcel(
+            Unsent news, @Nullable Room room, @Nullable Change health) {}
+
     Outbox(Vertx vertx, Caller controller, String incarnation) {
         this.vertx = vertx;
         this.controller = controller;
@@ -100,8 +105,8 @@ final class Outbox implements Findings {
     @Override
     public void withdraw(Ref cluster) {
         Unsent news = unsent.remove(cluster);
-        healthQueue.remove(news);
-        roomQueue.remove(news);
+        badNews.remove(news);
+        otherNews.remove(news);
     }
 
     void close() {
@@ -110,12 +115,12 @@ final class Outbox implements Findings {
 
     private void queue(Unsent news) {
         if (news.inFlight || unsent.get(news.cluster) != news) return;
-        if (news.health != null && !news.roomFirst) {
-            roomQueue.remove(news);
-            healthQueue.add(news);
-        } else if (news.room != null) {
-            healthQueue.remove(news);
-            roomQueue.add(news);
+        if (news.health != null && news.health.state() != Health.State.READY) {
+            otherNews.remove(news);
+            badNews.add(news);
+        } else if (news.health != null || news.room != null) {
+            badNews.remove(news);
+            otherNews.add(news);
         } else {
             unsent.remove(news.cluster);
         }
@@ -132,71 +137,94 @@ final class Outbox implements Findings {
     }
 
     private void send() {
-        if (paused || closed) return;
-        while (healthCalls < MOST_HEALTH_CALLS && !healthQueue.isEmpty()) sendHealth(take(healthQueue));
-        if (!roomCall && !roomQueue.isEmpty()) sendRooms();
+        int waiting = badNews.size() + otherNews.size();
+        if (calling || paused || closed || waiting == 0) return;
+        calling = true;
+        (waiting == 1 ? sendAlone(take()) : sendBatch(takeBatch())).onComplete(result -> {
+            calling = false;
+            ended(result.cause());
+        });
     }
 
-    private static Unsent take(Set<Unsent> queue) {
-        Unsent news = queue.iterator().next();
-        queue.remove(news);
+    private Unsent take() {
+        Iterator<Unsent> queue = (badNews.isEmpty() ? otherNews : badNews).iterator();
+        Unsent news = queue.next();
+        queue.remove();
         news.inFlight = true;
         return news;
     }
 
-    private void sendHealth(Unsent news) {
-        Change change = Objects.requireNonNull(news.health);
-        news.health = null;
-        var stamp = new Stamp(news.cluster.uid(), incarnation, ++sequence);
-        healthCalls++;
-        // ReturnCode 0 is an answer too: the controller does not know the cluster, and repeating will not change that.
-        controller
-                .call(
-                        CollectorProtocols.UPDATE_STATUS,
-                        ReportMessages.write(news.cluster.key(), stamp, change.state(), change.reason()),
-                        DEADLINE)
-                .onComplete(result -> {
-                    healthCalls--;
-                    news.inFlight = false;
-                    if (result.failed() && news.health == null) news.health = change;
-                    queue(news);
-                    ended(result.cause());
+    private List<Parcel> takeBatch() {
+        var batch = new ArrayList<Parcel>();
+        int most = Math.min(badNews.size() + otherNews.size(), CollectorProtocols.MOST_A_BATCH);
+        for (int nodes = 0; batch.size() < most && nodes < MOST_NODES_A_BATCH; ) {
+            Unsent news = take();
+            if (news.room != null) nodes += news.room.nodes().size();
+            batch.add(pack(news, news.room, news.health));
+        }
+        return batch;
+    }
+
+    private static Parcel pack(Unsent news, @Nullable Room room, @Nullable Change health) {
+        if (room != null) news.room = null;
+        if (health != null) news.health = null;
+        news.roomFirst = false;
+        return new Parcel(news, room, health);
+    }
+
+    /** A lone state goes by the Centaurus method, so that the path which other programs take is in daily use. */
+    private Future<?> sendAlone(Unsent news) {
+        return news.health == null || news.roomFirst
+                ? sendBatch(List.of(pack(news, news.room, null)))
+                : sendState(pack(news, null, news.health));
+    }
+
+    /** ReturnCode 0 is an answer too: the controller does not know the cluster, and repeating will not change that. */
+    private Future<?> sendState(Parcel parcel) {
+        Future<?> call = parcel.health() == null
+                ? Future.succeededFuture()
+                : controller.call(
+                        CollectorProtocols.UPDATE_STATUS, state(parcel.news().cluster, parcel.health()), DEADLINE);
+        return call.andThen(result -> settle(parcel, result.succeeded()));
+    }
+
+    private Future<?> sendBatch(List<Parcel> batch) {
+        var message = ReportBatch.newBuilder().setIncarnation(incarnation);
+        for (Parcel parcel : batch) {
+            Ref cluster = parcel.news().cluster;
+            if (parcel.room() != null) message.addRooms(ReportMessages.write(cluster, ++sequence, parcel.room()));
+            if (parcel.health() != null) message.addStates(state(cluster, parcel.health()));
+        }
+        return controller
+                .call(CollectorProtocols.REPORT, message.build(), DEADLINE)
+                .transform(result -> {
+                    // A foreign controller takes neither batches nor room, and must get health all the same.
+                    if (result.cause() instanceof CallFailed failed && failed.status() == GrpcStatus.UNIMPLEMENTED) {
+                        return Future.join(batch.stream().map(this::sendState).toList())
+                                .mapEmpty();
+                    }
+                    batch.forEach(parcel -> settle(parcel, result.succeeded()));
+                    if (result.failed()) return Future.failedFuture(result.cause());
+                    result.result().getRefusalsList().forEach(refusal -> LOG.warn("{}", PeerText.tidy(refusal)));
+                    return Future.succeededFuture();
                 });
     }
 
-    private void sendRooms() {
-        var message = RoomReports.newBuilder().setIncarnation(incarnation);
-        var batch = new LinkedHashMap<Unsent, Room>();
-        for (int size = 0; size < MOST_ROOMS_A_BATCH && !roomQueue.isEmpty(); ) {
-            Unsent news = take(roomQueue);
-            Room room = Objects.requireNonNull(news.room);
-            news.room = null;
-            news.roomFirst = false;
-            batch.put(news, room);
-            message.addReports(ReportMessages.write(news.cluster, ++sequence, room));
-            size += 1 + room.nodes().size();
+    private ClusterState state(Ref cluster, Change change) {
+        var stamp = new Stamp(cluster.uid(), incarnation, ++sequence);
+        return ReportMessages.write(cluster.key(), stamp, change.state(), change.reason());
+    }
+
+    /** What was not acknowledged waits again, unless something newer has taken its place. */
+    private void settle(Parcel parcel, boolean acknowledged) {
+        Unsent news = parcel.news();
+        news.inFlight = false;
+        if (!acknowledged) {
+            if (news.room == null) news.room = parcel.room();
+            if (news.health == null) news.health = parcel.health();
+            if (parcel.room() != null) news.putRoomFirstIfReady();
         }
-        roomCall = true;
-        controller
-                .call(CollectorProtocols.REPORT_ROOM, message.build(), DEADLINE)
-                .onComplete(result -> {
-                    roomCall = false;
-                    if (result.succeeded())
-                        result.result().getRefusalsList().forEach(refusal -> LOG.warn("{}", PeerText.tidy(refusal)));
-                    // A foreign controller takes no room, and must get health all the same.
-                    boolean settled = result.succeeded()
-                            || (result.cause() instanceof CallFailed failed
-                                    && failed.status() == GrpcStatus.UNIMPLEMENTED);
-                    batch.forEach((news, room) -> {
-                        news.inFlight = false;
-                        if (!settled) {
-                            if (news.room == null) news.room = room;
-                            news.putRoomFirstIfReady();
-                        }
-                        queue(news);
-                    });
-                    ended(settled ? null : result.cause());
-                });
+        queue(news);
     }
 
     /** A failure is the controller's and not one cluster's, so all reports pause. */

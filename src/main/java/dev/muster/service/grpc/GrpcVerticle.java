@@ -72,7 +72,9 @@ public final class GrpcVerticle extends VerticleBase {
     private List<GrpcService> services() {
         var news = new NewsQueue(vertx.eventBus());
         var services = new ArrayList<GrpcService>();
-        services.add(new ProfileService(vertx.eventBus(), settings.providers(), gate));
+        var profiles = new ProfileService(vertx.eventBus(), settings.providers(), gate);
+        services.add(profiles);
+        services.add(new ProfileBatchService(profiles));
         services.add(new StatusService(news));
         services.add(new SessionService(vertx, news));
         more.forEach(service -> services.add(service.apply(vertx)));

@@ -21,7 +21,11 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
-import org.jspecify.annotations.Nullable;
+import io.vertx.grpc.server.GrpcServerRequest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 
 /** The collector's side of the Centaurus protocols: takes profiles. */
 final class ProfileService implements GrpcService {
@@ -55,31 +59,50 @@ final class ProfileService implements GrpcService {
                 server,
                 CollectorProtocols.SEND_PROFILE,
                 ProfileRequest::parse,
-                (request, call) -> take(request, call.headers().get(HttpHeaders.AUTHORIZATION))
-                        .map(receipt -> reply(request, receipt)));
+                (request, call) -> take(List.of(request), call).map(replies -> replies.get(0)));
         return Future.succeededFuture();
     }
 
-    private Future<Receipt> take(ProfileRequest request, @Nullable String authorization) {
+    /** Hands the valid ones to the collector in one message, and gives a reply for each in order. */
+    Future<List<ReturnMessageClusterProfile>> take(List<ProfileRequest> requests, GrpcServerRequest<?, ?> call) {
+        boolean anonymous = gate.admit(call.headers().get(HttpHeaders.AUTHORIZATION)) instanceof Outcome.Refused;
+        var valid = new ArrayList<Profile>();
+        var refusals = new HashMap<Integer, Receipt>();
+        for (int i = 0; i < requests.size(); i++) {
+            try {
+                valid.add(read(requests.get(i), anonymous));
+            } catch (InvalidField invalid) {
+                refusals.put(
+                        i, new Receipt(false, PeerText.tidy(invalid.field() + " " + invalid.getMessage() + "."), ""));
+            }
+        }
+        return handOver(valid).map(receipts -> {
+            Iterator<Receipt> taken = receipts.iterator();
+            var replies = new ArrayList<ReturnMessageClusterProfile>();
+            for (int i = 0; i < requests.size(); i++) {
+                Receipt refusal = refusals.get(i);
+                replies.add(reply(requests.get(i), refusal != null ? refusal : taken.next()));
+            }
+            return replies;
+        });
+    }
+
+    private Profile read(ProfileRequest request, boolean anonymous) {
         // These fields choose what is dialled and which profile wins, so they are not for anonymous callers.
-        if (ProfileMessages.hasOwnFields(request.message()) && gate.admit(authorization) instanceof Outcome.Refused) {
-            return refuse("Provider, Uid, Revision and Spec need a bearer token. Send one, or leave them out.");
+        if (anonymous && ProfileMessages.hasOwnFields(request.message())) {
+            throw new InvalidField(
+                    "Provider, Uid, Revision and Spec", "need a bearer token. Send one, or leave them out");
         }
-        Profile profile;
-        try {
-            profile = request.profile(providers);
-        } catch (InvalidField invalid) {
-            return refuse(invalid.field() + " " + invalid.getMessage() + ".");
-        }
-        return CollectorBus.PROFILE
-                .ask(bus, profile)
+        return request.profile(providers);
+    }
+
+    private Future<List<Receipt>> handOver(List<Profile> profiles) {
+        if (profiles.isEmpty()) return Future.succeededFuture(List.of());
+        return CollectorBus.PROFILES
+                .ask(bus, List.copyOf(profiles))
                 .recover(cause -> Future.failedFuture(new CallFailed(
                         GrpcStatus.UNAVAILABLE,
                         "No collector is running in this server now. Send the profile again later.")));
-    }
-
-    private static Future<Receipt> refuse(String message) {
-        return Future.succeededFuture(new Receipt(false, PeerText.tidy(message), ""));
     }
 
     private static ReturnMessageClusterProfile reply(ProfileRequest request, Receipt receipt) {

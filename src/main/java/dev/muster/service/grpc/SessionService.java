@@ -2,15 +2,16 @@ package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.CollectorBus;
-import dev.muster.core.Observation;
+import dev.muster.core.Observation.RoomReported;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Ref;
 import dev.muster.model.Require;
 import dev.muster.proto.collector.CollectorHello;
 import dev.muster.proto.collector.CollectorRequest;
-import dev.muster.proto.collector.RoomReceipt;
+import dev.muster.proto.collector.ReportBatch;
+import dev.muster.proto.collector.ReportReplies;
 import dev.muster.proto.collector.RoomReport;
-import dev.muster.proto.collector.RoomReports;
+import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.PeerText;
 import dev.muster.rpc.ReportMessages;
@@ -33,7 +34,7 @@ final class SessionService implements GrpcService {
     private static final long ANNOUNCE_MILLIS = 10_000;
 
     private final Vertx vertx;
-    private final NewsQueue news;
+    private final StatusService states;
     /** Oldest first. */
     private final Deque<Session> sessions = new ArrayDeque<>();
 
@@ -43,7 +44,7 @@ final class SessionService implements GrpcService {
 
     SessionService(Vertx vertx, NewsQueue news) {
         this.vertx = vertx;
-        this.news = news;
+        this.states = new StatusService(news);
     }
 
     @Override
@@ -54,7 +55,7 @@ final class SessionService implements GrpcService {
     @Override
     public Future<?> bind(GrpcServer server) {
         Calls.single(server, CollectorProtocols.OPEN_SESSION, CollectorHello::parseFrom, this::open);
-        Calls.unary(server, CollectorProtocols.REPORT_ROOM, RoomReports::parseFrom, (reports, call) -> report(reports));
+        Calls.unary(server, CollectorProtocols.REPORT, ReportBatch::parseFrom, (batch, call) -> report(batch));
         vertx.setPeriodic(ANNOUNCE_MILLIS, id -> announce());
         return CollectorBus.RECHECK.listen(vertx.eventBus(), this::recheck);
     }
@@ -104,12 +105,19 @@ final class SessionService implements GrpcService {
         Calls.fail(session.requests(), GrpcStatus.RESOURCE_EXHAUSTED, reason + " Open another.");
     }
 
-    private Future<RoomReceipt> report(RoomReports message) {
-        var receipt = RoomReceipt.newBuilder();
-        var valid = new ArrayList<Observation>();
-        for (RoomReport report : message.getReportsList()) {
+    private Future<ReportReplies> report(ReportBatch batch) {
+        if (Math.max(batch.getRoomsCount(), batch.getStatesCount()) > CollectorProtocols.MOST_A_BATCH) {
+            return Future.failedFuture(new CallFailed(
+                    GrpcStatus.RESOURCE_EXHAUSTED,
+                    "A call may have %d rooms and as many states at most, and this has %d and %d. Split it."
+                            .formatted(
+                                    CollectorProtocols.MOST_A_BATCH, batch.getRoomsCount(), batch.getStatesCount())));
+        }
+        var receipt = ReportReplies.newBuilder();
+        var valid = new ArrayList<RoomReported>();
+        for (RoomReport report : batch.getRoomsList()) {
             try {
-                valid.add(ReportMessages.read(message.getIncarnation(), report));
+                valid.add(ReportMessages.read(batch.getIncarnation(), report));
             } catch (InvalidField invalid) {
                 receipt.addRefusals(PeerText.tidy("The room of cluster %s is not valid: %s %s."
                         .formatted(
@@ -118,6 +126,7 @@ final class SessionService implements GrpcService {
                                 invalid.getMessage())));
             }
         }
-        return news.tell(valid).map(known -> receipt.build());
+        return states.update(valid, batch.getStatesList())
+                .map(replies -> receipt.addAllReplies(replies).build());
     }
 }

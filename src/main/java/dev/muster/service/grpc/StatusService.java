@@ -1,7 +1,9 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.core.Observation;
 import dev.muster.core.Observation.HealthReported;
+import dev.muster.core.Observation.RoomReported;
 import dev.muster.model.InvalidField;
 import dev.muster.proto.centaurus.ClusterState;
 import dev.muster.proto.centaurus.ReturnMessageClusterState;
@@ -9,7 +11,9 @@ import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.ReportMessages;
 import io.vertx.core.Future;
 import io.vertx.grpc.server.GrpcServer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The controller's side of the Centaurus protocols: takes reports of health. */
 final class StatusService implements GrpcService {
@@ -26,29 +30,45 @@ final class StatusService implements GrpcService {
 
     @Override
     public Future<?> bind(GrpcServer server) {
-        Calls.unary(server, CollectorProtocols.UPDATE_STATUS, ClusterState::parseFrom, (state, call) -> update(state));
+        Calls.unary(
+                server,
+                CollectorProtocols.UPDATE_STATUS,
+                ClusterState::parseFrom,
+                (state, call) -> update(List.of(), List.of(state)).map(replies -> replies.get(0)));
         return Future.succeededFuture();
     }
 
-    private Future<ReturnMessageClusterState> update(ClusterState message) {
-        var reply = ReturnMessageClusterState.newBuilder()
-                .setNameSpace(message.getNameSpace())
-                .setName(message.getName());
-        HealthReported report;
-        try {
-            report = ReportMessages.read(message);
-        } catch (InvalidField invalid) {
-            return Future.succeededFuture(reply.setMessage(invalid.field() + " " + invalid.getMessage() + ".")
-                    .build());
+    /** Stores the rooms and then the valid states in one commit, and gives a reply for each state in order. */
+    Future<List<ReturnMessageClusterState>> update(List<RoomReported> rooms, List<ClusterState> states) {
+        var reports = new ArrayList<Observation>(rooms);
+        var replies = new ArrayList<Function<List<Boolean>, ReturnMessageClusterState>>();
+        for (ClusterState state : states) {
+            try {
+                HealthReported report = ReportMessages.read(state);
+                int place = reports.size();
+                reports.add(report);
+                replies.add(known ->
+                        known.get(place) ? replyTo(state).setReturnCode(1).build() : unknown(state, report));
+            } catch (InvalidField invalid) {
+                replies.add(known -> replyTo(state)
+                        .setMessage(invalid.field() + " " + invalid.getMessage() + ".")
+                        .build());
+            }
         }
-        return news.tell(List.of(report))
-                .map(known -> known.get(0)
-                        ? reply.setReturnCode(1).build()
-                        : reply.setMessage(
-                                        "Cluster %s is not registered%s. A report registers nothing: use the REST API."
-                                                .formatted(
-                                                        report.cluster(),
-                                                        report.stamp() == null ? "" : " with uid " + message.getUid()))
-                                .build());
+        return news.tell(reports)
+                .map(known -> replies.stream().map(reply -> reply.apply(known)).toList());
+    }
+
+    private static ReturnMessageClusterState unknown(ClusterState state, HealthReported report) {
+        return replyTo(state)
+                .setMessage("Cluster %s is not registered%s. A report registers nothing: use the REST API."
+                        .formatted(report.cluster(), report.stamp() == null ? "" : " with uid " + state.getUid()))
+                .build();
+    }
+
+    private static ReturnMessageClusterState.Builder replyTo(ClusterState state) {
+        return ReturnMessageClusterState.newBuilder()
+                .setNameSpace(state.getNameSpace())
+                .setName(state.getName());
     }
 }

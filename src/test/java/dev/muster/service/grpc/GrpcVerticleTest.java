@@ -16,7 +16,8 @@ import dev.muster.format.SettingsReader;
 import dev.muster.model.Health;
 import dev.muster.model.HostPort;
 import dev.muster.model.Key;
-import dev.muster.proto.collector.RoomReports;
+import dev.muster.proto.centaurus.ClusterState;
+import dev.muster.proto.collector.ReportBatch;
 import dev.muster.proto.health.HealthCheckRequest;
 import dev.muster.proto.health.HealthCheckResponse;
 import dev.muster.proto.health.HealthCheckResponse.ServingStatus;
@@ -42,6 +43,7 @@ import io.vertx.grpc.client.GrpcClientResponse;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -58,7 +60,8 @@ class GrpcVerticleTest {
     private static final String PROFILE = "/proto.ClusterProtocol/SendClusterProfile";
     private static final String STATUS = "/proto.ResourceCollectorProtocol/UpdateClusterStatus";
     private static final String HEALTH = "/grpc.health.v1.Health/Check";
-    private static final String ROOM = "/muster.v1.CollectorSession/ReportRoom";
+    private static final String REPORT = "/muster.v1.CollectorSession/Report";
+    private static final String PROFILES = "/muster.v1.CollectorProfiles/Send";
     private static final String SESSION = "/muster.v1.CollectorSession/Open";
     private static final String REFLECTION = "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo";
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -74,8 +77,11 @@ class GrpcVerticleTest {
     private record Answer(GrpcStatus status, ByteString message) {}
 
     GrpcVerticleTest() {
-        await(CollectorBus.PROFILE.serve(
-                vertx.eventBus(), profile -> Future.succeededFuture(new CollectorBus.Receipt(true, "", ""))));
+        await(CollectorBus.PROFILES.serve(
+                vertx.eventBus(),
+                profiles -> Future.succeededFuture(profiles.stream()
+                        .map(profile -> new CollectorBus.Receipt(true, "", ""))
+                        .toList())));
     }
 
     @BeforeEach
@@ -90,7 +96,7 @@ class GrpcVerticleTest {
 
     @Test
     void onlyHealthIsOpenWithoutAValidToken() {
-        for (String path : List.of(PROFILE, STATUS, ROOM, SESSION, REFLECTION, "/no.Such/Method")) {
+        for (String path : List.of(PROFILE, STATUS, PROFILES, REPORT, SESSION, REFLECTION, "/no.Such/Method")) {
             assertThat(call(strict, null, path, fields()).status()).as(path).isEqualTo(GrpcStatus.UNAUTHENTICATED);
             assertThat(call(strict, "wrong", path, fields()).status()).as(path).isEqualTo(GrpcStatus.UNAUTHENTICATED);
         }
@@ -103,7 +109,7 @@ class GrpcVerticleTest {
         assertThat(call(lenient, null, PROFILE, fields(1, "team", 2, "a", 4, "Created")))
                 .isEqualTo(ok(1, "team", 2, "a", 3, 1));
         assertThat(call(lenient, null, STATUS, fields(1, "team", 2, "a", 3, 1))).isEqualTo(ok(1, "team", 2, "a", 3, 1));
-        for (String path : List.of(ROOM, SESSION, REFLECTION)) {
+        for (String path : List.of(PROFILES, REPORT, SESSION, REFLECTION)) {
             assertThat(call(lenient, null, path, fields()).status()).as(path).isEqualTo(GrpcStatus.UNAUTHENTICATED);
         }
         assertThat(call(lenient, null, PROFILE, fields(2, "a", 102, 99)))
@@ -179,7 +185,7 @@ class GrpcVerticleTest {
 
     @Test
     void aMessageThatCannotBeReadGetsAStatusThatSaysSo() {
-        for (String path : List.of(PROFILE, STATUS, HEALTH, ROOM, SESSION, REFLECTION)) {
+        for (String path : List.of(PROFILE, STATUS, HEALTH, PROFILES, REPORT, SESSION, REFLECTION)) {
             assertThat(call(path, ByteString.fromHex("0aff")).status()).as(path).isEqualTo(GrpcStatus.INVALID_ARGUMENT);
         }
         assertThat(await(send(strict, TOKEN, STATUS, Buffer.buffer())).status()).isEqualTo(GrpcStatus.INVALID_ARGUMENT);
@@ -193,19 +199,59 @@ class GrpcVerticleTest {
 
     @Test
     void aRoomThatCouldNotBeStoredIsRefusedAlone() {
-        var reports = RoomReports.newBuilder()
+        var reports = ReportBatch.newBuilder()
                 .setIncarnation("run")
-                .addReports(ReportMessages.write(Profiles.ref("g1"), 1, ScriptedProvider.ROOM).toBuilder()
+                .addRooms(ReportMessages.write(Profiles.ref("g1"), 1, ScriptedProvider.ROOM).toBuilder()
                         .putTotal("storage/\0", 1))
-                .addReports(ReportMessages.write(Profiles.ref("g2"), 2, ScriptedProvider.ROOM).toBuilder()
+                .addRooms(ReportMessages.write(Profiles.ref("g2"), 2, ScriptedProvider.ROOM).toBuilder()
                         .putTotal("cpu", -1))
-                .addReports(ReportMessages.write(Profiles.ref("g3"), 3, ScriptedProvider.ROOM));
-        assertThat(await(caller.call(CollectorProtocols.REPORT_ROOM, reports.build(), PATIENCE))
+                .addRooms(ReportMessages.write(Profiles.ref("g3"), 3, ScriptedProvider.ROOM));
+        assertThat(await(caller.call(CollectorProtocols.REPORT, reports.build(), PATIENCE))
                         .getRefusalsList())
                 .hasSize(2)
                 .contains("The room of cluster g2 is not valid: cpu must be 0 or more.");
         assertThat(controller.story("g1")).isEmpty();
         assertThat(controller.story("g3")).containsExactly("room");
+    }
+
+    @Test
+    void eachProfileOfABatchGetsItsOwnReply() {
+        assertThat(call(PROFILES, fields(1, fields(2, "h1"), 1, fields(2, "h2", 4, "Gone"), 1, fields(2, "h3"))))
+                .isEqualTo(ok(
+                        1, fields(2, "h1", 3, 1),
+                        1,
+                                fields(
+                                        2,
+                                        "h2",
+                                        4,
+                                        "ClusterStatus must be Created, Updated, ready, Deleted or empty, was \"Gone\"."),
+                        1, fields(2, "h3", 3, 1)));
+    }
+
+    @Test
+    void roomsAndStatesOfABatchShareOneMessageAndEachStateGetsItsOwnReply() {
+        int before = controller.messages();
+        var batch = ReportBatch.newBuilder()
+                .setIncarnation("run")
+                .addStates(ClusterState.newBuilder().setName("i1").setState(9))
+                .addStates(ClusterState.newBuilder().setName("stranger").setState(1))
+                .addStates(ClusterState.newBuilder().setName("i2").setState(1))
+                .addRooms(ReportMessages.write(Profiles.ref("i2"), 1, ScriptedProvider.ROOM));
+        assertThat(await(caller.call(CollectorProtocols.REPORT, batch.build(), PATIENCE))
+                        .getRepliesList())
+                .extracting(reply -> reply.getName() + " " + reply.getReturnCode())
+                .containsExactly("i1 0", "stranger 0", "i2 1");
+        assertThat(controller.story("i2")).containsExactly("room", "READY");
+        assertThat(controller.messages() - before).isOne();
+    }
+
+    @Test
+    void aBatchThatIsTooLongIsRefusedWhole() {
+        ByteString profiles = ByteString.copyFrom(Collections.nCopies(1001, fields(1, fields(2, "j"))));
+        ByteString states = ByteString.copyFrom(Collections.nCopies(1001, fields(3, fields(2, "j", 3, 1))));
+        assertThat(call(PROFILES, profiles).status()).isEqualTo(GrpcStatus.RESOURCE_EXHAUSTED);
+        assertThat(call(REPORT, states).status()).isEqualTo(GrpcStatus.RESOURCE_EXHAUSTED);
+        assertThat(controller.stored("j")).isEmpty();
     }
 
     @Test

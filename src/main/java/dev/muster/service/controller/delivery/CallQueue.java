@@ -2,7 +2,9 @@ package dev.muster.service.controller.delivery;
 
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
+import dev.muster.proto.centaurus.ClusterProfile;
 import dev.muster.proto.centaurus.ReturnMessageClusterProfile;
+import dev.muster.proto.collector.ProfileBatch;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
@@ -20,6 +22,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -29,10 +32,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the calls to the collector: a bounded number at once, one at a time for a name, and the most urgent first. A
  * call's deadline begins when it leaves the queue.
+ *
+ * <p>Muster's own collector gets one call at a time, with all the profiles that waited for it. A lone profile goes by
+ * the Centaurus method, as all do to a foreign collector.
  */
 final class CallQueue {
     private static final Duration DEADLINE = Duration.ofSeconds(3);
-    private static final int MOST_CALLS_BUILT_IN = 256;
+    /** These two keep a batch well within the deadline, and its turn of an event loop short. */
+    private static final int MOST_A_BATCH = 500;
+
+    private static final int FULL_BATCH_BYTES = 1 << 20;
     /** Below the 100 streams that HTTP/2 servers should allow, so that no call waits inside the client. */
     private static final int MOST_CALLS_FOREIGN = 64;
 
@@ -48,6 +57,8 @@ final class CallQueue {
 
     private record Call(Key name, Lane lane, Supplier<Optional<Profile>> latest, Promise<Optional<Profile>> accepted) {}
 
+    private record Sending(Call call, Profile profile, ClusterProfile message) {}
+
     private final Vertx vertx;
     private final Caller collector;
     private final boolean builtIn;
@@ -57,7 +68,12 @@ final class CallQueue {
     private final Map<Key, List<Call>> busy = new HashMap<>();
 
     private final Set<Lane> paused = EnumSet.noneOf(Lane.class);
-    private boolean pumping;
+    /** Whether the collector has shown an incarnation, as only Muster's own does. */
+    private boolean own;
+    /** Another program may show an incarnation too, and yet lack the method. */
+    private boolean batchRefused;
+
+    private boolean pumpDue;
     private boolean closed;
 
     /** The listener gets the incarnation that comes with each acceptance, which is empty for a foreign collector. */
@@ -65,6 +81,7 @@ final class CallQueue {
         this.vertx = vertx;
         this.collector = collector;
         this.builtIn = builtIn;
+        this.own = builtIn;
         this.incarnations = incarnations;
     }
 
@@ -75,7 +92,7 @@ final class CallQueue {
     Future<Optional<Profile>> send(Key name, Lane lane, Supplier<Optional<Profile>> latest) {
         var call = new Call(name, lane, latest, Promise.promise());
         lane(lane).addLast(call);
-        pump();
+        pumpSoon();
         return call.accepted().future();
     }
 
@@ -90,18 +107,53 @@ final class CallQueue {
         clear();
     }
 
+    /** The wait lets the profiles of one commit share a call. */
+    private void pumpSoon() {
+        if (pumpDue) return;
+        pumpDue = true;
+        vertx.runOnContext(soon -> {
+            pumpDue = false;
+            pump();
+        });
+    }
+
     private void pump() {
-        if (pumping || closed) return;
-        pumping = true;
-        try {
-            for (Call call = next(); call != null; call = next()) begin(call);
-        } finally {
-            pumping = false;
+        if (closed) return;
+        if (!own || batchRefused) {
+            for (Sending one = next(MOST_CALLS_FOREIGN); one != null; one = next(MOST_CALLS_FOREIGN))
+                call(List.of(one));
+        } else if (busy.isEmpty()) {
+            var batch = new ArrayList<Sending>();
+            for (int bytes = 0; bytes < FULL_BATCH_BYTES; ) {
+                Sending one = next(MOST_A_BATCH);
+                if (one == null) break;
+                batch.add(one);
+                bytes += one.message().getSerializedSize();
+            }
+            if (!batch.isEmpty()) call(batch);
         }
     }
 
-    private @Nullable Call next() {
-        int most = builtIn ? MOST_CALLS_BUILT_IN : MOST_CALLS_FOREIGN;
+    /** Takes the most urgent profile that can go while fewer than that many are in flight, and marks its name busy. */
+    private @Nullable Sending next(int most) {
+        for (Call call = nextCall(most); call != null; call = nextCall(most)) {
+            List<Call> behind = busy.get(call.name());
+            if (behind != null) {
+                behind.add(call);
+                continue;
+            }
+            Optional<Profile> profile = call.latest().get();
+            if (profile.isPresent()) {
+                var sending = new Sending(call, profile.get(), ProfileMessages.write(profile.get()));
+                busy.put(call.name(), new ArrayList<>());
+                return sending;
+            }
+            call.accepted().complete(profile);
+        }
+        return null;
+    }
+
+    private @Nullable Call nextCall(int most) {
         for (Lane lane : Lane.values()) {
             // Calls that hang in the later lanes must leave room for new profiles.
             int limit = lane == Lane.FIRST_ATTEMPT ? most : most * 3 / 4;
@@ -111,32 +163,47 @@ final class CallQueue {
         return null;
     }
 
-    private void begin(Call call) {
-        List<Call> behind = busy.get(call.name());
-        if (behind != null) {
-            behind.add(call);
-            return;
-        }
-        Optional<Profile> profile = call.latest().get();
-        if (profile.isEmpty()) {
-            call.accepted().complete(profile);
-            return;
-        }
-        var message = ProfileMessages.write(profile.get());
-        var waiting = new ArrayList<Call>();
-        busy.put(call.name(), waiting);
-        collector.call(CollectorProtocols.SEND_PROFILE, message, DEADLINE).onComplete(result -> {
+    private void call(List<Sending> batch) {
+        replies(batch.stream().map(Sending::message).toList()).onComplete(result -> {
             if (closed) return;
-            busy.remove(call.name());
-            waiting.forEach(next -> lane(next.lane()).addFirst(next));
-            if (result.succeeded()) answered(call, profile.get(), result.result());
-            else failed(call, result.cause());
-            pump();
+            boolean noSuchMethod = batch.size() > 1
+                    && result.cause() instanceof CallFailed failed
+                    && failed.status() == GrpcStatus.UNIMPLEMENTED;
+            batchRefused |= noSuchMethod;
+            for (int i = 0; i < batch.size(); i++) {
+                Call call = batch.get(i).call();
+                Objects.requireNonNull(busy.remove(call.name()))
+                        .forEach(next -> lane(next.lane()).addFirst(next));
+                if (noSuchMethod) lane(call.lane()).addFirst(call);
+                else if (result.succeeded())
+                    answered(call, batch.get(i).profile(), result.result().get(i));
+                else failed(call, result.cause());
+            }
+            pumpSoon();
         });
+    }
+
+    private Future<List<ReturnMessageClusterProfile>> replies(List<ClusterProfile> profiles) {
+        if (profiles.size() == 1) {
+            return collector
+                    .call(CollectorProtocols.SEND_PROFILE, profiles.get(0), DEADLINE)
+                    .map(List::of);
+        }
+        return collector
+                .call(
+                        CollectorProtocols.SEND_PROFILES,
+                        ProfileBatch.newBuilder().addAllProfiles(profiles).build(),
+                        DEADLINE)
+                .compose(answer -> answer.getRepliesCount() == profiles.size()
+                        ? Future.succeededFuture(answer.getRepliesList())
+                        : Future.failedFuture(
+                                "%d profiles got %d replies".formatted(profiles.size(), answer.getRepliesCount())));
     }
 
     private void answered(Call call, Profile profile, ReturnMessageClusterProfile reply) {
         if (reply.getReturnCode() == ReturnMessageClusterProfile.CodeType.OK) {
+            own = !reply.getIncarnation().isEmpty();
+            batchRefused &= own;
             incarnations.accept(reply.getIncarnation());
             call.accepted().complete(Optional.of(profile));
         } else {

@@ -66,6 +66,35 @@ class ProfileCourierTest {
         collector.answer("a", Answer.ACCEPT);
         eventually(() -> assertThat(outcomes).contains(new ProfileAccepted(ref("a"), 1)));
         assertThat(collector.attempts("c")).hasSize(1);
+        assertThat(collector.batches()).isEmpty();
+    }
+
+    @Test
+    void ourOwnCollectorGetsBatchesInWhichEachClusterHasItsOwnSixAttempts() {
+        collector.showIncarnation(true);
+        collector.answer("a", Answer.REFUSE);
+        collector.answer("b", Answer.REFUSE);
+        start();
+        deliverAndAwait("first");
+        deliverAndAwait("lone");
+        assertThat(collector.batches()).isEmpty();
+
+        onLoop(() -> List.of("a", "b", "c").forEach(name -> courier.deliver(profile(name, 1))));
+        eventually(() -> assertThat(attemptsAtFirstFailure).isEqualTo(Map.of("a", 6, "b", 6)));
+        assertThat(collector.batches()).startsWith(3);
+        assertThat(outcomes).contains(new ProfileAccepted(ref("c"), 1));
+        assertThat(collector.attempts("c")).hasSize(1);
+    }
+
+    @Test
+    void aCollectorWithAnIncarnationButNoBatchesCostsNoAttempt() {
+        collector.showIncarnation(false);
+        start("delivery.retries=0");
+        deliverAndAwait("first");
+        deliverAndAwait("a", "b");
+        deliverAndAwait("c", "d");
+        assertThat(collector.batches()).containsExactly(2);
+        assertThat(errors()).isEmpty();
     }
 
     @Test
@@ -187,6 +216,11 @@ class ProfileCourierTest {
                 .containsExactly(200L, 400L, 800L, 1600L, 3200L);
         assertThat(pauses.openMillis()).isEqualTo(9600);
         assertThat(pauses.beforeRetryMillis(20)).isEqualTo(60_000);
+    }
+
+    private void deliverAndAwait(String... names) {
+        onLoop(() -> Stream.of(names).forEach(name -> courier.deliver(profile(name, 1))));
+        for (String name : names) eventually(() -> assertThat(outcomes).contains(new ProfileAccepted(ref(name), 1)));
     }
 
     private List<String> errors() {
