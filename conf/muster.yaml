@@ -19,7 +19,7 @@ database:
 collector:
   # HOST:PORT of another ClusterProtocol server. Without it, the built-in collector is used.
   address:
-  # The bearer token that is sent to that server, if it wants one.
+  # The bearer token that is sent to that server, if it wants one. `muster serve --parts collector` requires it.
   token:
   # The time between two polls of a cluster.
   interval: 5s
@@ -27,6 +27,18 @@ collector:
   timeout: 3s
   # Polls missed in a row before a cluster is Unreachable.
   misses: 3
+
+controller:
+  # For `muster serve --parts collector`: the gRPC HOST:PORT of its server.
+  address:
+  # The token in that server's admin.token.
+  token:
+
+scheduler:
+  # The bearer token that is sent to schedulers that have an address. `muster serve --parts scheduler` requires it.
+  token:
+  # How long such a scheduler has to answer one call.
+  timeout: 5s
 
 delivery:
   # Retries after the first attempt to send a profile to the collector. Then the cluster is Unavailable.

@@ -12,28 +12,37 @@ public final class Gate {
     public static final String ADMINISTRATOR = "admin";
     private static final String SCHEME = "Bearer ";
 
-    private final byte[] adminToken;
+    private final byte @Nullable [] token;
+    private final String whereTheTokenIs;
 
     public Gate(String adminToken) {
-        this.adminToken = adminToken.getBytes(StandardCharsets.UTF_8);
+        this(adminToken, "The administrator's token is in admin.token, in the server's data directory.");
+    }
+
+    private Gate(@Nullable String token, String whereTheTokenIs) {
+        this.token = token == null ? null : token.getBytes(StandardCharsets.UTF_8);
+        this.whereTheTokenIs = whereTheTokenIs;
+    }
+
+    /** For a part that runs alone, whose token is a setting. If that is not set, everyone is admitted. */
+    public static Gate ofSetting(String key, @Nullable String token) {
+        return new Gate(token, "Give the server the same " + key + " as this process.");
     }
 
     /** Takes the value of an {@code Authorization} header, and gives the actor's name. */
     public Outcome<String> admit(@Nullable String authorization) {
+        if (token == null) return new Outcome.Ok<>(ADMINISTRATOR);
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             return refuse("The request has no bearer token.");
         }
         byte[] offered = authorization.substring(SCHEME.length()).strip().getBytes(StandardCharsets.UTF_8);
-        return MessageDigest.isEqual(offered, adminToken)
+        return MessageDigest.isEqual(offered, token)
                 ? new Outcome.Ok<>(ADMINISTRATOR)
                 : refuse("The bearer token is not valid.");
     }
 
-    private static Outcome<String> refuse(String detail) {
-        return new Outcome.Refused<>(
-                new Problem(
-                        ErrorCode.UNAUTHENTICATED,
-                        detail,
-                        "Send `Authorization: Bearer TOKEN`. The administrator's token is in admin.token, in the server's data directory."));
+    private Outcome<String> refuse(String detail) {
+        return new Outcome.Refused<>(new Problem(
+                ErrorCode.UNAUTHENTICATED, detail, "Send `Authorization: Bearer TOKEN`. " + whereTheTokenIs));
     }
 }

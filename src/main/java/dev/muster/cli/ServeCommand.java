@@ -17,6 +17,7 @@ import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.server.DataDirectory;
 import dev.muster.server.Demo;
+import dev.muster.server.LonePart;
 import dev.muster.server.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,8 @@ import picocli.CommandLine.Option;
         footer = {
             "  muster serve --demo",
             "  muster serve --config conf/muster.yaml --data /var/lib/muster",
-            "  muster serve --set failover.after=1m --apply fleet/"
+            "  muster serve --set failover.after=1m --apply fleet/",
+            "  muster serve --parts scheduler --grpc 127.0.0.1:50060"
         })
 final class ServeCommand implements Callable<Integer> {
     private final Shell shell;
@@ -79,6 +81,13 @@ final class ServeCommand implements Callable<Integer> {
             description = "A file or folder to apply before the server says that it is ready. Can be repeated.")
     List<String> apply = new ArrayList<>();
 
+    @Option(
+            names = "--parts",
+            paramLabel = "PART",
+            description = "Run only a scheduler, or only a collector, for a server elsewhere. It listens at --grpc.")
+    @Nullable
+    String parts;
+
     ServeCommand(Shell shell) {
         this.shell = shell;
     }
@@ -87,6 +96,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (data != null && data.toString().isEmpty())
             throw new WrongUsage("--data needs a directory, but was given an empty word.");
+        if (parts != null) return runAlone(role(parts));
         Settings settings = settings();
         Documents documents = apply.isEmpty()
                 ? new Documents(List.of(), List.of())
@@ -94,6 +104,30 @@ final class ServeCommand implements Callable<Integer> {
         try (var signal = new StopSignal();
                 var server = new Server(settings, data != null ? data : DataDirectory.standard())) {
             signal.await(() -> start(server, documents));
+        }
+        return ExitCode.OK;
+    }
+
+    private LonePart.Role role(String named) {
+        for (LonePart.Role role : LonePart.Role.values()) {
+            if (!Spelling.of(role).equals(named)) continue;
+            if (!demo && data == null && http == null && apply.isEmpty()) return role;
+            throw new WrongUsage(
+                    "A %s has no data and no REST API. Leave out --demo, --data, --http and --apply.".formatted(named));
+        }
+        throw new WrongUsage(
+                "--parts takes either scheduler or collector, but was given \"%s\". The other parts run only together: leave --parts out for a whole server."
+                        .formatted(named));
+    }
+
+    private int runAlone(LonePart.Role role) throws IOException {
+        Settings settings = settings();
+        try (var signal = new StopSignal();
+                var part = new LonePart(role, settings)) {
+            signal.await(() -> {
+                shell.terminal().print("The %s is listening at %s".formatted(Spelling.of(role), part.start()));
+                shell.terminal().flush();
+            });
         }
         return ExitCode.OK;
     }

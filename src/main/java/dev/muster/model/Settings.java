@@ -16,7 +16,9 @@ public record Settings(
         @Default("{}") Failovers failover,
         @Default("{}") Dispatchers dispatchers,
         @Default("{}") Events events,
-        @Default("{}") Providers providers) {
+        @Default("{}") Providers providers,
+        @Default("{}") Schedulers scheduler,
+        @Default("{}") Controller controller) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -37,6 +39,24 @@ public record Settings(
             Require.atLeast("interval", interval, SHORTEST);
             Require.atLeast("timeout", timeout, SHORTEST);
             Require.between("misses", misses, 1, 1000);
+        }
+    }
+
+    /** About schedulers that are other processes. The token is sent to them, and Muster's own then requires it. */
+    public record Schedulers(
+            @Nullable String token, @Default("5s") Duration timeout) {
+        public Schedulers {
+            requireToken(token);
+            Require.atLeast("timeout", timeout, SHORTEST);
+            Require.that(timeout.compareTo(Duration.ofSeconds(30)) <= 0, "timeout", "must be at most 30s");
+        }
+    }
+
+    /** For a collector that runs alone: the gRPC address of its server, and a token that the server takes. */
+    public record Controller(
+            @Nullable HostPort address, @Nullable String token) {
+        public Controller {
+            requireToken(token);
         }
     }
 
@@ -89,5 +109,13 @@ public record Settings(
         public boolean fakeAllowed() {
             return fake.enabled() || map.containsValue(FAKE);
         }
+    }
+
+    /** It travels in a header. */
+    private static void requireToken(@Nullable String token) {
+        Require.that(
+                token == null || token.matches("[!-~]{1,1024}"),
+                "token",
+                "must be 1 to 1024 ASCII letters, digits or signs, without spaces");
     }
 }

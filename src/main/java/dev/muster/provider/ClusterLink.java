@@ -4,7 +4,6 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
-import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
 import io.vertx.core.Future;
 import java.util.List;
@@ -13,10 +12,7 @@ import java.util.List;
  * The calls that Muster makes to one cluster, from one event loop. Every call can be repeated. A failed future or no
  * answer means that the outcome is unknown; the caller sets the time limit.
  */
-public interface ClusterLink {
-    /** Fails when the cluster cannot be reached. */
-    Future<Probe> poll();
-
+public interface ClusterLink extends Polled {
     /**
      * Starts those that are not there yet, and shows each. One that was ever stopped stays stopped. One that is left out
      * of the answer is unknown, and is asked for again.
@@ -33,7 +29,4 @@ public interface ClusterLink {
     Future<Listing> list(Authority authority);
 
     Future<Outcome<String>> logs(Berth berth, int lines);
-
-    /** The cluster is unregistered, and the link will not be used again. What runs there is left alone. */
-    void forget();
 }

@@ -13,6 +13,11 @@ public interface Provider {
     /** Whether its clusters report on themselves and their instances, so that Muster dials nothing. */
     boolean selfReporting();
 
+    /** Whether only the server's own process can reach its clusters, so that a collector apart must poll through it. */
+    default boolean livesInServer(Settings settings) {
+        return false;
+    }
+
     /** Called once in each server, before any link is made, to deploy what the links share. */
     Future<?> start(Vertx vertx, Settings settings);
 

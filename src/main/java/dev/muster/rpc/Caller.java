@@ -99,14 +99,14 @@ public final class Caller {
         GrpcStatus status = response.status();
         if (status != null && status != GrpcStatus.OK) {
             String detail = response.statusMessage();
-            return Future.failedFuture(new CallFailed(
+            return Future.failedFuture(CallFailed.byPeer(
                     status, "%s answered %s%s".formatted(peer, status.name(), detail == null ? "" : ": " + detail)));
         }
         if (cause != null && status == null) return Future.failedFuture(cause);
         return last != null
                 ? Future.succeededFuture(last)
                 : Future.failedFuture(
-                        new CallFailed(GrpcStatus.INTERNAL, peer + " answered without a message that can be read"));
+                        CallFailed.byPeer(GrpcStatus.INTERNAL, peer + " answered without a message that can be read"));
     }
 
     private CallFailed explain(Throwable cause) {

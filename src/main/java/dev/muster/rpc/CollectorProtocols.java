@@ -11,6 +11,7 @@ import dev.muster.proto.collector.CollectorProto;
 import dev.muster.proto.collector.CollectorRequest;
 import dev.muster.proto.collector.ProfileBatch;
 import dev.muster.proto.collector.ProfileReplies;
+import dev.muster.proto.collector.RelayedPoll;
 import dev.muster.proto.collector.ReportBatch;
 import dev.muster.proto.collector.ReportReplies;
 
@@ -44,6 +45,10 @@ public final class CollectorProtocols {
 
     /** The most profiles, rooms or states in one call. */
     public static final int MOST_A_BATCH = 1000;
+
+    public static final ServiceDescriptor RELAY = CollectorProto.getDescriptor().findServiceByName("PollRelay");
+    public static final Methods<ClusterProfile, RelayedPoll> POLL =
+            Methods.of(RELAY, "Poll", ClusterProfile.getDefaultInstance(), RelayedPoll.getDefaultInstance());
 
     private CollectorProtocols() {}
 }

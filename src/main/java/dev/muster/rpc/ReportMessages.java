@@ -63,9 +63,11 @@ public final class ReportMessages {
     }
 
     public static RoomReport write(Ref cluster, long sequence, Room room) {
+        return write(room).setCluster(write(cluster)).setSequence(sequence).build();
+    }
+
+    public static RoomReport.Builder write(Room room) {
         var report = RoomReport.newBuilder()
-                .setCluster(write(cluster))
-                .setSequence(sequence)
                 .putAllTotal(room.total().asMap())
                 .putAllUsedByOthers(room.usedByOthers().asMap());
         for (Room.Node node : room.nodes()) {
@@ -83,10 +85,16 @@ public final class ReportMessages {
                         case VM -> RoomReport.Run.RUN_VM;
                     });
         }
-        return report.build();
+        return report;
     }
 
     public static RoomReported read(String incarnation, RoomReport report) {
+        Ref cluster = read(report.getCluster());
+        return new RoomReported(
+                cluster.key(), stampOf(cluster.uid(), incarnation, report.getSequence()), roomOf(report));
+    }
+
+    public static Room roomOf(RoomReport report) {
         var nodes = new ArrayList<Room.Node>();
         for (RoomReport.Node node : report.getNodesList()) {
             Require.that(
@@ -105,11 +113,7 @@ public final class ReportMessages {
             if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER);
             if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM);
         }
-        Ref cluster = read(report.getCluster());
-        return new RoomReported(
-                cluster.key(),
-                stampOf(cluster.uid(), incarnation, report.getSequence()),
-                new Room(counters(report.getTotalMap()), counters(report.getUsedByOthersMap()), nodes, runs));
+        return new Room(counters(report.getTotalMap()), counters(report.getUsedByOthersMap()), nodes, runs);
     }
 
     public static WatchedCluster write(Ref cluster) {
@@ -140,7 +144,7 @@ public final class ReportMessages {
     }
 
     /** Going through the document form checks that the counters can be stored, and drops those of unknown kinds. */
-    private static Resources counters(Map<String, Long> counters) {
+    static Resources counters(Map<String, Long> counters) {
         return counters.isEmpty()
                 ? Resources.NONE
                 : Capacity.of(Resources.of(counters)).counters();

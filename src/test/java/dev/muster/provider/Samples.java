@@ -41,7 +41,9 @@ public final class Samples {
                 new Settings.Failovers(Duration.ofSeconds(30), 0.55),
                 new Settings.Dispatchers(1),
                 new Settings.Events(1000),
-                new Settings.Providers(fake, Map.of()));
+                new Settings.Providers(fake, Map.of()),
+                new Settings.Schedulers(null, Duration.ofSeconds(5)),
+                new Settings.Controller(null, null));
     }
 
     public static Berth berth(String uid, @Nullable String node) {

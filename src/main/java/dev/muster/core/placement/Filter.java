@@ -23,7 +23,9 @@ public enum Filter {
     CORDONED("cordoned"),
     LEFT("that the instance is leaving"),
     LIMIT("at a max of spread or tiers"),
-    ROOM("without room");
+    ROOM("without room"),
+    /** A scheduler in another process left it out of an exhaustive answer, and did not say why. */
+    NOT_OFFERED("that its scheduler did not offer");
 
     private final String phrase;
 

@@ -26,6 +26,11 @@ public final class FakeProvider implements Provider {
     }
 
     @Override
+    public boolean livesInServer(Settings settings) {
+        return settings.providers().fake().simulator() == null;
+    }
+
+    @Override
     public Future<?> start(Vertx vertx, Settings settings) {
         if (!settings.providers().fakeAllowed()) return Future.succeededFuture();
         HostPort apart = settings.providers().fake().simulator();

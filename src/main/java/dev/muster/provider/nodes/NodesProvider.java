@@ -26,6 +26,11 @@ public final class NodesProvider implements Provider {
         return false;
     }
 
+    @Override
+    public boolean livesInServer(Settings settings) {
+        return true;
+    }
+
     /** The agents' streams belong to the gRPC server, so there is nothing to deploy. */
     @Override
     public Future<?> start(Vertx vertx, Settings settings) {

@@ -16,28 +16,47 @@ public final class CollectorVerticle extends VerticleBase {
     private final Settings settings;
     private final Providers providers;
     private final Peer controller;
+    private final boolean apart;
     private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
     public CollectorVerticle(Settings settings, Providers providers, Peer controller) {
+        this(settings, providers, controller, false);
+    }
+
+    private CollectorVerticle(Settings settings, Providers providers, Peer controller, boolean apart) {
+        this.apart = apart;
         this.settings = settings;
         this.providers = providers;
         this.controller = controller;
+    }
+
+    /** For another process than the server's. */
+    public static CollectorVerticle apart(Settings settings, Providers providers, Peer controller) {
+        return new CollectorVerticle(settings, providers, controller, true);
     }
 
     @Override
     public Future<?> start() {
         String incarnation = UUID.randomUUID().toString();
         var caller = new Caller(vertx, controller);
+        // On a connection of their own, polls that hang cannot hold up the reports.
+        var relay = new Caller(vertx, controller);
         var outbox = new Outbox(vertx, caller, incarnation);
         var clock = new RunningClock(() -> System.nanoTime() / 1_000_000, settings.collector());
         var poller = new Poller(settings.collector(), clock, new SplittableRandom(), outbox);
         var profiles = new ProfileCache(
-                incarnation, providers, (provider, profile) -> provider.link(vertx, settings, profile), poller, outbox);
+                incarnation,
+                providers,
+                (provider, profile) -> apart && provider.livesInServer(settings)
+                        ? new RelayedLink(relay, profile, settings.collector())
+                        : provider.link(vertx, settings, profile),
+                poller,
+                outbox);
         var session = new Session(vertx, caller, incarnation, profiles);
         shutdown = () -> {
             session.close();
             outbox.close();
-            return caller.close();
+            return Future.join(caller.close(), relay.close());
         };
         keepTicking(poller, clock.tickMillis());
         return CollectorBus.PROFILES

@@ -7,7 +7,7 @@ import dev.muster.model.Ref;
 import dev.muster.model.Room;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
-import dev.muster.provider.ClusterLink;
+import dev.muster.provider.Polled;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class Poller {
         final Ref cluster;
         final HealthTracker health;
         final long since;
-        ClusterLink link;
+        Polled link;
         boolean everAnswered;
         long regularDue;
 
@@ -53,7 +53,7 @@ final class Poller {
         @Nullable
         Room reportedRoom;
 
-        Watch(Ref cluster, ClusterLink link, HealthTracker health, long since) {
+        Watch(Ref cluster, Polled link, HealthTracker health, long since) {
             this.cluster = cluster;
             this.link = link;
             this.health = health;
@@ -81,7 +81,7 @@ final class Poller {
     }
 
     /** Polls through this link from now on, beginning at once. The answer to a poll through an earlier link is ignored. */
-    void watch(Ref cluster, ClusterLink link) {
+    void watch(Ref cluster, Polled link) {
         long now = clock.now();
         Watch watch = watches.get(cluster.key());
         if (watch == null) {

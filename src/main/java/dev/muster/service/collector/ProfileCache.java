@@ -6,7 +6,7 @@ import dev.muster.model.Health;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
-import dev.muster.provider.ClusterLink;
+import dev.muster.provider.Polled;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.ProfileMessages;
@@ -32,7 +32,7 @@ final class ProfileCache {
 
     private final String incarnation;
     private final Providers providers;
-    private final BiFunction<Provider, Profile, ClusterLink> links;
+    private final BiFunction<Provider, Profile, Polled> links;
     private final Poller poller;
     private final Findings findings;
     private final Map<Key, Entry> entries = new HashMap<>();
@@ -45,7 +45,7 @@ final class ProfileCache {
     ProfileCache(
             String incarnation,
             Providers providers,
-            BiFunction<Provider, Profile, ClusterLink> links,
+            BiFunction<Provider, Profile, Polled> links,
             Poller poller,
             Findings findings) {
         this.incarnation = incarnation;

@@ -1,5 +1,7 @@
 package dev.muster.service.grpc;
 
+import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Empty;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
 import dev.muster.model.Outcome;
@@ -33,22 +35,52 @@ public final class GrpcVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(GrpcVerticle.class);
     private static final int MOST_CALLS_A_CONNECTION = 1024;
 
-    private final Settings settings;
+    private final HostPort address;
     private final Gate gate;
-    private final List<Function<Vertx, GrpcService>> more;
+    private final Function<Vertx, List<GrpcService>> offered;
+    private final Function<Vertx, Future<Boolean>> serving;
     private final Set<String> openPaths = new HashSet<>();
     private volatile int port;
 
+    /** The port of a whole server. */
     public GrpcVerticle(Settings settings, Gate gate, List<Function<Vertx, GrpcService>> more) {
-        this.settings = settings;
-        this.gate = gate;
-        this.more = List.copyOf(more);
-        open(HealthService.CHECK);
-        open(HealthService.WATCH);
+        this(
+                settings,
+                gate,
+                vertx -> serverServices(vertx, settings, gate, more),
+                vertx -> ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE));
         if (settings.grpc().anonymousCollectors()) {
             open(CollectorProtocols.SEND_PROFILE);
             open(CollectorProtocols.UPDATE_STATUS);
         }
+    }
+
+    private GrpcVerticle(
+            Settings settings,
+            Gate gate,
+            Function<Vertx, List<GrpcService>> offered,
+            Function<Vertx, Future<Boolean>> serving) {
+        this.address = settings.grpc().address();
+        this.gate = gate;
+        this.offered = offered;
+        this.serving = serving;
+        open(HealthService.CHECK);
+        open(HealthService.WATCH);
+    }
+
+    /** The port of a process that is only a scheduler. */
+    public static GrpcVerticle ofScheduler(Settings settings, Gate gate) {
+        return new GrpcVerticle(
+                settings, gate, vertx -> List.of(new SchedulingService(vertx)), vertx -> Future.succeededFuture(true));
+    }
+
+    /** The port of a process that is only a collector. */
+    public static GrpcVerticle ofCollector(Settings settings, Gate gate) {
+        return new GrpcVerticle(
+                settings,
+                gate,
+                vertx -> collectorServices(vertx, settings, gate),
+                vertx -> Future.succeededFuture(true));
     }
 
     /** The port that it listens on, once started. */
@@ -63,27 +95,29 @@ public final class GrpcVerticle extends VerticleBase {
             if (protocol != GrpcProtocol.HTTP_2) options.removeEnabledProtocol(protocol);
         }
         GrpcServer server = GrpcServer.server(vertx, options.removeEnabledFormat(WireFormat.JSON));
-        List<GrpcService> services = services();
+        var services = new ArrayList<>(offered.apply(vertx));
+        services.add(new HealthService(vertx, services, () -> serving.apply(vertx)));
         new Reflection(services).bind(server);
         return Future.all(services.stream().map(service -> service.bind(server)).toList())
                 .compose(bound -> listen(server));
     }
 
-    private List<GrpcService> services() {
+    private static List<GrpcService> serverServices(
+            Vertx vertx, Settings settings, Gate gate, List<Function<Vertx, GrpcService>> more) {
         var news = new NewsQueue(vertx.eventBus());
-        var services = new ArrayList<GrpcService>();
-        var profiles = new ProfileService(vertx.eventBus(), settings.providers(), gate);
-        services.add(profiles);
-        services.add(new ProfileBatchService(profiles));
+        var services = new ArrayList<>(collectorServices(vertx, settings, gate));
         services.add(new StatusService(news));
         services.add(new SessionService(vertx, news));
         more.forEach(service -> services.add(service.apply(vertx)));
-        services.add(new HealthService(vertx, services));
         return services;
     }
 
+    private static List<GrpcService> collectorServices(Vertx vertx, Settings settings, Gate gate) {
+        var profiles = new ProfileService(vertx.eventBus(), settings.providers(), gate);
+        return List.of(profiles, new ProfileBatchService(profiles));
+    }
+
     private Future<?> listen(GrpcServer server) {
-        HostPort address = settings.grpc().address();
         var options = new HttpServerOptions()
                 .setTcpKeepAlive(true)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));

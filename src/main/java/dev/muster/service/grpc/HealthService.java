@@ -1,8 +1,6 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
-import dev.muster.bus.ControllerBus;
-import dev.muster.bus.Empty;
 import dev.muster.proto.health.HealthCheckRequest;
 import dev.muster.proto.health.HealthCheckResponse;
 import dev.muster.proto.health.HealthCheckResponse.ServingStatus;
@@ -20,8 +18,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** Standard gRPC health. The server, and each of its services, is serving while the controller takes writes. */
+/** Standard gRPC health. The server, and each of its services, is serving while the process can do its job. */
 final class HealthService implements GrpcService {
     static final ServiceDescriptor SERVICE = HealthProto.getDescriptor().findServiceByName("Health");
     static final Methods<HealthCheckRequest, HealthCheckResponse> CHECK = method("Check");
@@ -31,11 +30,13 @@ final class HealthService implements GrpcService {
     private static final long WATCH_MILLIS = 1000;
 
     private final Vertx vertx;
+    private final Supplier<Future<Boolean>> serving;
     private final Set<String> services = new HashSet<>(Set.of("", SERVICE.getFullName()));
     /** With what each was told last. */
     private final Map<GrpcServerResponse<?, HealthCheckResponse>, ServingStatus> watchers = new HashMap<>();
 
-    HealthService(Vertx vertx, List<GrpcService> others) {
+    HealthService(Vertx vertx, List<GrpcService> others, Supplier<Future<Boolean>> serving) {
+        this.serving = serving;
         this.vertx = vertx;
         others.forEach(service -> services.add(service.descriptor().getFullName()));
     }
@@ -90,10 +91,7 @@ final class HealthService implements GrpcService {
     }
 
     private Future<ServingStatus> status() {
-        return ControllerBus.READY
-                .ask(vertx.eventBus(), Empty.VALUE)
-                .otherwise(false)
-                .map(ready -> ready ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
+        return serving.get().otherwise(false).map(ready -> ready ? ServingStatus.SERVING : ServingStatus.NOT_SERVING);
     }
 
     private static HealthCheckResponse response(ServingStatus status) {

@@ -1,0 +1,110 @@
+package dev.muster.service.grpc;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Gate;
+import dev.muster.core.Command;
+import dev.muster.core.Reply;
+import dev.muster.core.Terms;
+import dev.muster.model.InvalidField;
+import dev.muster.model.Problem;
+import dev.muster.proto.reports.ClusterStateReport;
+import dev.muster.proto.reports.InstanceStateReport;
+import dev.muster.proto.reports.ReportReceipt;
+import dev.muster.rpc.CallFailed;
+import dev.muster.rpc.StateMessages;
+import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.server.GrpcServer;
+import io.vertx.grpc.server.GrpcServerRequest;
+import java.util.function.Supplier;
+
+/** Takes reports on clusters that report on themselves, and on their instances. */
+public final class ReportService implements GrpcService {
+    private static final int MOST_IN_FLIGHT = 4096;
+
+    private final EventBus bus;
+    private final Gate gate;
+    private int inFlight;
+
+    public ReportService(EventBus bus, Gate gate) {
+        this.bus = bus;
+        this.gate = gate;
+    }
+
+    @Override
+    public ServiceDescriptor descriptor() {
+        return StateMessages.SERVICE;
+    }
+
+    @Override
+    public Future<?> bind(GrpcServer server) {
+        Calls.unary(
+                server,
+                StateMessages.REPORT_INSTANCE,
+                InstanceStateReport::parseFrom,
+                (report, call) -> take(() -> StateMessages.read(report), call));
+        Calls.unary(
+                server,
+                StateMessages.REPORT_CLUSTER,
+                ClusterStateReport::parseFrom,
+                (report, call) -> take(() -> StateMessages.read(report), call));
+        return Future.succeededFuture();
+    }
+
+    private Future<ReportReceipt> take(Supplier<Command> reading, GrpcServerRequest<?, ?> call) {
+        Command command;
+        try {
+            command = reading.get();
+        } catch (InvalidField invalid) {
+            return fail(GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
+        }
+        return gate.admit(call.headers().get(HttpHeaders.AUTHORIZATION))
+                .fold(actor -> write(command, actor), ReportService::refuse);
+    }
+
+    private Future<ReportReceipt> write(Command command, String actor) {
+        if (inFlight >= MOST_IN_FLIGHT)
+            return fail(
+                    GrpcStatus.RESOURCE_EXHAUSTED,
+                    inFlight + " reports wait for the controller. Send this one again later.");
+        inFlight++;
+        return ControllerBus.WRITE
+                .ask(bus, new ControllerBus.Write(command, Terms.of(actor), null))
+                .andThen(done -> inFlight--)
+                .compose(
+                        outcome -> outcome.fold(ReportService::receipt, ReportService::refuse),
+                        cause -> fail(
+                                GrpcStatus.UNAVAILABLE,
+                                "The report may not have been stored. Send it again. The cause: "
+                                        + cause.getMessage()));
+    }
+
+    private static Future<ReportReceipt> receipt(Reply reply) {
+        return Future.succeededFuture(ReportReceipt.newBuilder()
+                .setChanged(reply.effect() != Reply.Effect.UNCHANGED)
+                .addAllWarnings(reply.warnings())
+                .build());
+    }
+
+    /** By the HTTP status, so that a new code needs nothing here. */
+    private static Future<ReportReceipt> refuse(Problem problem) {
+        GrpcStatus status = switch (problem.status()) {
+            case 400 -> GrpcStatus.INVALID_ARGUMENT;
+            case 401 -> GrpcStatus.UNAUTHENTICATED;
+            case 403 -> GrpcStatus.PERMISSION_DENIED;
+            case 404 -> GrpcStatus.NOT_FOUND;
+            case 413, 429 -> GrpcStatus.RESOURCE_EXHAUSTED;
+            case 500 -> GrpcStatus.INTERNAL;
+            case 502, 503 -> GrpcStatus.UNAVAILABLE;
+            default -> GrpcStatus.FAILED_PRECONDITION;
+        };
+        return fail(status, problem.detail() + " " + problem.remedy());
+    }
+
+    private static Future<ReportReceipt> fail(GrpcStatus status, String message) {
+        return Future.failedFuture(new CallFailed(status, message));
+    }
+}
