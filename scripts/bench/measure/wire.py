@@ -11,12 +11,15 @@ from .timing import Failed
 
 LOOPBACK = "127.0.0.1"
 IO_TIMEOUT = 120
-CONTENT_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.IGNORECASE)
+CONTENT_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)")
 
 
 class Reply(NamedTuple):
+    """`last` means that the server closes the connection after it."""
+
     status: int
     body: bytes
+    last: bool = False
 
     def accepted(self) -> bytes:
         if self.status // 100 != 2:
@@ -70,23 +73,23 @@ class Connection(ABC):
 
 class Http(Connection):
     def receive(self) -> Reply:
-        status, pieces = self._response()
-        return Reply(status, b"".join(pieces))
+        status, pieces, last = self._response()
+        return Reply(status, b"".join(pieces), last)
 
     def stream(self, request: bytes) -> Iterator[bytes]:
         """Yields the pieces of a 2xx response's body as they come."""
         self.send(request)
-        status, pieces = self._response()
+        status, pieces, _ = self._response()
         if status // 100 != 2:
             Reply(status, b"".join(pieces)).accepted()
         return pieces
 
-    def _response(self) -> tuple[int, Iterator[bytes]]:
-        head = self.read_through(b"\r\n\r\n")
-        status = int(head[9:12])
+    def _response(self) -> tuple[int, Iterator[bytes], bool]:
+        head = self.read_through(b"\r\n\r\n").lower()
+        status, last = int(head[9:12]), b"\r\nconnection: close" in head
         if length := CONTENT_LENGTH.search(head):
-            return status, iter([self.read(int(length[1]))])
-        return status, iter([]) if status == 204 else self._chunks()
+            return status, iter([self.read(int(length[1]))]), last
+        return status, iter([]) if status == 204 else self._chunks(), last
 
     def _chunks(self) -> Iterator[bytes]:
         while size := int(self.read_through(b"\r\n"), 16):

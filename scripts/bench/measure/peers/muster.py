@@ -46,6 +46,9 @@ class Muster(Peer):
         metadata = {"name": work.workload_name(index), "labels": {"region": work.region(index)}}
         return self.request("POST", WORKLOADS, to_json({"metadata": metadata, "spec": spec}))
 
+    def scale(self, index: int, replicas: int) -> bytes:
+        return self.request("POST", f"{WORKLOADS}/{work.workload_name(index)}/scale", to_json({"replicas": replicas}))
+
     def mark_down(self, index: int) -> bytes:
         return self.simulate(index, "down")
 

@@ -1,0 +1,1 @@
+"""The trials of Muster alone. `command` lists them."""
