@@ -48,7 +48,7 @@ ROWS = (
     Row("large", "Memory with those {instances:,}, summed RSS", "place.memory.rss_mib", " MiB", 3),
     Row("large", "... summed PSS", "place.memory.pss_mib", " MiB"),
     Row("register", "Register {targets:,} targets, 64 connections", "register.per_second", "/s", 5),
-    Row("register", "... until all of them are Ready", "register.all_ready_seconds", " s"),
+    Row("register", "... until all of them can take work", "register.all_ready_seconds", " s"),
 )
 
 

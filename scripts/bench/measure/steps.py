@@ -47,8 +47,8 @@ def register(peer: Peer, indexes: range, timeout: float) -> Json:
     meter = Meter(peer.processes)
     began, result = closed_loop(peer.connect_as_target, requests, timeout)
     result.update(meter.read())
-    if peer.await_ready(indexes.stop, began + timeout):
-        result["all_ready_seconds"] = clock() - began
+    waited = peer.await_ready(indexes.stop, began + timeout)
+    result["all_ready_seconds"] = clock() - began if waited else result["seconds"]
     return result
 
 

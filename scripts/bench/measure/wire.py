@@ -15,11 +15,11 @@ CONTENT_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)")
 
 
 class Reply(NamedTuple):
-    """`last` means that the server closes the connection after it."""
+    """`head` has the status line and headers of an HTTP reply, in lower case."""
 
     status: int
     body: bytes
-    last: bool = False
+    head: bytes = b""
 
     def accepted(self) -> bytes:
         if self.status // 100 != 2:
@@ -73,8 +73,8 @@ class Connection(ABC):
 
 class Http(Connection):
     def receive(self) -> Reply:
-        status, pieces, last = self._response()
-        return Reply(status, b"".join(pieces), last)
+        status, pieces, head = self._response()
+        return Reply(status, b"".join(pieces), head)
 
     def stream(self, request: bytes) -> Iterator[bytes]:
         """Yields the pieces of a 2xx response's body as they come."""
@@ -84,12 +84,12 @@ class Http(Connection):
             Reply(status, b"".join(pieces)).accepted()
         return pieces
 
-    def _response(self) -> tuple[int, Iterator[bytes], bool]:
+    def _response(self) -> tuple[int, Iterator[bytes], bytes]:
         head = self.read_through(b"\r\n\r\n").lower()
-        status, last = int(head[9:12]), b"\r\nconnection: close" in head
+        status = int(head[9:12])
         if length := CONTENT_LENGTH.search(head):
-            return status, iter([self.read(int(length[1]))]), last
-        return status, iter([]) if status == 204 else self._chunks(), last
+            return status, iter([self.read(int(length[1]))]), head
+        return status, iter([]) if status == 204 else self._chunks(), head
 
     def _chunks(self) -> Iterator[bytes]:
         while size := int(self.read_through(b"\r\n"), 16):

@@ -38,7 +38,7 @@ def _options() -> argparse.Namespace:
         ("--warm-up", 30, 1, 600, "seconds before latency and idle are measured"),
         ("--seconds", 60, 1, 600, "the length of latency, idle and overload"),
         ("--minutes", 15, 1, 1440, "the length of the soak"),
-        ("--events-keep", 100_000, 1000, 10_000_000, "the setting events.keep in the soak"),
+        ("--events-keep", 100_000, 1000, 10_000_000, "the setting events.keep, for overload and soak"),
     ):
         text = f"{meaning} (default: {default})"
         made.add_argument(name, type=between(least, most), default=default, metavar="N", help=text)

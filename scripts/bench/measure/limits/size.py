@@ -7,13 +7,14 @@ from urllib.parse import quote
 
 from .. import work
 from ..load import closed_loop
-from ..peers.muster import API, CLUSTERS, WORKLOADS, Muster
+from ..peers.muster import API, CLUSTERS, Muster
 from ..tables import figure
 from ..timing import clock
 from ..work import Json
 from .trial import REPLICAS, Finding, Trial, at_most
 
 READS = 5
+WARM_UP = 20
 # Above the index of any cluster or workload of the fleet.
 SPARE = 10_000_000
 
@@ -27,12 +28,13 @@ def size(trial: Trial) -> list[Finding]:
             more_instances = range(instances, instances := options.most_instances // divisor)
             step = result[stage] = {"register": trial.register(muster, more_clusters)}
             step["place"] = trial.place(muster, more_instances)
+            loaded = muster.processes.memory()
             muster.processes.settle()
-            # The first round is for the compiler, which would otherwise flatter the larger fleet.
-            for _ in range(2):
-                step["operations"] = _operations(muster, trial, clusters, instances)
+            # For the compiler, which would otherwise be further on with the larger fleet, and flatter it.
+            _operations(muster, trial, clusters, instances, WARM_UP * options.operations, work.CONNECTIONS)
+            step["operations"] = _operations(muster, trial, clusters, instances, options.operations, 1)
             step["pages"] = _pages(muster)
-            step["memory"] = muster.processes.memory()
+            step["memory"] = max(loaded, muster.processes.memory(), key=lambda each: each["rss_mib"])
     tenth, full = result["tenth"], result["full"]
     findings = [
         at_most(f"{clusters:,} clusters, {instances:,} instances: summed RSS", full["memory"]["rss_mib"], 6144, " MiB"),
@@ -45,20 +47,19 @@ def size(trial: Trial) -> list[Finding]:
     return findings + [at_most(f"... a page of {path}", took, 100, " ms") for path, took in full["pages"].items()]
 
 
-def _operations(muster: Muster, trial: Trial, clusters: int, instances: int) -> Json:
-    """One at a time. What is added is removed again."""
-    spare = range(SPARE, SPARE + trial.options.operations)
-    workloads = [f"{WORKLOADS}/{work.workload_name(index)}" for index in spare]
+def _operations(muster: Muster, trial: Trial, clusters: int, instances: int, count: int, connections: int) -> Json:
+    """So many of each kind. What is added is removed again."""
+    spare = range(SPARE, SPARE + count)
     added = [f"{CLUSTERS}/{work.target_name(index)}" for index in spare]
     spread = [f"{CLUSTERS}/{work.target_name(index * 7919 % clusters)}" for index in spare]
 
     def timed(requests: Sequence[bytes]) -> Json:
-        return closed_loop(muster.http, requests, trial.options.timeout, connections=1)[1]
+        return closed_loop(muster.http, requests, trial.options.timeout, connections)[1]
 
     costs = {
         "place a workload": timed([muster.submit(index, 1) for index in spare]),
         "scale a workload": timed([muster.scale(index, 2) for index in spare]),
-        "delete a workload": timed([muster.request("DELETE", path) for path in workloads]),
+        "delete a workload": timed([muster.delete(index) for index in spare]),
         "read a cluster": timed([muster.request("GET", path) for path in spread]),
         "register a cluster": timed([muster.register(index) for index in spare]),
         "delete a cluster": timed([muster.request("DELETE", path) for path in added]),
@@ -84,7 +85,8 @@ def _pages(muster: Muster) -> dict[str, float]:
         *("instances", "instances?phase=Running", "instances?phase=Lost", "namespaces/default/instances"),
         f"instances?workload={work.workload_name(0)}",
         f"instances?cluster={work.target_name(0)}",
-        *("events", "events?kind=Cluster", f"events?name={work.target_name(0)}", "summary"),
+        *("events", "events?kind=Cluster", f"events?name={work.target_name(0)}"),
+        *("schedulers", "namespaces", "summary"),
     ]
     pages = {path: _median_ms(muster, path) for path in sorted(paths)}
     if cursor := muster.get(f"{API}/instances?limit=5000").get("next"):

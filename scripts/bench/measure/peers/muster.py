@@ -49,6 +49,9 @@ class Muster(Peer):
     def scale(self, index: int, replicas: int) -> bytes:
         return self.request("POST", f"{WORKLOADS}/{work.workload_name(index)}/scale", to_json({"replicas": replicas}))
 
+    def delete(self, index: int) -> bytes:
+        return self.request("DELETE", f"{WORKLOADS}/{work.workload_name(index)}")
+
     def mark_down(self, index: int) -> bytes:
         return self.simulate(index, "down")
 

@@ -71,7 +71,7 @@ def _stop(server: "subprocess.Popen[bytes]") -> None:
     server.terminate()
     with contextlib.suppress(subprocess.TimeoutExpired):
         server.wait(STOP_SECONDS)
-    # PostgreSQL outlives a server that crashed or hangs. It is in that server's process group, and this stops it at once.
+    # PostgreSQL outlives a server that crashed or hangs. It is in that server's process group.
     with contextlib.suppress(ProcessLookupError):
         os.killpg(server.pid, signal.SIGQUIT)
     server.kill()
