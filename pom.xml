@@ -385,6 +385,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -409,6 +412,71 @@
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <profile>
+      <!-- "mvn -Pjmh" runs the benchmarks in src/jmh/java. -Djmh="..." gives JMH its arguments. -->
+      <id>jmh</id>
+      <properties>
+        <jmh/>
+        <jmh.version>1.37</jmh.version>
+        <jmh.classes>${project.build.directory}/jmh-classes</jmh.classes>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- Apart from the tests' classes, which must load without JMH. -->
+                <id>jmh</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <compileSourceRoots>
+                    <compileSourceRoot>${project.basedir}/src/jmh/java</compileSourceRoot>
+                  </compileSourceRoots>
+                  <outputDirectory>${jmh.classes}</outputDirectory>
+                  <generatedTestSourcesDirectory>${project.build.directory}/generated-jmh-sources</generatedTestSourcesDirectory>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-cp "${jmh.classes}${path.separator}%classpath" org.openjdk.jmh.Main -foe true ${jmh}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The jar holds the PostgreSQL binaries of the machine that builds it. -->
     <profile>
