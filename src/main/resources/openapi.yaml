@@ -1301,7 +1301,7 @@ components:
           type: array
           description: Other namespaces that may use it. `*` stands for all.
           items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
-        taints: {type: array, items: {$ref: '#/components/schemas/Taint'}}
+        taints: {type: array, items: {$ref: '#/components/schemas/Taint'}, description: No two have the same key and effect.}
     Taint:
       type: object
       description: Keeps off a cluster the workloads that do not tolerate it. The effect is `noExecute` unless given.
@@ -1556,7 +1556,7 @@ components:
       type: object
       description: >-
         Where the instances may go, and where they had better. `spread`, `tiers`, `with` and `awayFrom` have at most 32
-        entries together.
+        entries together. A workload in both `with` and `awayFrom` needs another `by` in each, and not `cluster` in `with`.
       properties:
         where: {$ref: '#/components/schemas/Where'}
         spread: {type: array, items: {$ref: '#/components/schemas/Spread'}, description: "Levels that differ, the widest first."}
@@ -1686,7 +1686,7 @@ components:
         once this wave is done. All that is updated must stay ready for `soak` before the next wave begins.
       properties:
         where: {$ref: '#/components/schemas/Where'}
-        share: {$ref: '#/components/schemas/Portion'}
+        share: {$ref: '#/components/schemas/PositivePortion'}
         soak: {$ref: '#/components/schemas/Duration'}
     Disruption:
       type: object
@@ -1922,7 +1922,7 @@ components:
     Explanation:
       type: object
       description: Why an instance is where it is, or where a workload's next instance would go, and why not elsewhere.
-      required: [summary]
+      required: [summary, candidates, ruledOut]
       properties:
         summary: {type: string}
         candidates:
@@ -1964,6 +1964,7 @@ components:
     Plan:
       type: object
       description: What an apply would do, if every instance that it starts turned ready.
+      required: [items, starts, stops, waiting]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/PlanItem'}, description: "One for each document, in their order."}
         starts: {type: array, items: {$ref: '#/components/schemas/PlanInstances'}}

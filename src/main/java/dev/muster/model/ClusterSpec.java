@@ -38,6 +38,7 @@ public record ClusterSpec(
         for (int i = 0; i < sharedWith.size(); i++) {
             if (!sharedWith.get(i).equals(EVERY_NAMESPACE)) Require.name("sharedWith[" + i + "]", sharedWith.get(i));
         }
+        Require.distinct("taints", taints, "key", taint -> taint.key() + ":" + Spelling.of(taint.effect()));
         zones = List.copyOf(zones);
         taints = List.copyOf(taints);
         sharedWith = List.copyOf(sharedWith);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explanation(
         String summary,
-        List<Candidate> candidates,
-        List<RuledOut> ruledOut,
+        @AlwaysShown List<Candidate> candidates,
+        @AlwaysShown List<RuledOut> ruledOut,
         @Nullable String nearestMiss) {
     /**
      * A cluster that has room.

@@ -93,6 +93,7 @@ public record Placement(
                 spread.size() + tiers.size() + with.size() + awayFrom.size() <= MOST_RULES,
                 "",
                 "must have at most " + MOST_RULES + " entries in spread, tiers, with and awayFrom together");
+        for (int i = 0; i < awayFrom.size(); i++) requirePossible(with, awayFrom.get(i), "awayFrom[" + i + "]");
         spread = List.copyOf(spread);
         tiers = List.copyOf(tiers);
         tolerations = List.copyOf(tolerations);
@@ -111,6 +112,18 @@ public record Placement(
                 : Stream.concat(with.stream(), awayFrom.stream())
                         .map(Neighbour::workload)
                         .toList();
+    }
+
+    /** The same region but another cluster can be had. On the same cluster, nothing differs. */
+    private static void requirePossible(List<Neighbour> with, Neighbour away, String field) {
+        for (Neighbour near : with) {
+            if (near.workload().equals(away.workload())
+                    && (near.by().equals(away.by()) || near.by().equals(BY_CLUSTER)))
+                throw new InvalidField(
+                        field,
+                        "cannot be met: it keeps away from %s by %s, which is also in with, by %s"
+                                .formatted(Require.quoted(away.workload()), away.by(), near.by()));
+        }
     }
 
     private static String level(String by) {

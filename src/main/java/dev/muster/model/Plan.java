@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(
         @AlwaysShown List<Item> items,
-        List<Instances> starts,
-        List<Instances> stops,
-        List<Waiting> waiting,
+        @AlwaysShown List<Instances> starts,
+        @AlwaysShown List<Instances> stops,
+        @AlwaysShown List<Waiting> waiting,
         List<String> warnings) {
     public record Item(
             Kind kind,

@@ -40,6 +40,8 @@ public record Rollout(
             @Default("0s") Duration soak) {
         public Wave {
             Require.exactlyOne("where and share", where, share);
+            Require.that(
+                    share == null || share.amount() > 0, "share", "must be more than 0, or the wave has no cluster");
             Require.atLeast("soak", soak, Duration.ZERO);
         }
     }

@@ -60,6 +60,41 @@ class PlacementFieldsTest {
                 .contains("spec.taints[0].effect must be one of noExecute, noSchedule, preferNoSchedule");
     }
 
+    @Test
+    void aWaveHasAtLeastOneCluster() {
+        for (String none : List.of("0", "0%"))
+            assertThat(errorOf("rollout: {waves: [{share: 1}, {share: " + none + "}]}"))
+                    .contains("spec.rollout.waves[1].share must be more than 0");
+    }
+
+    @Test
+    void aKeyMayTaintAClusterOnceForEachEffect() {
+        String cluster =
+                "{apiVersion: muster/v1, kind: Cluster, metadata: {name: c}, spec: {provider: external, taints: [{key: gpu}, {key: gpu, %s}]}}";
+        assertThat(error(read(cluster.formatted("value: a100"))))
+                .contains("spec.taints[1].key repeats \"gpu:noExecute\"");
+        assertThat(((Cluster) resource(cluster.formatted("effect: noSchedule")))
+                        .spec()
+                        .taints())
+                .hasSize(2);
+    }
+
+    @Test
+    void aWorkloadIsBothSoughtAndShunnedOnlyWhereBothCanHold() {
+        String both = "placement: {with: [{workload: db, by: %s}], awayFrom: [{workload: db, by: %s}]}";
+        for (String impossible : List.of(
+                both.formatted("cluster", "cluster"),
+                both.formatted("zone", "Zone"),
+                both.formatted("cluster", "region")))
+            assertThat(errorOf(impossible))
+                    .contains("spec.placement.awayFrom[0] cannot be met", "\"db\"", "also in with");
+        assertThat(((Workload) resource(WORKLOAD.formatted(both.formatted("region", "cluster"))))
+                        .spec()
+                        .placement()
+                        .neighbours())
+                .containsExactly("db", "db");
+    }
+
     private static Portion surge(String written) {
         return ((Workload) resource(WORKLOAD.formatted("rollout: {maxSurge: " + written + "}")))
                 .spec()

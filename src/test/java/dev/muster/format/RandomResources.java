@@ -159,7 +159,10 @@ final class RandomResources {
                 null,
                 null,
                 List.of("*"),
-                some(() -> new Taint("k", text(), pick(List.of(Taint.Effect.values())))));
+                Stream.of(Taint.Effect.values())
+                        .filter(effect -> random.nextBoolean())
+                        .map(effect -> new Taint("k", text(), effect))
+                        .toList());
         return new Cluster(metadata(), spec, ClusterStatus.NEW);
     }
 
@@ -204,7 +207,7 @@ final class RandomResources {
                 random.nextDouble(-90, 90), random.nextDouble(-180, 180), maybe(random.nextDouble(5000)));
         var weights = new Placement.Weights(
                 random.nextInt(2), random.nextInt(2), random.nextInt(2), pick(List.of(0.0, 0.25)));
-        Supplier<Placement.Neighbour> neighbour = () -> new Placement.Neighbour("db", pick(LEVELS));
+
         return new Placement(
                 where(),
                 LEVELS.stream()
@@ -216,8 +219,8 @@ final class RandomResources {
                 maybe(weights),
                 random.nextBoolean(),
                 some(() -> new Taint.Toleration("k", maybe(text()), maybe(pick(List.of(Taint.Effect.values()))))),
-                some(neighbour),
-                some(neighbour),
+                some(() -> new Placement.Neighbour("db", pick(LEVELS))),
+                some(() -> new Placement.Neighbour("standby", pick(LEVELS))),
                 pick(List.of(Placement.WhenFull.values())));
     }
 

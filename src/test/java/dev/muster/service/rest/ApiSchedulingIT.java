@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -98,6 +99,10 @@ class ApiSchedulingIT {
         assertThat(api.names("workloads")).containsExactly("web");
         assertThat(api.get("workloads/web").ok()).isEqualTo(before);
         refused(api.get(NAMESPACES + "/planned"), 404, "NotFound");
+        JsonNode idle = api.send("POST", PLAN, document("web", 0)).ok();
+        assertThat(List.of("starts", "stops", "waiting"))
+                .map(list -> String.valueOf(idle.get(list)))
+                .containsOnly("[]");
         refused(api.send("POST", PLAN, document("web", -1)), 400, "Invalid");
         refused(api.send("POST", PLAN, ""), 400, "Invalid");
     }
@@ -116,6 +121,7 @@ class ApiSchedulingIT {
         JsonNode waiting = api.get("workloads/big/explain").ok();
         assertThat(waiting.get("nearestMiss").asText()).contains("ams", "2Gi");
         assertThat(waiting.get("ruledOut")).isNotEmpty();
+        assertThat(waiting.get("candidates")).hasToString("[]");
         refused(api.get("workloads/nothing/explain"), 404, "NotFound");
         refused(api.get("instances/nothing/explain"), 404, "NotFound");
     }
