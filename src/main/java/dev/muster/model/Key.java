@@ -10,6 +10,15 @@ public record Key(String namespace, String name) implements Comparable<Key> {
         return new Key(NO_NAMESPACE, name);
     }
 
+    /** How a remedy names it to a command: {@code web}, or {@code web -n shop}. */
+    public String arguments() {
+        return needsNoNamespace() ? name : name + " -n " + namespace;
+    }
+
+    private boolean needsNoNamespace() {
+        return namespace.equals(DEFAULT_NAMESPACE) || namespace.equals(NO_NAMESPACE);
+    }
+
     @Override
     public int compareTo(Key other) {
         int byNamespace = namespace.compareTo(other.namespace);
@@ -18,6 +27,6 @@ public record Key(String namespace, String name) implements Comparable<Key> {
 
     @Override
     public String toString() {
-        return namespace.equals(DEFAULT_NAMESPACE) || namespace.equals(NO_NAMESPACE) ? name : namespace + "/" + name;
+        return needsNoNamespace() ? name : namespace + "/" + name;
     }
 }

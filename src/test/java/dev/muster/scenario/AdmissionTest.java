@@ -87,7 +87,10 @@ class AdmissionTest {
     void biggerInstancesAreAdmittedOnlyIfTheyFitOnceTheOldOnesAreGone() {
         var world = World.withClusters("east").workload("web", "replicas: 2");
         assertThat(world.refused(World.put("web", "resources: {cpu: 3}")).detail())
-                .contains("only 1 of 2 instances");
+                .contains("only 1 of 2 instances")
+                .doesNotContain("lacks");
+        assertThat(world.refused(World.put("web", "resources: {cpu: 5}")).detail())
+                .contains("east lacks 1 of cpu");
         assertThat(world.accepted(World.put("web", "resources: {cpu: 2}")).effect())
                 .isEqualTo(Reply.Effect.CHANGED);
     }

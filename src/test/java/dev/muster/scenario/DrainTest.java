@@ -127,6 +127,14 @@ class DrainTest {
     }
 
     @Test
+    void moveToTheClusterThatItIsOnIsNoObstacleAndChangesNothing() {
+        var world = allOnEast("");
+        var stay = new Command.Move(world.instance("web").key(), World.key("east"), false);
+        assertThat(world.obstacleTo(stay)).isEmpty();
+        assertThat(world.accepted(stay).effect()).isEqualTo(Reply.Effect.UNCHANGED);
+    }
+
+    @Test
     void deadClustersDeletionNamesItsBlockersAndForceListsWhatIsLeftBehind() {
         var world = allOnEast("").link(Remote.Link.CUT, "east").advanceSeconds(16);
         String stranded = world.instance("web").metadata().name();

@@ -43,7 +43,7 @@ public final class Cordons {
                     "node",
                     "must be a node of cluster %s, was \"%s\"".formatted(cluster.key(), node),
                     "Run `muster describe cluster %s` to see its nodes."
-                            .formatted(cluster.metadata().name())));
+                            .formatted(cluster.key().arguments())));
         }
         boolean wasDraining = before != null && before.draining();
         Cordon after = switch (command.step()) {
@@ -155,7 +155,11 @@ public final class Cordons {
         return List.of(
                 status.isCordoned(null)
                         ? "The cluster as a whole is still cordoned."
-                        : Spelling.count(status.cordons().size(), "node")
-                                + " of it stay cordoned; uncordon each by name.");
+                        : "Still cordoned, until each is uncordoned by name: "
+                                + status.cordons().stream()
+                                        .map(cordon -> "node " + cordon.node())
+                                        .limit(NAMED_BLOCKERS)
+                                        .collect(Collectors.joining(", "))
+                                + (status.cordons().size() > NAMED_BLOCKERS ? ", ..." : "."));
     }
 }

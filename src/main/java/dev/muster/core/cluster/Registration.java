@@ -101,7 +101,7 @@ public final class Registration {
                         "The provider of cluster %s cannot change while it has %s."
                                 .formatted(current.key(), Spelling.count(instances, "instance")),
                         "Run `muster delete cluster %s`, which moves them, then register it again."
-                                .formatted(current.metadata().name()));
+                                .formatted(current.key().arguments()));
             }
             status = ClusterStatus.registered(
                             situation.policy().providerFor(wanted.spec().provider()))

@@ -42,7 +42,11 @@ public final class MoveCheck {
                         .filter(instance -> new Cordon(drain.node(), true)
                                 .covers(instance.spec().node()))
                         .toList()
-                : fleet.instance(command.key()).stream().toList();
+                : fleet
+                        .instance(command.key())
+                        .filter(instance -> instance.status().move() != null)
+                        .stream()
+                        .toList();
         List<Workload> blockers = left.stream()
                 .filter(instance -> instance.phase().isActive())
                 .flatMap(instance -> fleet.workloadOf(instance).stream())

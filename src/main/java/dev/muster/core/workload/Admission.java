@@ -7,6 +7,8 @@ import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Merge;
 import dev.muster.core.placement.Offer;
 import dev.muster.core.placement.Site;
+import dev.muster.core.placement.Standings;
+import dev.muster.core.placement.Tally;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Needs;
@@ -17,6 +19,7 @@ import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -87,13 +90,28 @@ public final class Admission {
         if (merge.picks().size() == demand.count()) return Optional.of(grant(merge));
         if (!exhaustive || (merge.raced() && mayRetry)) return Optional.empty();
         if (!mayRefuse(workload)) return Optional.of(grant(merge));
-        int fitting =
-                opening == null ? capacityWithOwnRoom(offers) : merge.picks().size();
-        if (fitting == demand.count()) return Optional.of(decision);
+        return Optional.of(
+                opening == null
+                        ? decideOnGrowth(withOwnRoom(offers), merge.tally())
+                        : refusal(merge.picks().size(), merge.tally()));
+    }
+
+    /** The schedulers measured their nearest miss beside the present instances, so it is measured again or left out. */
+    private Decision decideOnGrowth(List<Site> sites, Tally tally) {
+        int fitting = Merge.capacity(demand, sites);
+        if (fitting == demand.count()) return decision;
+        if (fitting > 0) return refusal(fitting, new Tally(tally.removed(), null));
+        return refusal(
+                0,
+                tally.plus(new Tally(
+                        Map.of(), Standings.of(demand, sites, null).tally().nearest())));
+    }
+
+    private Decision refusal(int fitting, Tally tally) {
         String detail = "Workload %s cannot be placed. %s"
-                .formatted(workload.key(), Shortfall.describe(situation, demand, fitting, merge.tally()));
-        return Optional.of(Decision.refuse(
-                new Problem(ErrorCode.NO_ROOM, detail, Shortfall.REMEDY + " Or set placement.whenFull to wait.")));
+                .formatted(workload.key(), Shortfall.describe(situation, demand, fitting, tally));
+        return Decision.refuse(
+                new Problem(ErrorCode.NO_ROOM, detail, Shortfall.REMEDY + " Or set placement.whenFull to wait."));
     }
 
     public Decision schedulerFailed(String error) {
@@ -107,7 +125,7 @@ public final class Admission {
     }
 
     /** The room that the present instances hold will be free for their successors. */
-    private int capacityWithOwnRoom(List<Offer> offers) {
+    private List<Site> withOwnRoom(List<Offer> offers) {
         var own = new LinkedHashMap<String, List<Instance>>();
         offers.forEach(
                 offer -> offer.candidates().forEach(candidate -> own.put(candidate.clusterUid(), new ArrayList<>())));
@@ -118,7 +136,7 @@ public final class Admission {
         var sites = new ArrayList<Site>();
         own.forEach((uid, instances) ->
                 situation.fleet().siteWithout(uid, instances).ifPresent(sites::add));
-        return Merge.capacity(demand, sites);
+        return sites;
     }
 
     private static @Nullable Workload changedBy(Decision decision) {

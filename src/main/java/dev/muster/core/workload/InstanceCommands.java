@@ -129,7 +129,7 @@ public final class InstanceCommands {
                     "Instance %s is in contact, so its cluster can confirm a stop, and there is nothing to release."
                             .formatted(instance.key()),
                     "To replace it, run `muster delete instance %s`."
-                            .formatted(instance.metadata().name()));
+                            .formatted(instance.key().arguments()));
         }
         String why = "Released: it may be replaced, and is stopped if its cluster returns.";
         Instance released = instance.withStatus(

@@ -62,7 +62,7 @@ record Obstacles(
                                 workload.status().version(),
                                 Spelling.of(workload.spec().rollout().deadline()),
                                 cause,
-                                workload.metadata().name())));
+                                workload.key().arguments())));
     }
 
     private Optional<Wait> crashes() {
@@ -76,7 +76,9 @@ record Obstacles(
             error = Optional.of(failure.message());
         return error.map(text -> new Wait(
                 WaitCode.CRASHING,
-                "Instances crash. The last error is from %s%s See `muster logs`.".formatted(sentence(text), pause)));
+                "Instances crash. The last error is from %s%s See `muster logs %s`."
+                        .formatted(
+                                sentence(text), pause, roster.workload().key().arguments())));
     }
 
     private Optional<Wait> outage() {
@@ -132,8 +134,8 @@ record Obstacles(
                     WaitCode.PINNED, blocked + "It is pinned there by failover.mode never. " + moveHint(original)));
         return Optional.of(new Wait(
                 WaitCode.NO_ROOM,
-                blocked + "Put that right, or run `muster move " + original.name() + "`."
-                        + (confined.held() ? "" : STOP_FIRST)));
+                blocked + "Put that right, or run `muster move "
+                        + original.instance().key().arguments() + "`." + (confined.held() ? "" : STOP_FIRST)));
     }
 
     private Optional<Wait> quota() {
@@ -207,10 +209,12 @@ record Obstacles(
     }
 
     private static String releaseHint(Member member) {
-        return "If you know that it has stopped, run `muster release " + member.name() + "`.";
+        return "If you know that it has stopped, run `muster release "
+                + member.instance().key().arguments() + "`.";
     }
 
     private static String moveHint(Member member) {
-        return "To move it all the same, run `muster delete instance " + member.name() + "`.";
+        return "To move it all the same, run `muster delete instance "
+                + member.instance().key().arguments() + "`.";
     }
 }

@@ -88,7 +88,7 @@ record Progress(Roster roster) {
             return new Wait(
                     WaitCode.PAUSED,
                     "Paused, with %s Run `muster rollout resume %s`."
-                            .formatted(left, workload.metadata().name()));
+                            .formatted(left, workload.key().arguments()));
         if (rollout != null && rollout.soakingUntil() != null)
             return new Wait(
                     WaitCode.SOAKING,

@@ -51,7 +51,7 @@ public final class RolloutCommands {
                     "Workload %s has no %s on record."
                             .formatted(workload.key(), number == null ? "earlier version" : "version " + number),
                     "Run `muster rollout history %s` to see those that it has."
-                            .formatted(workload.metadata().name()));
+                            .formatted(workload.key().arguments()));
         }
         return Decision.of(returnTo(workload, target.get()), Reply.Effect.CHANGED, returned(workload, target.get()));
     }
