@@ -5,6 +5,7 @@ import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.files.Inputs;
 import dev.muster.cli.files.Upload;
+import dev.muster.cli.options.FileOption;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.options.WriteOptions;
@@ -12,20 +13,19 @@ import dev.muster.cli.terminal.Terminal;
 import dev.muster.cli.view.ApplyReport;
 import dev.muster.cli.waiting.ApplyProgress;
 import dev.muster.cli.waiting.Goal;
+import dev.muster.cli.waiting.Rollbacks;
 import dev.muster.cli.waiting.Waiter;
 import dev.muster.format.Source;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "apply",
-        header = "Create or change clusters and workloads from files.",
+        header = "Create or change resources from files.",
         description =
                 "All files go in one request, so nothing is stored if any document is invalid. With --wait, it stays until all that was applied is ready.",
         footer = {
@@ -36,14 +36,8 @@ import picocli.CommandLine.Option;
 final class ApplyCommand implements Callable<Integer> {
     private final Shell shell;
 
-    @Option(
-            names = {"-f", "--file"},
-            required = true,
-            arity = "1..*",
-            paramLabel = "PATH",
-            description =
-                    "A file; a folder, for all .yaml, .yml and .json files below it; or - for standard input. Can be repeated.")
-    List<String> paths = new ArrayList<>();
+    @Mixin
+    FileOption files = new FileOption();
 
     @Mixin
     WriteOptions write = new WriteOptions();
@@ -62,7 +56,7 @@ final class ApplyCommand implements Callable<Integer> {
     public Integer call() {
         write.check();
         Terminal terminal = shell.terminal();
-        List<Source> sources = Inputs.read(paths, shell.in());
+        List<Source> sources = Inputs.read(files.paths(), shell.in());
         Api api = shell.connect(server);
         Supplier<Document> upload = () -> Upload.apply(api, sources, write.dryRun());
         var report = new ApplyReport(
@@ -80,6 +74,7 @@ final class ApplyCommand implements Callable<Integer> {
         if (write.waits()) {
             List<Target> ready =
                     new Waiter(api, kind -> Goal.READY, write.timeout(), terminal::progress).await(report.taken());
+            Rollbacks.requireNone(api, report.changed());
             terminal.note(ready.size() == 1 ? ready.get(0) + " is ready." : "All " + ready.size() + " are ready.");
         }
         return ExitCode.OK;

@@ -7,6 +7,7 @@ import dev.muster.cli.client.Target;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.WriteOptions;
 import dev.muster.cli.waiting.Goal;
+import dev.muster.cli.waiting.Rollbacks;
 import dev.muster.cli.waiting.Waiter;
 import java.util.List;
 import picocli.CommandLine.ExitCode;
@@ -16,11 +17,10 @@ record Change(Shell shell, Api api, Target target, WriteOptions write, OutputOpt
     /** The deed reads on from the resource's name: {@code scaled to 3}. */
     int make(Request request, String deed) {
         Response response = api.send(request.withFlag("dryRun", write.dryRun()));
-        if (output.form().isDocument()) output.form().print(shell.terminal(), response.document());
-        else shell.terminal().print(target + " " + deed + write.mark());
-        shell.warn(response);
+        shell.report(response, output, target + " " + deed, write.dryRun());
         if (write.waits()) {
             new Waiter(api, kind -> Goal.READY, write.timeout(), shell.terminal()::progress).await(List.of(target));
+            if (response.document().has("status.rollout")) Rollbacks.requireNone(api, List.of(target));
             shell.terminal().note(target + " is ready.");
         }
         return ExitCode.OK;

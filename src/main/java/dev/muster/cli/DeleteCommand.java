@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "delete",
-        header = "Delete workloads, unregister clusters, or have instances replaced.",
+        header = "Delete resources. A cluster is drained first, and an instance replaced.",
         customSynopsis = {
             "muster delete KIND (NAME... | FILTER... | --all) [OPTIONS]",
             "       muster delete KIND/NAME... [OPTIONS]",

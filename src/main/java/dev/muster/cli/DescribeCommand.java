@@ -67,7 +67,7 @@ final class DescribeCommand implements Callable<Integer> {
 
     private void describe(Api api, Target target, Document resource) {
         var description = new Description(target.kind(), resource, Instant.now());
-        if (target.kind() != Kind.INSTANCE) addInstances(api, target, description);
+        if (target.kind() == Kind.CLUSTER || target.kind() == Kind.WORKLOAD) addInstances(api, target, description);
         String uid = resource.text("metadata.uid");
         description.addEvents(
                 api.read(EventFilter.about(target).request("/events").with("limit", EVENTS)).list("items").stream()

@@ -38,14 +38,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",
-        header = "List clusters, workloads, instances or events, or sum them up.",
+        header = "List resources or events, or sum up the fleet.",
         customSynopsis = {
             "muster get KIND[,KIND...] [NAME...] [OPTIONS]",
             "       muster get KIND/NAME... [OPTIONS]",
             "       muster get events [KIND [NAME]] [OPTIONS]",
             "       muster get summary [OPTIONS]"
         },
-        description = "The kinds are clusters (cl), workloads (wl) and instances (in), in the singular too, or `all`.",
+        description =
+                "The kinds are clusters (cl), workloads (wl), instances (in), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first three.",
         footer = {
             "  muster get clusters -l tier=edge",
             "  muster get instances --workload web -o wide",
@@ -141,7 +142,9 @@ final class GetCommand implements Callable<Integer> {
                 .mapToLong(kind -> SummaryView.total(summary, kind))
                 .sum();
         String what = kinds.stream().map(Kind::plural).collect(Collectors.joining(" or "));
-        if (total == 0) {
+        if (!query.kind().namespaced() && !query.filters().isEmpty()) {
+            shell.terminal().note("There are no " + what + query.conditions() + ".");
+        } else if (total == 0) {
             String remedy = switch (query.kind()) {
                 case NAMESPACE -> "One is needed only to set a quota.";
                 case SCHEDULER -> "Add one with `muster apply -f FILE`.";

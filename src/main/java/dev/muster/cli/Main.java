@@ -33,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  muster serve --demo              start a server with a small fleet",
             "  muster get all                   see what it runs",
-            "  muster apply -f examples/        add clusters and a workload",
+            "  muster apply -f examples/        add clusters and workloads",
             "  muster COMMAND --help            more about one command",
             "",
             "Exit status: 0 done, 1 refused or failed, 2 wrong usage."
@@ -90,14 +90,21 @@ public final class Main {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
         commands.put("serve", () -> new ServeCommand(shell));
         commands.put("apply", () -> new ApplyCommand(shell));
+        commands.put("plan", () -> new PlanCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
         commands.put("describe", () -> new DescribeCommand(shell));
+        commands.put("explain", () -> new ExplainCommand(shell));
         commands.put("logs", () -> new LogsCommand(shell));
         commands.put("watch", () -> new WatchCommand(shell));
         commands.put("wait", () -> new WaitCommand(shell));
         commands.put("scale", () -> new ScaleCommand(shell));
         commands.put("patch", () -> new PatchCommand(shell));
         commands.put("delete", () -> new DeleteCommand(shell));
+        commands.put("rollout", () -> RolloutCommand.withActions(shell));
+        commands.put("cordon", () -> new CordonCommand.Set(shell));
+        commands.put("uncordon", () -> new CordonCommand.Lift(shell));
+        commands.put("drain", () -> new DrainCommand(shell));
+        commands.put("move", () -> new MoveCommand(shell));
         commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
 
@@ -108,17 +115,25 @@ public final class Main {
 
     /** Turns {@code -n shop get workloads} into {@code get -n shop workloads}, and {@code help get} into its option. */
     private static List<String> verbFirst(List<String> arguments) {
-        int verb = 0;
-        while (verb < arguments.size() && LEADING.contains(arguments.get(verb).split("=", 2)[0]))
-            verb += arguments.get(verb).contains("=") ? 1 : 2;
+        int verb = skipLeading(arguments, 0);
         if (verb >= arguments.size()) return List.of();
         var moved = new ArrayList<>(arguments);
         moved.add(0, moved.remove(verb));
+        // The options belong to the action, so that must come before them too.
+        int action = skipLeading(moved, 1);
+        if (moved.get(0).equals("rollout") && action < moved.size()) moved.add(1, moved.remove(action));
         if (moved.get(0).equals("help")) {
             moved.remove(0);
             moved.add("--help");
         }
         return moved;
+    }
+
+    private static int skipLeading(List<String> arguments, int from) {
+        int at = from;
+        while (at < arguments.size() && LEADING.contains(arguments.get(at).split("=", 2)[0]))
+            at += arguments.get(at).contains("=") ? 1 : 2;
+        return at;
     }
 
     private static CommandLine parser(Shell shell, String verb) {
@@ -169,8 +184,9 @@ public final class Main {
         if (!(wrong instanceof UnmatchedArgumentException unmatched)
                 || unmatched.getUnmatched().isEmpty())
             return wrongUsage(terminal, command, String.valueOf(wrong.getMessage()));
-        String sort =
-                unmatched.isUnknownOption() ? "an option" : command.getParent() == null ? "a command" : "expected here";
+        String sort = unmatched.isUnknownOption()
+                ? "an option"
+                : !command.getSubcommands().isEmpty() ? "a command" : "expected here";
         String nearest = unmatched.getSuggestions().stream()
                 .findFirst()
                 .map(word -> " Did you mean " + word + "?")

@@ -3,6 +3,7 @@ package dev.muster.cli;
 import dev.muster.cli.client.Api;
 import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.Response;
+import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.terminal.Terminal;
 import java.io.InputStream;
@@ -24,6 +25,13 @@ public record Shell(InputStream in, Terminal terminal, Map<String, String> envir
     int exit(List<Failure> failures) {
         failures.forEach(failure -> failure.lines("error: ").forEach(terminal::note));
         return failures.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** Prints the answer to a write, as the line or as its document, and then its warnings. */
+    void report(Response response, OutputOption output, String line, boolean dryRun) {
+        if (output.form().isDocument()) output.form().print(terminal, response.document());
+        else terminal.print(line + (dryRun ? " (dry run)" : ""));
+        warn(response);
     }
 
     void warn(Response response) {

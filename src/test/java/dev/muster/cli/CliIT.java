@@ -76,7 +76,7 @@ class CliIT {
         assertThat(cli.run("apply -f examples/fleet.yaml --dry-run").ok()).contains("cluster/oslo created (dry run)");
         assertThat(names("get clusters")).isEmpty();
 
-        Cli.Result applied = cli.run("apply -f examples --wait");
+        Cli.Result applied = cli.run("apply -f examples/fleet.yaml examples/storefront.yaml --wait");
         assertThat(applied.ok().lines())
                 .containsExactly(
                         "cluster/lisbon created",
@@ -104,8 +104,9 @@ class CliIT {
         cli.run("scale workload/storefront --replicas 6 --wait").ok();
         assertThat(names("get instances --workload storefront --phase Running")).hasSize(6);
 
+        assertThat(cli.run("apply -f examples --wait").err()).contains("7 created", "All 11 are ready.");
         assertThat(cli.run("delete -f examples --wait").ok())
-                .contains("workload/storefront deleted", "cluster/oslo deleted");
+                .contains("workload/storefront deleted", "cluster/oslo deleted", "namespace/travel deleted");
         Cli.Result none = cli.run("get all");
         assertThat(none.ok()).isEmpty();
         assertThat(none.err()).contains("There are no clusters or workloads or instances");

@@ -58,6 +58,22 @@ class UsageTest {
             release                                | Name the instance
             failover                               | muster failover status
             watch --type Exploded                  | not a type of event
+            plan                                   | --file
+            explain                                | Name a workload or an instance
+            explain cluster/a                      | muster describe cluster/a
+            explain web -f x                       | the files say what to explain
+            cordon workload/web                    | is for clusters
+            drain a --node=                        | --node is empty
+            drain a --force --cancel               | either --force or --cancel
+            drain a --no-wait --timeout 1s         | cannot go with --no-wait
+            drain a --cancel --timeout 1s          | nothing to wait for
+            move web-0 --to a --cancel             | --cancel cannot go with --to
+            move web-0 --to-namespace shop         | --to, which is not given
+            rollout                                | status, history, pause, resume or undo
+            rollout stauts web                     | Did you mean status?
+            rollout status                         | Name the workload
+            rollout -n shop undo --to-version 0    | must be 1 or more
+            -n shop rollout undo --to-version 0    | must be 1 or more
             """)
     void wrongUsageIsExplainedBeforeAnyServerIsLookedFor(String line, String expected) {
         assertThat(cli.run(line).failedWith(2)).contains(expected, "--help");
@@ -76,7 +92,18 @@ class UsageTest {
                 "patch",
                 "delete",
                 "release",
-                "failover"
+                "failover",
+                "plan",
+                "explain",
+                "cordon",
+                "uncordon",
+                "drain",
+                "move",
+                "rollout status",
+                "rollout history",
+                "rollout pause",
+                "rollout resume",
+                "rollout undo"
             })
     void eachCommandHasHelpWithExamples(String verb) {
         assertThat(cli.run(verb + " --help").ok()).contains("Examples:", "  muster " + verb, "--server");

@@ -51,6 +51,10 @@ public final class Document {
         return new Document(new Numeral(Long.toString(number)));
     }
 
+    public static Document of(boolean flag) {
+        return new Document(flag);
+    }
+
     public static Document of(List<Document> items) {
         return new Document(new Items(List.copyOf(items)));
     }

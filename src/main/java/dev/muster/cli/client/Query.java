@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The resources of one kind that pass some filters.
  *
- * @param namespace absent for all of them
+ * @param namespace absent for all of them, and for a kind that has none
  * @param filters the list's query parameters
  */
 public record Query(Kind kind, @Nullable String namespace, Map<String, String> filters) implements Scope {
     public Query {
+        if (!kind.namespaced()) namespace = null;
         if (namespace != null) Target.requireName("namespace", namespace);
         filters = Collections.unmodifiableMap(new TreeMap<>(filters));
     }
@@ -47,7 +48,7 @@ public record Query(Kind kind, @Nullable String namespace, Map<String, String> f
         String with = filters.entrySet().stream()
                 .map(filter -> filter.getKey() + " " + filter.getValue())
                 .collect(Collectors.joining(" and "));
-        return (with.isEmpty() ? "" : " with " + with)
-                + (namespace == null ? " in any namespace" : " in namespace " + namespace);
+        String where = namespace == null ? " in any namespace" : " in namespace " + namespace;
+        return (with.isEmpty() ? "" : " with " + with) + (kind.namespaced() ? where : "");
     }
 }

@@ -7,11 +7,12 @@ import dev.muster.model.Require;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One resource, by name. */
+/** One resource, by name. For a kind that has no namespace, any that is given is dropped. */
 public record Target(Kind kind, String namespace, String name) implements Scope {
     /** Names become parts of a path, so only well-formed ones get that far. */
     public Target {
-        requireName("namespace", namespace);
+        if (kind.namespaced()) requireName("namespace", namespace);
+        else namespace = Key.NO_NAMESPACE;
         requireName("name", name);
     }
 
@@ -40,13 +41,13 @@ public record Target(Kind kind, String namespace, String name) implements Scope 
     }
 
     public String path() {
-        return "/namespaces/" + namespace + "/" + kind.plural() + "/" + name;
+        return (kind.namespaced() ? "/namespaces/" + namespace : "") + "/" + kind.plural() + "/" + name;
     }
 
     /** How to name it to another command. */
     public String arguments() {
         return KindNames.singular(kind) + "/" + name
-                + (namespace.equals(Key.DEFAULT_NAMESPACE) ? "" : " -n " + namespace);
+                + (!kind.namespaced() || namespace.equals(Key.DEFAULT_NAMESPACE) ? "" : " -n " + namespace);
     }
 
     @Override

@@ -12,18 +12,26 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.UUID;
 
-/** Sends files to {@code apply} in one request, so that a fault in any of them stores nothing. */
+/** Sends files to {@code apply} or {@code plan} in one request, so that a fault in any of them stores nothing. */
 public final class Upload {
     private Upload() {}
 
     /** Gives the result of each document, refused ones included. */
     public static Document apply(Api api, List<Source> sources, boolean dryRun) {
-        String boundary = UUID.randomUUID().toString();
-        Response response = api.exchange(Request.write("POST", "/apply")
-                .withFlag("dryRun", dryRun)
-                .withBody("multipart/form-data; boundary=" + boundary, multipart(sources, boundary)));
+        Response response = api.exchange(request("/apply", sources).withFlag("dryRun", dryRun));
         boolean partlyRefused = response.status() == 409 && response.document().has("items");
         return (partlyRefused ? response : api.successful(response)).document();
+    }
+
+    /** Gives what an apply of them would do. */
+    public static Document plan(Api api, List<Source> sources) {
+        return api.read(request("/plan", sources));
+    }
+
+    private static Request request(String path, List<Source> sources) {
+        String boundary = UUID.randomUUID().toString();
+        return Request.write("POST", path)
+                .withBody("multipart/form-data; boundary=" + boundary, multipart(sources, boundary));
     }
 
     private static byte[] multipart(List<Source> sources, String boundary) {

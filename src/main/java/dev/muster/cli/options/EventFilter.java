@@ -19,6 +19,10 @@ public record EventFilter(
         @Nullable String name,
         @Nullable String workload,
         @Nullable String cluster) {
+    public EventFilter {
+        if (kind != null && !kind.namespaced()) namespace = null;
+    }
+
     public static EventFilter about(Target target) {
         return new EventFilter(target.kind(), target.namespace(), target.name(), null, null);
     }

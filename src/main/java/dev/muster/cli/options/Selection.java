@@ -90,9 +90,10 @@ public final class Selection {
         if (everywhere && namespace.given() != null) throw new WrongUsage("Give either -n or -A, but not both.");
     }
 
+    /** {@code all} is what a namespace holds, so that deleting it cannot reach schedulers and quotas. */
     private static Stream<Kind> kinds(String word) {
         return word.equals("all")
-                ? Stream.of(Kind.values())
+                ? Stream.of(Kind.values()).filter(Kind::namespaced)
                 : Stream.of(word.split(",", -1)).map(KindNames::parse).distinct();
     }
 

@@ -59,14 +59,17 @@ public record ApplyReport(Document applied, boolean dryRun) {
     }
 
     public String count() {
+        return tally() + (dryRun ? ". This was a dry run: nothing was stored." : ".");
+    }
+
+    /** {@code 3 documents: 2 created, 1 refused}. */
+    public String tally() {
         var counts = new LinkedHashMap<String, Integer>();
         applied.list("items").forEach(item -> counts.merge(result(item), 1, Integer::sum));
         String parts = counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(Collectors.joining(", "));
-        return Spelling.count(applied.list("items").size(), "document")
-                + (parts.isEmpty() ? "" : ": " + parts)
-                + (dryRun ? ". This was a dry run: nothing was stored." : ".");
+        return Spelling.count(applied.list("items").size(), "document") + (parts.isEmpty() ? "" : ": " + parts);
     }
 
     public List<Target> taken() {
@@ -76,11 +79,18 @@ public record ApplyReport(Document applied, boolean dryRun) {
                 .toList();
     }
 
-    private static String result(Document item) {
+    public List<Target> changed() {
+        return applied.list("items").stream()
+                .filter(item -> result(item).equals("changed"))
+                .flatMap(item -> Target.ofItem(item).stream())
+                .toList();
+    }
+
+    static String result(Document item) {
         return item.text("result").toLowerCase(Locale.ROOT);
     }
 
-    private static String label(Document item) {
+    static String label(Document item) {
         return Target.label(item.text("kind"), item.text("namespace"), item.text("name"));
     }
 }

@@ -30,13 +30,14 @@ public final class Description {
         field("Phase", "status.phase");
         field("Reason", "status.reason");
         switch (kind) {
-            case NAMESPACE -> field("Instances", "status.instances");
-            case SCHEDULER -> field("Clusters", "status.clusters");
+            case NAMESPACE -> section("Use", QuotaUse.of(resource).table().lines());
+            case SCHEDULER -> schedulerFacts();
             case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();
         }
-        section("Spec", Yaml.fromJson(resource.get("spec").json()).lines().toList());
+        if (!resource.get("spec").fields().isEmpty())
+            section("Spec", Yaml.fromJson(resource.get("spec").json()).lines().toList());
         section("Conditions", conditions().lines());
         if (kind == Kind.CLUSTER)
             section("Room", ClusterRoom.of(resource).table().lines());
@@ -66,6 +67,11 @@ public final class Description {
         return List.copyOf(lines);
     }
 
+    private void schedulerFacts() {
+        fact("Runs", resource.has("spec.address") ? "at " + resource.text("spec.address") : "in the server");
+        fact("Pool", Spelling.count(resource.number("status.clusters"), "cluster"));
+    }
+
     private void clusterFacts() {
         field("Provider", "status.provider");
         fact("Can run", String.join(", ", resource.texts("status.room.runs")));
@@ -75,6 +81,9 @@ public final class Description {
                         ? resource.text("status.homeScheduler")
                         : "none: it is detached, so nothing new is placed on it");
         field("Dispatcher", "status.homeDispatcher");
+        fact("Cordons", CordonView.brief(resource));
+        if (resource.has("status.drain")) fact("Drain", CordonView.progress(resource));
+        fact("Taints", CordonView.taints(resource));
         fact("Health since", moment("status.health.since"));
         if (resource.flag("status.health.failedOver")) fact("Failed over", "yes");
     }
@@ -86,17 +95,28 @@ public final class Description {
                 Stream.of("wanted", "placed", "running", "ready", "updated")
                         .map(count -> resource.number("status." + count) + " " + count)
                         .collect(Collectors.joining(", ")));
-        field("Version", "status.version");
+        long stable = resource.number("status.stableVersion");
+        fact(
+                "Version",
+                resource.text("status.version")
+                        + (stable == 0 || stable == resource.number("status.version")
+                                ? ""
+                                : " (the stable one is " + stable + ")"));
+        if (resource.has("status.rollout")) fact("Rollout", RolloutView.standing(resource, now));
         if (resource.has("status.lastFailure"))
             fact(
                     "Last failure",
                     moment("status.lastFailure.time") + ": " + resource.text("status.lastFailure.message"));
+        section("Waves", RolloutView.waves(resource));
+        if (!resource.list("status.history").isEmpty()) section("Versions", RolloutView.history(resource));
     }
 
     private void instanceFacts() {
         fact("Ready", resource.flag("status.ready") ? "yes" : "no");
         if (resource.flag("status.outOfContact")) fact("Contact", "lost, so this may be out of date");
         if (resource.flag("status.released")) fact("Released", "yes");
+        if (resource.has("status.move"))
+            fact("Moving", resource.flag("status.move.failback") ? "yes, back to a better cluster" : "yes, on request");
         fact("Endpoints", ResourceTable.endpoints(resource));
         fact("Restarts", Long.toString(resource.number("status.restarts")));
         field("Exit code", "status.exitCode");
@@ -114,13 +134,14 @@ public final class Description {
     }
 
     private Table nodes() {
-        var table = new Table("NAME", "READY", "CPU", "MEMORY", "CPU OF OTHERS", "MEMORY OF OTHERS");
+        var table = new Table("NAME", "READY", "CORDON", "CPU", "MEMORY", "CPU OF OTHERS", "MEMORY OF OTHERS");
         for (Document node : resource.list("status.room.nodes")) {
             Resources total = Figures.counters(node.get("total"));
             Resources others = Figures.counters(node.get("usedByOthers")).withoutZeros();
             table.add(
                     node.text("name"),
                     node.flag("ready") ? "yes" : "no",
+                    CordonView.ofNode(resource, node.text("name")),
                     ClusterRoom.cell(total, Resources.CPU),
                     ClusterRoom.cell(total, Resources.MEMORY),
                     ClusterRoom.cell(others, Resources.CPU),

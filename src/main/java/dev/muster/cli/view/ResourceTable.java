@@ -44,8 +44,19 @@ public final class ResourceTable {
 
     private static List<Column> columnsOf(Kind kind) {
         return switch (kind) {
-            case NAMESPACE -> List.of(field("INSTANCES", "status.instances"));
-            case SCHEDULER -> List.of(field("CLUSTERS", "status.clusters"), field("ADDRESS", "spec.address"));
+            case NAMESPACE ->
+                List.of(
+                        column("INSTANCES", namespace -> QuotaUse.of(namespace).share(QuotaUse.INSTANCES)),
+                        column("CPU", namespace -> QuotaUse.of(namespace).share(Resources.CPU)),
+                        column("MEMORY", namespace -> QuotaUse.of(namespace).share(Resources.MEMORY)),
+                        column("OTHER", namespace -> QuotaUse.of(namespace).otherShares()));
+            case SCHEDULER ->
+                List.of(
+                        column("CLUSTERS", scheduler -> Long.toString(scheduler.number("status.clusters"))),
+                        column(
+                                "ADDRESS",
+                                scheduler ->
+                                        scheduler.has("spec.address") ? scheduler.text("spec.address") : "built-in"));
             case CLUSTER ->
                 List.of(
                         field("PROVIDER", "status.provider"),
@@ -57,7 +68,9 @@ public final class ResourceTable {
                         wide("SCHEDULER", cluster -> cluster.text("status.homeScheduler")),
                         column("INSTANCES", cluster -> Long.toString(cluster.number("status.instances"))),
                         column("CPU", cluster -> ClusterRoom.of(cluster).share(Resources.CPU)),
-                        column("MEMORY", cluster -> ClusterRoom.of(cluster).share(Resources.MEMORY)));
+                        column("MEMORY", cluster -> ClusterRoom.of(cluster).share(Resources.MEMORY)),
+                        column("CORDON", CordonView::brief),
+                        column("TAINTS", CordonView::taints));
             case WORKLOAD ->
                 List.of(
                         column(
@@ -65,6 +78,7 @@ public final class ResourceTable {
                                 workload -> workload.number("status.ready") + "/" + workload.number("status.wanted")),
                         column("PLACED", workload -> Long.toString(workload.number("status.placed"))),
                         column("UPDATED", workload -> Long.toString(workload.number("status.updated"))),
+                        column("ROLLOUT", RolloutView::brief),
                         column("RUNS", workload -> runs(workload.get("spec.run"))),
                         wide("VERSION", workload -> workload.text("status.version")),
                         wide("CPU", workload -> workload.text("spec.resources.cpu")),
@@ -87,7 +101,9 @@ public final class ResourceTable {
 
     private static String reason(Document resource) {
         String reason = resource.text("status.reason");
-        return reason.isEmpty() && resource.flag("status.outOfContact") ? "Its cluster or node is out." : reason;
+        if (!reason.isEmpty()) return reason;
+        if (resource.flag("status.outOfContact")) return "Its cluster or node is out.";
+        return resource.has("status.move") ? "It is to move to another cluster." : "";
     }
 
     private static String shortened(String reason) {
@@ -96,7 +112,7 @@ public final class ResourceTable {
         return reason.substring(0, space > 0 ? space : LONGEST_REASON) + " ...";
     }
 
-    private static String runs(Document run) {
+    static String runs(Document run) {
         return run.texts("process.command").stream()
                 .findFirst()
                 .orElseGet(() -> run.text(run.has("vm") ? "vm.image" : "container.image"));

@@ -15,6 +15,7 @@ public final class SummaryView {
     public static List<String> lines(Document summary) {
         var table = new Table("KIND", "TOTAL", "PHASES");
         for (Kind kind : Kind.values()) {
+            if (!kind.namespaced() && !summary.has(kind.plural())) continue;
             Document counts = summary.get(kind.plural());
             List<String> phases = counts.fields().keySet().stream()
                     .sorted(Comparator.comparingLong(counts::number)

@@ -29,9 +29,12 @@ public sealed interface Goal {
     record Ready() implements Goal {
         @Override
         public boolean metBy(Kind kind, Document resource) {
-            return kind == Kind.INSTANCE
-                    ? resource.flag("status.ready")
-                    : resource.text("status.phase").equals("Ready");
+            return switch (kind) {
+                case INSTANCE -> resource.flag("status.ready");
+                case NAMESPACE -> resource.text("status.phase").equals("Active");
+                case SCHEDULER, CLUSTER, WORKLOAD ->
+                    resource.text("status.phase").equals("Ready");
+            };
         }
 
         @Override

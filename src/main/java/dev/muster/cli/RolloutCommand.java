@@ -1,0 +1,273 @@
+package dev.muster.cli;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Request;
+import dev.muster.cli.client.Response;
+import dev.muster.cli.client.Target;
+import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.options.FollowOptions;
+import dev.muster.cli.options.NamespaceOption;
+import dev.muster.cli.options.OutputOption;
+import dev.muster.cli.options.ServerOptions;
+import dev.muster.cli.options.WriteOptions;
+import dev.muster.cli.terminal.Terminal;
+import dev.muster.cli.view.RolloutView;
+import dev.muster.cli.waiting.RolloutFollower;
+import dev.muster.model.Kind;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What is done about a workload's versions. Each action is a command of its own, with its own options. */
+@Command(
+        name = "rollout",
+        header = "Follow, pause, resume or undo the update of a workload.",
+        customSynopsis = "muster rollout ACTION [workload] NAME [OPTIONS]",
+        description = "A change of a workload's `run` or `resources` makes a new version, and starts a rollout.",
+        commandListHeading = "%nActions:%n",
+        footer = {
+            "  muster rollout status web",
+            "  muster rollout history web",
+            "  muster rollout undo web --to-version 3 --wait"
+        })
+final class RolloutCommand implements Callable<Integer> {
+    private RolloutCommand() {}
+
+    static CommandLine withActions(Shell shell) {
+        return new CommandLine(new RolloutCommand())
+                .addSubcommand(new Status(shell))
+                .addSubcommand(new History(shell))
+                .addSubcommand(new Pause(shell))
+                .addSubcommand(new Resume(shell))
+                .addSubcommand(new Undo(shell));
+    }
+
+    @Override
+    public Integer call() {
+        throw new WrongUsage("Say what to do: status, history, pause, resume or undo.");
+    }
+
+    /** The options of every action. */
+    static final class Subject {
+        @Parameters(hidden = true)
+        List<String> words = new ArrayList<>();
+
+        @Mixin
+        NamespaceOption namespace = new NamespaceOption();
+
+        @Mixin
+        OutputOption output = new OutputOption();
+
+        @Mixin
+        ServerOptions server = new ServerOptions();
+
+        Target workload() {
+            return namespace.one(Kind.WORKLOAD, words);
+        }
+
+        Request action(String verb, boolean dryRun) {
+            return Request.write("POST", workload().path() + "/" + verb).withFlag("dryRun", dryRun);
+        }
+    }
+
+    @Command(
+            name = "status",
+            header = "Follow the rollout to its end.",
+            customSynopsis = "muster rollout status [workload] NAME [OPTIONS]",
+            description = "It exits with 1 when the rollout stalls or is rolled back.",
+            footer = {"  muster rollout status web --timeout 30m", "  muster rollout status web --no-wait"})
+    static final class Status implements Callable<Integer> {
+        private final Shell shell;
+
+        @Mixin
+        Subject subject = new Subject();
+
+        @Mixin
+        FollowOptions follow = new FollowOptions();
+
+        Status(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            follow.check();
+            Target workload = subject.workload();
+            Terminal terminal = shell.terminal();
+            var follower = new RolloutFollower(shell.connect(subject.server), terminal, workload);
+            if (!subject.output.form().isDocument())
+                RolloutView.waves(follower.latest()).forEach(terminal::print);
+            follower.requireSound();
+            if (follow.follows()) follower.follow(follow.timeout());
+            Document resource = follower.latest();
+            if (subject.output.form().isDocument()) subject.output.form().print(terminal, resource);
+            else terminal.print(outcome(workload, resource));
+            return ExitCode.OK;
+        }
+    }
+
+    @Command(
+            name = "history",
+            header = "List the versions on record.",
+            customSynopsis = "muster rollout history [workload] NAME [OPTIONS]",
+            description =
+                    "The stable version is the last on which every replica was ready. With -o yaml, each is given in full.",
+            footer = "  muster rollout history web")
+    static final class History implements Callable<Integer> {
+        private final Shell shell;
+
+        @Mixin
+        Subject subject = new Subject();
+
+        History(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            Request request = Request.get(subject.workload().path());
+            Document workload = shell.connect(subject.server).read(request);
+            if (subject.output.form().isDocument())
+                subject.output
+                        .form()
+                        .print(
+                                shell.terminal(),
+                                Document.EMPTY.with("items", Document.of(RolloutView.versions(workload))));
+            else RolloutView.history(workload).forEach(shell.terminal()::print);
+            return ExitCode.OK;
+        }
+    }
+
+    @Command(
+            name = "pause",
+            header = "Update no more instances.",
+            customSynopsis = "muster rollout pause [workload] NAME [OPTIONS]",
+            description = "A pause also holds back changes that come after it. Scaling and failover go on.",
+            footer = "  muster rollout pause web")
+    static final class Pause implements Callable<Integer> {
+        private final Shell shell;
+
+        @Mixin
+        Subject subject = new Subject();
+
+        @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
+        boolean dryRun;
+
+        Pause(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            Request pause = subject.action("pause", dryRun);
+            shell.report(
+                    shell.connect(subject.server).send(pause), subject.output, subject.workload() + " paused", dryRun);
+            return ExitCode.OK;
+        }
+    }
+
+    @Command(
+            name = "resume",
+            header = "Go on with a paused or stalled rollout.",
+            customSynopsis = "muster rollout resume [workload] NAME [OPTIONS]",
+            footer = "  muster rollout resume web --wait")
+    static final class Resume implements Callable<Integer> {
+        private final Shell shell;
+
+        @Mixin
+        Subject subject = new Subject();
+
+        @Mixin
+        WriteOptions write = new WriteOptions();
+
+        Resume(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            write.check();
+            Request resume = subject.action("resume", write.dryRun());
+            Api api = shell.connect(subject.server);
+            shell.report(api.send(resume), subject.output, subject.workload() + " resumed", write.dryRun());
+            return await(shell, api, subject.workload(), write);
+        }
+    }
+
+    @Command(
+            name = "undo",
+            header = "Go back to an earlier version.",
+            customSynopsis = "muster rollout undo [workload] NAME [OPTIONS]",
+            description = "The way back takes no waves, and ends a pause.",
+            footer = {"  muster rollout undo web", "  muster rollout undo web --to-version 3 --wait"})
+    static final class Undo implements Callable<Integer> {
+        private final Shell shell;
+
+        @Option(
+                names = "--to-version",
+                paramLabel = "N",
+                order = 1,
+                description = "Default: the one that was current before.")
+        @Nullable
+        Integer version;
+
+        @Mixin
+        Subject subject = new Subject();
+
+        @Mixin
+        WriteOptions write = new WriteOptions();
+
+        Undo(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            write.check();
+            if (version != null && version < 1)
+                throw new WrongUsage("--to-version must be 1 or more, was " + version + ".");
+            Request undo = subject.action("undo", write.dryRun())
+                    .withJson(version == null ? Document.EMPTY : Document.EMPTY.with("version", Document.of(version)));
+            Api api = shell.connect(subject.server);
+            Response response = api.send(undo);
+            shell.report(
+                    response,
+                    subject.output,
+                    subject.workload() + " set to version "
+                            + response.document().text("status.version"),
+                    write.dryRun());
+            return await(shell, api, subject.workload(), write);
+        }
+    }
+
+    private static int await(Shell shell, Api api, Target workload, WriteOptions write) {
+        if (write.waits()) {
+            var follower = new RolloutFollower(api, shell.terminal(), workload);
+            follower.follow(write.timeout());
+            shell.terminal().note(outcome(workload, follower.latest()));
+        }
+        return ExitCode.OK;
+    }
+
+    private static String outcome(Target workload, Document resource) {
+        if (!RolloutView.isOver(resource)) return RolloutView.progress(resource, Instant.now());
+        String rest = resource.flag("status.rollout.paused") ? "Rollouts are paused." : resource.text("status.reason");
+        return "%s is at version %d, with %d of %d ready. %s"
+                .formatted(
+                        workload,
+                        resource.number("status.version"),
+                        resource.number("status.ready"),
+                        resource.number("status.wanted"),
+                        rest)
+                .strip();
+    }
+}
