@@ -65,6 +65,18 @@ class ReasonsTest {
     }
 
     @Test
+    void workloadThatWaitsForAnotherNamesItUntilThatHasAnInstance() {
+        var world = World.withClusters("a", "b")
+                .workload("cache", "placement: {where: {cluster: [a]}, with: [{workload: db}], whenFull: wait}");
+        assertThat(world.status("cache").reason()).contains("must be with workload db, which has no instance");
+        assertThat(world.workload("db", "placement: {where: {cluster: [b]}}")
+                        .status("cache")
+                        .reason())
+                .contains("There is no place")
+                .doesNotContain("has no instance");
+    }
+
+    @Test
     void planForetellsWhatApplyThenDoes() {
         var world = World.withClusters("a").workload("web", "replicas: 2");
         String web = "replicas: 3, run: {process: {command: [two]}}, rollout: {waves: [{share: 1, soak: 1m}]}";

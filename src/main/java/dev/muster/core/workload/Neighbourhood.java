@@ -2,6 +2,7 @@ package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.placement.Constraints;
+import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Fence;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
@@ -10,6 +11,7 @@ import dev.muster.model.Placement;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -40,6 +42,14 @@ final class Neighbourhood {
                             fences.add(Constraints.fence(rule.by(), clustersOf(fleet, follower), false, false)));
         }
         return List.copyOf(fences);
+    }
+
+    /** A workload in {@code with} that is nowhere, so that no amount of room would help. */
+    static Optional<Key> absent(Fleet fleet, Demand demand) {
+        return demand.shape().placement().with().stream()
+                .map(rule -> new Key(demand.workload().namespace(), rule.workload()))
+                .filter(other -> clustersOf(fleet, other).findAny().isEmpty())
+                .findFirst();
     }
 
     private static Stream<Cluster> clustersOf(Fleet fleet, Key workload) {

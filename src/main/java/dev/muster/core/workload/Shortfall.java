@@ -23,7 +23,10 @@ public final class Shortfall {
         String instances = Spelling.count(demand.count(), "instance")
                 + (each.size() == 0 ? "" : " (" + each + (demand.count() == 1 ? ")" : " each)"));
         return (fitting == 0 ? "There is no place for " : "There is a place for only " + fitting + " of ") + instances
-                + ". " + withDetached(situation, tally).describe();
+                + ". " + withDetached(situation, tally).describe()
+                + Neighbourhood.absent(situation.fleet(), demand)
+                        .map(name -> " It must be with workload " + name + ", which has no instance.")
+                        .orElse("");
     }
 
     /** No scheduler knows of the clusters that are in no pool. */
