@@ -20,12 +20,23 @@ create table resources (
     -- ",key=value,key=value,". Neither keys nor values can hold a comma or an equals sign.
     labels text collate "C" not null,
     document text not null,
+    -- Set when only the status has changed since the document was written. They take the place of the document's own.
+    status text,
+    revision bigint,
     primary key (kind, namespace, name)
 );
 create index resources_by_workload on resources (workload, namespace, name) where workload is not null;
 create index resources_by_cluster on resources (cluster, namespace, name) where cluster is not null;
 -- Nearly everything is running or ready. Those are found at once without an index, and do not pay for one.
 create index resources_by_phase on resources (kind, phase, namespace, name) where phase not in ('Running', 'Ready');
+
+-- What is reserved on a cluster. It changes with every placement, so it has a short row, with room to update it in place.
+create table allocations (
+    namespace text collate "C" not null,
+    name text collate "C" not null,
+    allocation text not null,
+    primary key (namespace, name)
+) with (fillfactor = 45);
 
 create table events (
     revision bigint primary key,

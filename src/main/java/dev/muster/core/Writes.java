@@ -7,6 +7,7 @@ import dev.muster.model.Profile;
 import dev.muster.model.Resource;
 import dev.muster.model.Summary;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one transaction stores. No kind and key comes twice in {@code saved} and {@code removed} together; a saved
@@ -16,13 +17,16 @@ import java.util.List;
  * @param settledUnregistrations the names whose unregistration, if one is stored, need no longer be delivered
  */
 public record Writes(
-        List<Resource> saved,
+        List<Saved> saved,
         List<Removal> removed,
         List<Event> events,
         List<Profile> unregistrations,
         List<Key> settledUnregistrations,
         Summary summary) {
     public record Removal(Kind kind, Key key) {}
+
+    /** A resource, and what the commits before this one left under its kind and key. */
+    public record Saved(Resource resource, @Nullable Resource stored) {}
 
     public Writes {
         saved = List.copyOf(saved);

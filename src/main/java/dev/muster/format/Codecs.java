@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.muster.format.Codec.Author;
 import dev.muster.model.Capacity;
 import dev.muster.model.Kind;
 import dev.muster.model.Resource;
@@ -84,6 +85,7 @@ final class Codecs {
 
     private static final class AsCapacity implements Codec {
         private final Codec capacity = of(Capacity.class);
+        private final Recent recent = new Recent(value -> Json.store(Capacity.of((Resources) value)));
 
         @Override
         public @Nullable Object read(Node node, Author author, Findings findings) {
@@ -94,7 +96,8 @@ final class Codecs {
 
         @Override
         public void write(Object value, Form form, JsonGenerator out) throws IOException {
-            capacity.write(Capacity.of((Resources) value), form, out);
+            if (((Resources) value).size() > 8) capacity.write(Capacity.of((Resources) value), form, out);
+            else recent.write(value, out);
         }
 
         @Override

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.muster.model.Default;
 import dev.muster.model.Page;
+import dev.muster.model.Resource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +33,20 @@ public final class Json {
     /** The stored form, from which {@link #read} makes an equal value. */
     public static String store(Object value) {
         return write(value, Codec.Form.STORED).toString(UTF_8);
+    }
+
+    public static byte[] storeBytes(Object value) {
+        return write(value, Codec.Form.STORED).toByteArray();
+    }
+
+    /** Reads a stored resource. A status and a revision that are given take the place of its own. */
+    public static Resource readResource(String json, @Nullable String status, @Nullable Long revision) {
+        Node tree = JsonTree.trusted(json);
+        if (tree instanceof Node.Fields resource && resource.get("metadata") instanceof Node.Fields metadata) {
+            if (status != null) resource.put("status", JsonTree.trusted(status));
+            if (revision != null) metadata.put("revision", new Node.Text(revision.toString(), false, Place.NOWHERE));
+        }
+        return bind(tree, Resource.class);
     }
 
     /**

@@ -1,6 +1,8 @@
 package dev.muster.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.muster.format.Codec.Author;
 import dev.muster.model.Bytes;
 import dev.muster.model.Cpu;
 import dev.muster.model.HostPort;
@@ -13,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -50,7 +53,7 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
                             "a duration",
                             Quantities::duration,
                             (value, out) -> out.writeString(Spelling.of((Duration) value))),
-            Instant.class, new ScalarCodec("a time", Times::parse, AS_TEXT),
+            Instant.class, new ScalarCodec("a time", Times::parse, new Recent(time -> "\"" + time + "\"")::write),
             HostPort.class, new ScalarCodec("HOST:PORT", ScalarCodec::hostPort, AS_TEXT));
 
     private static final Codec PORTION =
@@ -100,6 +103,8 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
             constants.put(spelling, constant);
             constants.put(Wording.folded(spelling), constant);
         }
+        var written = new IdentityHashMap<Object, SerializedString>();
+        spellings.forEach((constant, spelling) -> written.put(constant, new SerializedString(spelling)));
         String noun = (spellings.size() > 1 ? "one of " : "") + String.join(", ", spellings.values());
         Function<String, Object> parser = text -> {
             Object constant = constants.get(text);
@@ -110,7 +115,7 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
                     .orElse("");
             throw new InvalidField("", "must be " + noun + "; was " + Wording.quoted(text) + guess);
         };
-        return new ScalarCodec(noun, parser, (value, out) -> out.writeString(spellings.get(value)));
+        return new ScalarCodec(noun, parser, (value, out) -> out.writeString(written.get(value)));
     }
 
     private static boolean truth(String text) {
@@ -131,7 +136,8 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
     /** Prices and coordinates read better as 10 and 0.0004 than as 10.0 and 4.0E-4. */
     private static void print(double number, JsonGenerator out) throws IOException {
         double size = Math.abs(number);
-        if (size == 0 || (size >= 1e-9 && size < 1e15))
+        if (size >= 1e-3 && size < 1e7 && number != Math.rint(number)) out.writeNumber(number);
+        else if (size == 0 || (size >= 1e-9 && size < 1e15))
             out.writeNumber(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString());
         else out.writeNumber(number);
     }

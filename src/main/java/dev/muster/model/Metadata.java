@@ -2,6 +2,7 @@ package dev.muster.model;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,15 @@ public record Metadata(
 
     public Metadata withRevision(long newRevision) {
         return new Metadata(name, namespace, labels, annotations, uid, generation, newRevision, createdAt);
+    }
+
+    public boolean equalsButForRevision(Metadata other) {
+        return uid.equals(other.uid)
+                && name.equals(other.name)
+                && namespace.equals(other.namespace)
+                && generation == other.generation
+                && Objects.equals(createdAt, other.createdAt)
+                && sameLabelsAndAnnotations(other);
     }
 
     public boolean sameLabelsAndAnnotations(Metadata other) {

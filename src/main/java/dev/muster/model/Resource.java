@@ -8,6 +8,10 @@ public sealed interface Resource permits Namespace, Scheduler, Cluster, Workload
 
     Metadata metadata();
 
+    Record spec();
+
+    Record status();
+
     Enum<?> phase();
 
     Resource withMetadata(Metadata metadata);

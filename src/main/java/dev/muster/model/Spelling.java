@@ -1,12 +1,27 @@
 package dev.muster.model;
 
 import java.time.Duration;
+import java.util.Arrays;
 
 /** How values are written in documents and messages. */
 public final class Spelling {
+    private static final ClassValue<String[]> CONSTANTS = new ClassValue<>() {
+        @Override
+        protected String[] computeValue(Class<?> type) {
+            return Arrays.stream(type.getEnumConstants())
+                    .map(constant -> spell((Enum<?>) constant))
+                    .toArray(String[]::new);
+        }
+    };
+
     private Spelling() {}
 
+    @SuppressWarnings("EnumOrdinal") // The table is made from the same constants, in this run.
     public static String of(Enum<?> constant) {
+        return CONSTANTS.get(constant.getDeclaringClass())[constant.ordinal()];
+    }
+
+    private static String spell(Enum<?> constant) {
         var text = new StringBuilder();
         boolean upper = constant.getDeclaringClass().isAnnotationPresent(Capitalized.class);
         for (int i = 0; i < constant.name().length(); i++) {

@@ -33,11 +33,16 @@ final class Database {
 
     void commit(Writes writes) {
         List<Instance> placed = writes.saved().stream()
+                .map(Writes.Saved::resource)
                 .filter(resource -> resource instanceof Instance
                         && !rows.containsKey(new Writes.Removal(resource.kind(), resource.key())))
                 .map(Instance.class::cast)
                 .toList();
-        writes.saved().forEach(resource -> rows.put(new Writes.Removal(resource.kind(), resource.key()), resource));
+        for (Writes.Saved saved : writes.saved()) {
+            Resource resource = saved.resource();
+            assertThat(rows.put(new Writes.Removal(resource.kind(), resource.key()), resource))
+                    .isSameAs(saved.stored());
+        }
         writes.removed().forEach(rows::remove);
         writes.unregistrations()
                 .forEach(profile -> unregistrations.put(profile.cluster().key(), profile));

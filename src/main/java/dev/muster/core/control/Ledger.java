@@ -102,8 +102,9 @@ final class Ledger {
             if (change instanceof Change.Save save) {
                 save(save.resource().withMetadata(save.resource().metadata().withRevision(fleet.revision())));
             } else if (change instanceof Change.Remove remove) {
-                batch.remove(remove.resource());
-                follow(fleet.remove(remove.resource()), null);
+                Resource before = Objects.requireNonNull(fleet.remove(remove.resource()));
+                batch.remove(before);
+                follow(before, null);
             } else if (change instanceof Change.Unregister unregister) {
                 fleet.putUnregistration(unregister.profile());
                 batch.unregister(unregister.profile());
@@ -115,8 +116,9 @@ final class Ledger {
     }
 
     private void save(Resource resource) {
-        batch.save(resource);
-        follow(fleet.put(resource), resource);
+        Resource before = fleet.put(resource);
+        batch.save(before, resource);
+        follow(before, resource);
     }
 
     private void follow(@Nullable Resource before, @Nullable Resource after) {

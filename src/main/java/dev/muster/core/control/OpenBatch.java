@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers changes until they are taken for a commit. A resource that changes many times is written once. */
 final class OpenBatch {
-    private final Map<Writes.Removal, Resource> saved = new LinkedHashMap<>();
-    private final Set<Writes.Removal> removed = new LinkedHashSet<>();
+    private final Map<Writes.Removal, Writes.Saved> saved = new LinkedHashMap<>();
+    /** With what is stored. */
+    private final Map<Writes.Removal, Resource> removed = new LinkedHashMap<>();
+
     private final List<Event> events = new ArrayList<>();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Set<Key> settled = new LinkedHashSet<>();
@@ -35,16 +37,19 @@ final class OpenBatch {
         return saved.size() + removed.size();
     }
 
-    void save(Resource resource) {
+    void save(@Nullable Resource before, Resource resource) {
         var row = new Writes.Removal(resource.kind(), resource.key());
-        removed.remove(row);
-        saved.put(row, resource);
+        saved.compute(
+                row,
+                (key, earlier) -> new Writes.Saved(
+                        resource, earlier != null ? earlier.stored() : before != null ? before : removed.remove(row)));
     }
 
-    void remove(Resource resource) {
-        var row = new Writes.Removal(resource.kind(), resource.key());
-        saved.remove(row);
-        removed.add(row);
+    void remove(Resource before) {
+        var row = new Writes.Removal(before.kind(), before.key());
+        Writes.Saved earlier = saved.remove(row);
+        Resource stored = earlier == null ? before : earlier.stored();
+        if (stored != null) removed.put(row, stored);
     }
 
     void add(Event event) {
@@ -85,7 +90,7 @@ final class OpenBatch {
     Batch close(Summary summary, boolean ordersAfresh, @Nullable List<Scheduler> schedulers) {
         var writes = new Writes(
                 List.copyOf(saved.values()),
-                List.copyOf(removed),
+                List.copyOf(removed.keySet()),
                 events,
                 List.copyOf(unregistrations.values()),
                 List.copyOf(settled),

@@ -5,6 +5,7 @@ import dev.muster.core.Observation;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
 import dev.muster.core.Terms;
+import dev.muster.core.Writes;
 import dev.muster.core.control.Batch;
 import dev.muster.core.control.Controller;
 import dev.muster.core.control.Request;
@@ -146,7 +147,8 @@ public final class Rehearsal {
         Batch batch = controller.takeBatch(now);
         batch.responses().forEach(response -> replies.put(response.ticket(), response.reply()));
         batch.followUps().profiles().forEach(this::accept);
-        for (Resource resource : batch.writes().saved()) {
+        for (Writes.Saved saved : batch.writes().saved()) {
+            Resource resource = saved.resource();
             if (resource instanceof Workload) touched.add(resource.key());
             if (resource instanceof Instance instance) note(instance);
         }

@@ -21,21 +21,37 @@ import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** Reads resources, the summary and receipts. Each read is one statement, and so sees one revision. */
 final class Catalog {
     /** A page of large documents ends early, after this many bytes. */
     private static final int PAGE_BYTES = 16 << 20;
 
-    /** Gives one row more than the page has, if there is one. Rows beyond the page's bytes have no document. */
+    /** No index serves labels, so a page also ends after this many rows have been tried against a selector. */
+    static final int PAGE_TRIES = 25_000;
+
+    /**
+     * Gives one row more than the page has, if there is one, or else the last that may be tried. Rows beyond the page's
+     * bytes, and one that does not match, have no document.
+     */
     private static final String PAGE = """
-            select state.revision, page.document from state left join (
-                select namespace, name, case
-                    when sum(octet_length(document)) over (order by namespace, name rows unbounded preceding)
-                        - octet_length(document) < %d then document end as document
-                from (select namespace, name, document from resources where %s order by namespace, name limit %s) found
+            select page.*, state.revision as latest from state left join (
+                select %s, namespace, name, tried, matches from (
+                    select kind, found.namespace, found.name, status, revision, tried, matches, case
+                        when matches and sum(octet_length(document)) over (order by tried rows unbounded preceding)
+                                - octet_length(document) < %d then document end as document
+                    from (
+                        select * from (
+                            select ctid as address, namespace, name, %%s as matches,
+                                row_number() over (order by namespace, name rows unbounded preceding) as tried
+                            from resources where %%s order by namespace, name limit %3$d
+                        ) candidates where matches or tried = %3$d limit %%s
+                    ) found, lateral (select kind, document, status, revision from resources where ctid = found.address offset 0) stored
+                ) resources
             ) page on true
-            order by page.namespace, page.name""";
+            order by page.tried""".formatted(Rows.COLUMNS, PAGE_BYTES, PAGE_TRIES);
 
     private final Vertx vertx;
     private final Pool pool;
@@ -48,15 +64,18 @@ final class Catalog {
     Future<Outcome<Resource>> get(Lookup lookup) {
         Key key = lookup.key();
         return one(
-                        "select document from resources where kind = $1 and namespace = $2 and name = $3",
+                        "select " + Rows.COLUMNS + " from resources where kind = $1 and namespace = $2 and name = $3",
                         Tuple.of(Spelling.of(lookup.kind()), Columns.text(key.namespace()), Columns.text(key.name())),
-                        Resource.class)
+                        Rows::read)
                 .map(found -> found.<Outcome<Resource>>map(Outcome.Ok::new)
                         .orElseGet(() -> new Outcome.Refused<>(Problem.notFound(lookup.kind(), key))));
     }
 
     Future<Summary> summary() {
-        return one("select summary from state where summary is not null", Tuple.tuple(), Summary.class)
+        return one(
+                        "select summary from state where summary is not null",
+                        Tuple.tuple(),
+                        row -> Json.read(row.getString(0), Summary.class))
                 .map(found -> found.orElse(Summary.EMPTY));
     }
 
@@ -64,7 +83,7 @@ final class Catalog {
         return one(
                         "select document from receipts where digest = $1 and stored_at > " + Pruner.OLDEST_RECEIPT,
                         Tuple.of(Columns.digest(key)),
-                        Receipt.class)
+                        row -> Json.read(row.getString(0), Receipt.class))
                 .map(found -> new ReceiptSearch(found.orElse(null)));
     }
 
@@ -88,46 +107,53 @@ final class Catalog {
                             : "(namespace, name) > (%s, %s)"
                                     .formatted(where.parameter(after.get().namespace()), name));
         }
-        return pool.preparedQuery(PAGE.formatted(PAGE_BYTES, where.sql(), where.parameter(query.limit() + 1L)))
+        return pool.preparedQuery(
+                        PAGE.formatted(selector(query, where), where.sql(), where.parameter(query.limit() + 1L)))
                 .execute(where.parameters())
                 .compose(rows -> vertx.executeBlocking(() -> new Outcome.Ok<>(page(query, rows)), false));
     }
 
     private static Conditions filters(ListQuery query) {
-        Conditions where = new Conditions()
+        return new Conditions()
                 .equal("kind", Spelling.of(query.kind()))
                 .equal("namespace", query.namespace())
                 .equal("workload", query.workload())
                 .equal("cluster", query.cluster())
                 .equal("phase", query.phase());
+    }
+
+    private static String selector(ListQuery query, Conditions parameters) {
+        var tests = new StringJoiner(" and ", "(", ")").add("true");
         for (LabelTest test : query.selector()) {
-            where.add("%s (labels like any (%s::text[]))"
-                    .formatted(test.negated() ? "not" : "", where.parameter(Columns.patterns(test))));
+            tests.add("%s (labels like any (%s::text[]))"
+                    .formatted(test.negated() ? "not" : "", parameters.parameter(Columns.patterns(test))));
         }
-        return where;
+        return tests.toString();
     }
 
     private static Page<Resource> page(ListQuery query, RowSet<Row> rows) {
         var items = new ArrayList<Resource>();
+        Key resumeAfter = null;
         for (Row row : rows) {
-            String document = row.getString("document");
-            if (document == null || items.size() == query.limit()) break;
-            items.add(Json.read(document, query.kind().type()));
+            if (row.getValue("tried") == null) break;
+            if (items.size() == query.limit() || (row.getBoolean("matches") && row.getValue("document") == null)) {
+                resumeAfter = items.get(items.size() - 1).key();
+                break;
+            }
+            if (row.getBoolean("matches")) items.add(Rows.read(row));
+            if (row.getLong("tried") == PAGE_TRIES)
+                resumeAfter = new Key(row.getString("namespace"), row.getString("name"));
         }
-        String next = !items.isEmpty() && rows.size() > items.size()
-                ? new Cursor(query.kind(), items.get(items.size() - 1).key()).text()
-                : null;
-        return new Page<>(items, next, rows.iterator().next().getLong("revision"));
+        String next = resumeAfter == null ? null : new Cursor(query.kind(), resumeAfter).text();
+        return new Page<>(items, next, rows.iterator().next().getLong("latest"));
     }
 
-    private <T> Future<Optional<T>> one(String sql, Tuple parameters, Class<T> type) {
+    private <T> Future<Optional<T>> one(String sql, Tuple parameters, Function<Row, T> reader) {
         return pool.preparedQuery(sql)
                 .execute(parameters)
                 .compose(rows -> rows.size() == 0
                         ? Future.succeededFuture(Optional.empty())
                         : vertx.executeBlocking(
-                                () -> Optional.of(
-                                        Json.read(rows.iterator().next().getString(0), type)),
-                                false));
+                                () -> Optional.of(reader.apply(rows.iterator().next())), false));
     }
 }

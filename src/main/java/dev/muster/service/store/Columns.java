@@ -1,9 +1,9 @@
 package dev.muster.service.store;
 
 import dev.muster.model.LabelTest;
-import dev.muster.model.Resource;
-import dev.muster.model.Spelling;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Tuple;
+import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -14,32 +14,56 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of text, gathered column by column, as {@code unnest} takes them. Also the spelling of what is filtered on. */
+/** Rows, gathered column by column, as {@code unnest} takes them. Also the spelling of what is filtered on. */
 final class Columns {
-    private final List<List<@Nullable String>> columns = new ArrayList<>();
+    /** Documents travel as bytes, which the driver copies; text it would encode character by character. */
+    enum Type {
+        TEXT("text", String.class),
+        NUMBER("bigint", Long.class),
+        JSON("bytea", Buffer.class);
 
-    Columns(int width) {
-        for (int i = 0; i < width; i++) columns.add(new ArrayList<>());
+        final String sql;
+        private final Class<?> java;
+
+        Type(String sql, Class<?> java) {
+            this.sql = sql;
+            this.java = java;
+        }
     }
 
-    /** Gives the row's length in characters. */
-    int add(@Nullable String... row) {
+    private final List<Type> types;
+    private final List<@Nullable Object[]> rows = new ArrayList<>();
+
+    Columns(List<Type> types) {
+        this.types = types;
+    }
+
+    /** Takes a string, a long or bytes for each column, as its type says. Gives the length of the documents. */
+    int add(@Nullable Object[] row) {
         int length = 0;
         for (int i = 0; i < row.length; i++) {
-            String value = row[i];
-            columns.get(i).add(value == null ? null : text(value));
-            length += value == null ? 0 : value.length();
+            if (row[i] instanceof byte[] json) {
+                row[i] = Buffer.buffer(json);
+                length += json.length;
+            } else if (row[i] instanceof String value) {
+                row[i] = text(value);
+            }
         }
+        rows.add(row);
         return length;
     }
 
     void appendTo(Tuple parameters) {
-        columns.forEach(column -> parameters.addArrayOfString(column.toArray(String[]::new)));
+        for (int i = 0; i < types.size(); i++) {
+            @Nullable Object[] column = (Object[]) Array.newInstance(types.get(i).java, rows.size());
+            for (int row = 0; row < column.length; row++) column[row] = rows.get(row)[i];
+            parameters.addValue(column);
+        }
     }
 
     /** PostgreSQL refuses U+0000. No name has one and JSON escapes it, so this changes only what could match nothing. */
     static String text(String value) {
-        return value.replace('\0', '\uFFFD');
+        return value.indexOf('\0') < 0 ? value : value.replace('\0', '\uFFFD');
     }
 
     static String labels(Map<String, String> labels) {
@@ -55,10 +79,6 @@ final class Columns {
                 test.values().isEmpty() ? Stream.of("") : test.values().stream().map(value -> value + ",");
         return endings.map(ending -> "%," + (test.key() + "=" + ending).replace("_", "\\_") + "%")
                 .toArray(String[]::new);
-    }
-
-    static String phase(Resource resource) {
-        return Spelling.of(resource.phase());
     }
 
     static String digest(String key) {

@@ -11,7 +11,7 @@ import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
+import java.util.function.Consumer;
 
 /** Reads everything through a cursor, so that only a few rows are in memory as text at a time. */
 final class Loader {
@@ -31,8 +31,11 @@ final class Loader {
         var unregistrations = new ArrayList<Profile>();
         return session.query("begin")
                 .execute()
-                .compose(begun -> read("resources", Resource.class, resources))
-                .compose(done -> read("unregistrations", Profile.class, unregistrations))
+                .compose(begun -> read("resources", Rows.COLUMNS, row -> resources.add(Rows.read(row))))
+                .compose(done -> read(
+                        "unregistrations",
+                        "document",
+                        row -> unregistrations.add(Json.read(row.getString(0), Profile.class))))
                 .compose(done -> session.query("commit").execute())
                 .compose(done -> vertx.executeBlocking(
                         () -> {
@@ -42,24 +45,24 @@ final class Loader {
                         false));
     }
 
-    private <T> Future<Void> read(String table, Class<T> type, List<T> into) {
-        return session.query("declare all_%1$s no scroll cursor for select document from %1$s".formatted(table))
+    private Future<Void> read(String table, String columns, Consumer<Row> reader) {
+        return session.query("declare all_%1$s no scroll cursor for select %2$s from %1$s".formatted(table, columns))
                 .execute()
                 .compose(declared -> fetch(table))
-                .compose(rows -> decodeFrom(rows, table, type, into));
+                .compose(rows -> decodeFrom(rows, table, reader));
     }
 
     /** The next rows are fetched while these are decoded. */
-    private <T> Future<Void> decodeFrom(RowSet<Row> rows, String table, Class<T> type, List<T> into) {
+    private Future<Void> decodeFrom(RowSet<Row> rows, String table, Consumer<Row> reader) {
         Future<Void> decoded = vertx.executeBlocking(
                 () -> {
-                    rows.forEach(row -> into.add(Json.read(row.getString(0), type)));
+                    rows.forEach(reader);
                     return null;
                 },
                 false);
         if (rows.size() < STEP) return decoded;
         Future<RowSet<Row>> next = fetch(table);
-        return decoded.compose(done -> next).compose(following -> decodeFrom(following, table, type, into));
+        return decoded.compose(done -> next).compose(following -> decodeFrom(following, table, reader));
     }
 
     private Future<RowSet<Row>> fetch(String table) {

@@ -96,7 +96,7 @@ final class Writer {
     }
 
     private Future<Void> write(Slice slice) {
-        return session.preparedQuery(Slicer.STATEMENT)
+        return session.preparedQuery(slice.statement())
                 .execute(slice.parameters())
                 .compose(rows -> requireRow(rows.size()));
     }

@@ -25,8 +25,10 @@ import dev.muster.model.Page;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.testing.TestDatabase;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -120,6 +122,34 @@ class ReadingTest {
             assertThat(value(brief.ask(StoreBus.EVENTS, new EventQuery(5090L, 99, null, null, null)))
                             .items())
                     .hasSize(10);
+        }
+    }
+
+    @Test
+    void aSelectorThatMatchesLittleGoesOnOverShortPages() {
+        try (var many = new StoreClient(TestDatabase.create())) {
+            many.takeOver();
+            var all = new ArrayList<>(instances(Catalog.PAGE_TRIES + 1));
+            for (int wanted : List.of(3, Catalog.PAGE_TRIES))
+                all.set(wanted, instance(all.get(wanted).key(), "web", "east", Map.of("rare", "")));
+            many.save(all);
+            Function<String, Page<Resource>> after = cursor -> value(many.ask(
+                    StoreBus.LIST,
+                    new ListQuery(
+                            Kind.INSTANCE,
+                            null,
+                            List.of(new LabelTest("rare", List.of(), false)),
+                            null,
+                            null,
+                            null,
+                            10,
+                            cursor)));
+
+            Page<Resource> first = after.apply(null);
+            assertThat(first.items()).containsExactly(all.get(3));
+            Page<Resource> second = after.apply(first.next());
+            assertThat(second.items()).containsExactly(all.get(Catalog.PAGE_TRIES));
+            assertThat(second.next()).isNull();
         }
     }
 

@@ -59,7 +59,18 @@ final class StoreClient implements AutoCloseable {
         return tenure;
     }
 
-    /** With an event for each. */
+    /** With no event. */
+    void change(Resource stored, Resource resource) {
+        commit(new Writes(
+                List.of(new Writes.Saved(resource, stored)),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                Summary.EMPTY));
+    }
+
+    /** New ones, with an event for each. */
     void save(List<? extends Resource> resources) {
         commit(saving(resources, revision));
     }
@@ -73,7 +84,15 @@ final class StoreClient implements AutoCloseable {
         List<Event> events = IntStream.range(0, resources.size())
                 .mapToObj(i -> event(after + 1 + i, resources.get(i)))
                 .toList();
-        return new Writes(List.copyOf(resources), List.of(), events, List.of(), List.of(), Summary.EMPTY);
+        return new Writes(
+                resources.stream()
+                        .map(resource -> new Writes.Saved(resource, null))
+                        .toList(),
+                List.of(),
+                events,
+                List.of(),
+                List.of(),
+                Summary.EMPTY);
     }
 
     static Event event(long revision, Resource about) {

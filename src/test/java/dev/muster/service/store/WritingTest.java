@@ -21,12 +21,15 @@ import dev.muster.bus.StoreBus.Tenure;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
 import dev.muster.core.Writes;
+import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Metadata;
 import dev.muster.model.Profile;
+import dev.muster.model.Resources;
 import dev.muster.model.Summary;
 import dev.muster.testing.TestDatabase;
 import java.util.ArrayList;
@@ -66,7 +69,7 @@ class WritingTest {
         store.save(List.of(instance("a"), instance("b"), cluster("b")));
         store.commit(new Writes(List.of(), List.of(), List.of(), List.of(owed, settled), List.of(), Summary.EMPTY));
         store.commit(new Writes(
-                List.of(reborn),
+                List.of(new Writes.Saved(reborn, instance("a"))),
                 List.of(new Writes.Removal(Kind.INSTANCE, new Key("default", "b"))),
                 List.of(StoreClient.event(4, reborn)),
                 List.of(),
@@ -79,6 +82,37 @@ class WritingTest {
         assertThat(second.snapshot()).isEqualTo(new Snapshot(4, List.of(cluster("b"), reborn), List.of(owed)));
         assertThat(store.ask(StoreBus.SUMMARY, Empty.VALUE)).isEqualTo(summary);
         eventually(() -> assertThat(announced).containsExactly(3L, 4L));
+    }
+
+    @Test
+    void statusAllocationAndDocumentAreWrittenApartAndReadAsOne() {
+        Cluster made = cluster("east");
+        Cluster busy = made.withStatus(made.status().withAllocation(Resources.of(100, 200), 2));
+        Cluster homed = busy.withStatus(busy.status().withHomes("s", "d"))
+                .withMetadata(made.metadata().withRevision(9));
+        Cluster emptied = homed.withStatus(homed.status().withAllocation(Resources.NONE, 0));
+        Cluster labelled = busy.withMetadata(Metadata.of(made.key(), Map.of("tier", "edge")));
+        store.save(List.of(made));
+        Cluster stored = made;
+        for (Cluster next : List.of(busy, homed, emptied, labelled, made, busy)) {
+            store.change(stored, next);
+            stored = next;
+            assertThat(value(store.ask(StoreBus.GET, new Lookup(Kind.CLUSTER, made.key()))))
+                    .isEqualTo(next);
+            var all = new StoreBus.ListQuery(Kind.CLUSTER, null, List.of(), null, null, null, 5, null);
+            assertThat(value(store.ask(StoreBus.LIST, all)).items()).containsExactly(next);
+            assertThat(store.takeOver().snapshot().resources()).containsExactly(next);
+        }
+
+        store.commit(new Writes(
+                List.of(),
+                List.of(new Writes.Removal(Kind.CLUSTER, made.key())),
+                List.of(),
+                List.of(),
+                List.of(),
+                Summary.EMPTY));
+        store.save(List.of(made));
+        assertThat(store.takeOver().snapshot().resources()).containsExactly(made);
     }
 
     @Test
