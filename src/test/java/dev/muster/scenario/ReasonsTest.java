@@ -77,6 +77,15 @@ class ReasonsTest {
     }
 
     @Test
+    void clusterThatRanOutOfAFlavorIsANearerMissThanOneThatNeverHadIt() {
+        var world = World.withClusters("a").workload("vm", "resources: {flavors: [big]}, placement: {whenFull: wait}");
+        assertThat(explain(world, Kind.WORKLOAD, World.key("vm")).nearestMiss())
+                .isEqualTo("a does not offer flavor big");
+        world.cluster("b", "capacity: {flavors: {big: 1}}");
+        assertThat(explain(world, Kind.WORKLOAD, World.key("vm")).nearestMiss()).isEqualTo("b has no flavor big left");
+    }
+
+    @Test
     void planForetellsWhatApplyThenDoes() {
         var world = World.withClusters("a").workload("web", "replicas: 2");
         String web = "replicas: 3, run: {process: {command: [two]}}, rollout: {waves: [{share: 1, soak: 1m}]}";

@@ -55,9 +55,11 @@ public final class Fit {
         Resources need = shape.resources();
         Resources lacking = need.minus(site.free()).withoutZeros();
         if (!shape.flavors().isEmpty() && flavorsLeft(shape, site) == 0) {
-            return new Tally.Miss(
-                    name + " has no flavor " + String.join(" or ", shape.flavors()) + " left",
-                    lacking.size() == 0 ? 1 : 2);
+            String flavors = String.join(" or ", shape.flavors());
+            // One that has run out is nearer than one that never had any.
+            if (shape.flavors().stream().noneMatch(flavor -> site.limit().get(Resources.FLAVOR + flavor) > 0))
+                return new Tally.Miss(name + " does not offer flavor " + flavors, 3);
+            return new Tally.Miss(name + " has no flavor " + flavors + " left", lacking.size() == 0 ? 1 : 2);
         }
         if (lacking.size() > 0) return new Tally.Miss(name + " lacks " + lacking, gap(lacking, need));
         return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream()
