@@ -1,5 +1,7 @@
 package dev.muster.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** Names a resource among those of its kind. */
 public record Key(String namespace, String name) implements Comparable<Key> {
     public static final String DEFAULT_NAMESPACE = "default";
@@ -17,6 +19,18 @@ public record Key(String namespace, String name) implements Comparable<Key> {
 
     private boolean needsNoNamespace() {
         return namespace.equals(DEFAULT_NAMESPACE) || namespace.equals(NO_NAMESPACE);
+    }
+
+    // Written out, because keys are looked up all the time and a record's own methods are slow under the quick
+    // compiler.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key that && name.equals(that.name) && namespace.equals(that.namespace);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * namespace.hashCode() + name.hashCode();
     }
 
     @Override

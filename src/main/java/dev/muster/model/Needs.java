@@ -30,8 +30,10 @@ public record Needs(
 
     /** All but the flavor. */
     public Resources counters() {
-        return new Capacity(cpu, memory, eips, storage, Map.of(), devices)
-                .counters()
-                .withoutZeros();
+        boolean plain = eips == null && storage.isEmpty() && devices.isEmpty();
+        Resources all = plain && cpu != null && memory != null
+                ? Resources.of(cpu.millis(), memory.count())
+                : new Capacity(cpu, memory, eips, storage, Map.of(), devices).counters();
+        return all.withoutZeros();
     }
 }

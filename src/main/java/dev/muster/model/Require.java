@@ -101,7 +101,7 @@ public final class Require {
         if (text.isEmpty() || text.length() > longest) return false;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            boolean alphanumeric = c < 128 && Character.isLetterOrDigit(c);
+            boolean alphanumeric = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z');
             if (!alphanumeric && c != '-' && c != '_' && c != '.' && alsoAllowed.indexOf(c) < 0) return false;
         }
         return true;

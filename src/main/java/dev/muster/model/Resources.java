@@ -3,6 +3,7 @@ package dev.muster.model;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +22,8 @@ public final class Resources {
     public static final String DEVICE = "device/";
     public static final Resources NONE = new Resources(new String[0], new long[0]);
 
+    private static final String[] CPU_AND_MEMORY = {CPU, MEMORY};
+
     // Sorted by name. Plain arrays, because placement reads these for every cluster.
     private final String[] names;
     private final long[] amounts;
@@ -31,7 +34,9 @@ public final class Resources {
     }
 
     public static Resources of(long cpuMillis, long memoryBytes) {
-        return of(Map.of(CPU, cpuMillis, MEMORY, memoryBytes));
+        Require.that(cpuMillis >= 0, CPU, "must be 0 or more");
+        Require.that(memoryBytes >= 0, MEMORY, "must be 0 or more");
+        return new Resources(CPU_AND_MEMORY, new long[] {cpuMillis, memoryBytes});
     }
 
     public static Resources of(Map<String, Long> counters) {
@@ -43,7 +48,7 @@ public final class Resources {
             amounts[i] = counters.getOrDefault(names[i], 0L);
             Require.that(amounts[i] >= 0, names[i], "must be 0 or more");
         }
-        return new Resources(names, amounts);
+        return new Resources(Arrays.equals(names, CPU_AND_MEMORY) ? CPU_AND_MEMORY : names, amounts);
     }
 
     public int size() {
@@ -92,7 +97,9 @@ public final class Resources {
     }
 
     public Resources withoutZeros() {
-        if (Arrays.stream(amounts).noneMatch(amount -> amount == 0)) return this;
+        boolean hasZero = false;
+        for (long amount : amounts) hasZero |= amount == 0;
+        if (!hasZero) return this;
         var counters = asMap();
         counters.values().removeIf(amount -> amount == 0);
         return of(counters);
@@ -116,7 +123,7 @@ public final class Resources {
 
     private int position(String name) {
         for (int i = 0; i < names.length; i++) {
-            if (names[i].equals(name)) return i;
+            if (Objects.equals(names[i], name)) return i;
         }
         return -1;
     }

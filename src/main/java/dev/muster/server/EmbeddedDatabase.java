@@ -27,7 +27,8 @@ public final class EmbeddedDatabase implements AutoCloseable {
     private static final String TUNING = """
 
             # Muster's defaults. Durability and the address are set on the command line, and cannot be changed here.
-            shared_buffers = 128MB
+            shared_buffers = 48MB
+            wal_buffers = 8MB
             max_connections = 50
             max_wal_size = 2GB
             max_logical_replication_workers = 0

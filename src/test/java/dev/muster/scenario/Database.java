@@ -41,7 +41,7 @@ final class Database {
         for (Writes.Saved saved : writes.saved()) {
             Resource resource = saved.resource();
             assertThat(rows.put(new Writes.Removal(resource.kind(), resource.key()), resource))
-                    .isSameAs(saved.stored());
+                    .isEqualTo(saved.stored());
         }
         writes.removed().forEach(rows::remove);
         writes.unregistrations()

@@ -86,6 +86,7 @@ final class Agenda {
 
     void revisitWorkloadsOn(Cluster cluster) {
         for (Instance instance : fleet.instancesOn(cluster)) {
+            fleet.unsettle(instance);
             if (workloads.add(instance.workloadKey())) revisitNeighbours(instance.workloadKey());
         }
     }

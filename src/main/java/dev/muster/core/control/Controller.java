@@ -68,7 +68,7 @@ public final class Controller {
     /** One for each scheduler; none while a round is out or nothing needs a place. */
     public List<Inquiry> takeInquiries(Instant now) {
         advanceTo(now);
-        if (ledger.batch().size() >= FULL_BATCH) return List.of();
+        if (rounds.isOut() || ledger.batch().size() >= FULL_BATCH) return List.of();
         reconciler.drain();
         return rounds.begin();
     }

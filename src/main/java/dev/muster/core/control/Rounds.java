@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rounds {
     private static final int MOST_QUESTIONS = 1000;
-    private static final int MOST_INSTANCES = 5000;
+    /** Few enough that the next round is decided while this one is being stored. */
+    private static final int MOST_INSTANCES = 1000;
 
     /** A backlog of pool changes is sent ahead, so that the next demand does not have to wait for it. */
     private static final int BACKLOG_WORTH_SENDING = 500;
@@ -61,8 +62,12 @@ final class Rounds {
         });
     }
 
+    boolean isOut() {
+        return !inFlight.isEmpty();
+    }
+
+    /** No round may be out. */
     List<Inquiry> begin() {
-        if (!inFlight.isEmpty()) return List.of();
         var questions = new LinkedHashMap<Key, Inquiry.Question>();
         for (int instances = 0; !turns.isEmpty() && questions.size() < MOST_QUESTIONS && instances < MOST_INSTANCES; ) {
             Key workload = turns.next();

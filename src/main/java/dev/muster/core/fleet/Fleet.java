@@ -144,14 +144,26 @@ public final class Fleet {
         return instances.on(cluster.uid()).instances();
     }
 
-    public Collection<Instance> instancesOf(Workload workload) {
+    /** By index. */
+    public List<Instance> instancesOf(Workload workload) {
+        return replicasOf(workload).all();
+    }
+
+    public Replicas replicasOf(Workload workload) {
         return instances.of(workload.uid());
+    }
+
+    /** Has the next look at its workload take in this instance, though it is unchanged itself. */
+    public void unsettle(Instance instance) {
+        instances.of(instance.spec().workloadUid()).unsettle(instance);
     }
 
     /** The held replacement that counts on this instance's room. */
     public Optional<Instance> borrowerFrom(Instance instance) {
-        return Optional.ofNullable(instances.borrowerInSlotOf(instance))
-                .filter(borrower -> instance.uid().equals(borrower.spec().predecessorUid()));
+        return instances.of(instance.spec().workloadUid()).at(instance.spec().index()).stream()
+                .filter(other -> other.status().borrowed().size() > 0
+                        && instance.uid().equals(other.spec().predecessorUid()))
+                .findFirst();
     }
 
     public Resources reservedOn(Cluster cluster) {

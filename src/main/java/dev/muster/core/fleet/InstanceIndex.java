@@ -3,9 +3,7 @@ package dev.muster.core.fleet;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +13,7 @@ final class InstanceIndex {
 
     private final Map<Key, Instance> byKey = new HashMap<>();
     private final Map<String, Occupancy> byCluster = new HashMap<>();
-    private final Map<String, Map<String, Instance>> byWorkload = new HashMap<>();
-    private final Map<Replica, Instance> borrowers = new HashMap<>();
-
-    private record Replica(String workloadUid, int index) {
-        static Replica of(Instance instance) {
-            return new Replica(instance.spec().workloadUid(), instance.spec().index());
-        }
-    }
+    private final Map<String, Replicas> byWorkload = new HashMap<>();
 
     Collection<Instance> all() {
         return byKey.values();
@@ -37,14 +28,9 @@ final class InstanceIndex {
         return byCluster.getOrDefault(clusterUid, VACANT);
     }
 
-    Collection<Instance> of(String workloadUid) {
-        return Collections.unmodifiableCollection(
-                byWorkload.getOrDefault(workloadUid, Map.of()).values());
-    }
-
-    @Nullable
-    Instance borrowerInSlotOf(Instance instance) {
-        return borrowers.get(Replica.of(instance));
+    Replicas of(String workloadUid) {
+        Replicas replicas = byWorkload.get(workloadUid);
+        return replicas == null ? new Replicas() : replicas;
     }
 
     @Nullable
@@ -53,12 +39,9 @@ final class InstanceIndex {
                 .computeIfAbsent(instance.spec().clusterUid(), uid -> new Occupancy())
                 .put(instance);
         byWorkload
-                .computeIfAbsent(instance.spec().workloadUid(), uid -> new LinkedHashMap<>(2))
-                .put(instance.uid(), instance);
-        Instance before = byKey.put(instance.key(), instance);
-        forgetBorrower(before);
-        if (instance.status().borrowed().size() > 0) borrowers.put(Replica.of(instance), instance);
-        return before;
+                .computeIfAbsent(instance.spec().workloadUid(), uid -> new Replicas())
+                .put(instance);
+        return byKey.put(instance.key(), instance);
     }
 
     @Nullable
@@ -67,17 +50,10 @@ final class InstanceIndex {
             occupancy.remove(instance.uid());
             return occupancy.instances().isEmpty() ? null : occupancy;
         });
-        byWorkload.computeIfPresent(instance.spec().workloadUid(), (uid, siblings) -> {
-            siblings.remove(instance.uid());
-            return siblings.isEmpty() ? null : siblings;
+        byWorkload.computeIfPresent(instance.spec().workloadUid(), (uid, replicas) -> {
+            replicas.remove(instance);
+            return replicas.isEmpty() ? null : replicas;
         });
-        Instance before = byKey.remove(instance.key());
-        forgetBorrower(before);
-        return before;
-    }
-
-    private void forgetBorrower(@Nullable Instance instance) {
-        if (instance != null && instance.status().borrowed().size() > 0)
-            borrowers.remove(Replica.of(instance), instance);
+        return byKey.remove(instance.key());
     }
 }

@@ -48,8 +48,7 @@ public final class Outages {
     public @Nullable Outage of(Cluster cluster, @Nullable String node) {
         Health health = cluster.status().health();
         if (health.state().isOut()) {
-            return new Outage(
-                    "cluster %s is %s".formatted(cluster.key(), Spelling.of(health.state())), countsFrom(cluster));
+            return new Outage("cluster " + cluster.key() + " is " + Spelling.of(health.state()), countsFrom(cluster));
         }
         if (node == null || !hasLostNode(cluster, node)) return null;
         Instant since = unreadyNodes.getOrDefault(cluster.uid(), Map.of()).getOrDefault(node, watchingSince);

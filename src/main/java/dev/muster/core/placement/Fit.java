@@ -15,12 +15,15 @@ public final class Fit {
 
     private Fit() {}
 
-    /** Where one more instance would go: with the first flavor that is left, on the first node that has room. */
+    /** Where one more instance would go: with the first flavor that is left. Nodes take turns; when packing, the first fills up first. */
     public static @Nullable Seat seat(Shape shape, Site site) {
         for (Resources need : shape.alternatives()) {
             if (!site.free().covers(need)) continue;
-            if (site.nodes() == null) return new Seat(need, null, List.of());
-            for (Site.NodeRoom node : site.nodes()) {
+            List<Site.NodeRoom> nodes = site.nodes();
+            if (nodes == null) return new Seat(need, null, List.of());
+            int first = shape.placement().pack() ? 0 : site.instances();
+            for (int i = 0; i < nodes.size(); i++) {
+                Site.NodeRoom node = nodes.get((first + i) % nodes.size());
                 if (timesOnNode(need, shape.hostPorts(), node) > 0)
                     return new Seat(need, node.name(), shape.hostPorts());
             }

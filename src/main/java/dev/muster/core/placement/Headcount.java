@@ -30,8 +30,13 @@ public final class Headcount {
         return !placement.tiers().isEmpty() && placement.tiers().stream().anyMatch(tier -> tier.max() != null);
     }
 
+    /** False where the placement has neither tiers nor spread, so that nothing is counted. */
+    public boolean matters() {
+        return tiers.length > 0 || !levels.isEmpty();
+    }
+
     public Presence presence() {
-        if (tiers.length == 0 && levels.isEmpty()) return Presence.NONE;
+        if (!matters()) return Presence.NONE;
         return new Presence(
                 Arrays.stream(tiers).boxed().toList(),
                 levels.stream().<Map<String, Integer>>map(Map::copyOf).toList());

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.Predicate;
 
 /**
  * The sites of a pool that suit one shape, best first within each position. Its heaps drop stale entries when they come
@@ -15,10 +14,17 @@ import java.util.function.Predicate;
  */
 final class Ranking {
     private final Shape shape;
-    private final Map<Position, PriorityQueue<Pick>> heaps = new LinkedHashMap<>();
+    private final Map<Position, PriorityQueue<Ranked>> heaps = new LinkedHashMap<>();
     private int size;
 
-    Ranking(Shape shape, Collection<Site> sites) {
+    private record Ranked(Pick pick, Entry entry) implements Comparable<Ranked> {
+        @Override
+        public int compareTo(Ranked other) {
+            return pick.compareTo(other.pick);
+        }
+    }
+
+    Ranking(Shape shape, Collection<Entry> sites) {
         this.shape = shape;
         sites.forEach(this::add);
     }
@@ -28,29 +34,31 @@ final class Ranking {
         return size;
     }
 
-    void add(Site site) {
+    void add(Entry entry) {
+        Site site = entry.site;
         Pick pick = Constraints.broken(shape, site.cluster()) == null ? Pick.on(site, shape) : null;
         if (pick == null) return;
         heaps.computeIfAbsent(Position.of(shape.placement(), site.cluster()), position -> new PriorityQueue<>())
-                .add(pick);
+                .add(new Ranked(pick, entry));
         size++;
     }
 
     /** From each position, enough of the best to meet the whole demand with clusters that have nothing against them. */
-    List<Pick> shortlist(Demand demand, Predicate<Site> current) {
+    List<Pick> shortlist(Demand demand) {
         var headcount = new Headcount(shape.placement(), demand.presence());
         var shortlist = new ArrayList<Pick>();
-        for (PriorityQueue<Pick> heap : heaps.values()) {
-            var seen = new LinkedHashMap<String, Pick>();
+        for (PriorityQueue<Ranked> heap : heaps.values()) {
+            var seen = new ArrayList<Ranked>();
             for (int found = 0; found < demand.count() && !heap.isEmpty(); size--) {
-                Pick pick = heap.remove();
-                Cluster cluster = pick.site().cluster();
-                if (!current.test(pick.site()) || seen.put(cluster.uid(), pick) != null || demand.passesOver(cluster))
-                    continue;
-                shortlist.add(pick);
+                Ranked best = heap.remove();
+                if (best.entry().superseded) continue;
+                seen.add(best);
+                Cluster cluster = best.pick().site().cluster();
+                if (demand.passesOver(cluster)) continue;
+                shortlist.add(best.pick());
                 if (!demand.avoided().contains(cluster.uid()) && headcount.onCluster(cluster) == 0) found++;
             }
-            heap.addAll(seen.values());
+            heap.addAll(seen);
             size += seen.size();
         }
         return shortlist;

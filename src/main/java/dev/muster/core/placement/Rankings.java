@@ -5,17 +5,18 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A pool's sites, with the rankings of the shapes that were asked for lately. */
 final class Rankings {
     private static final int MOST_SHAPES = 256;
     private static final int MOST_ENTRIES = 500_000;
 
-    private final Map<String, Site> sites = new LinkedHashMap<>();
+    private final Map<String, Entry> sites = new LinkedHashMap<>();
     private final Map<Shape, Cached> byShape = new LinkedHashMap<>(16, 0.75f, true);
 
     /** The sites that were put since the rankings were last dropped. Each ranking knows how far it has read. */
-    private final List<Site> log = new ArrayList<>();
+    private final List<Entry> log = new ArrayList<>();
 
     private static final class Cached {
         final Ranking ranking;
@@ -28,18 +29,19 @@ final class Rankings {
     }
 
     Collection<Site> sites() {
-        return sites.values();
+        return sites.values().stream().map(entry -> entry.site).toList();
     }
 
     void put(Site site) {
-        sites.put(site.uid(), site);
+        var entry = new Entry(site);
+        supersede(sites.put(site.uid(), entry));
         if (byShape.isEmpty()) return;
-        log.add(site);
+        log.add(entry);
         if (log.size() > 4 * sites.size() + 10_000) dropRankings();
     }
 
     void remove(String clusterUid) {
-        sites.remove(clusterUid);
+        supersede(sites.remove(clusterUid));
     }
 
     void clear() {
@@ -56,14 +58,13 @@ final class Rankings {
             evict();
         }
         for (; cached.read < log.size(); cached.read++) {
-            if (isCurrent(log.get(cached.read))) cached.ranking.add(log.get(cached.read));
+            if (!log.get(cached.read).superseded) cached.ranking.add(log.get(cached.read));
         }
-        return cached.ranking.shortlist(demand, this::isCurrent);
+        return cached.ranking.shortlist(demand);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Each change makes a new site, and comparing them whole would be slow.
-    private boolean isCurrent(Site site) {
-        return sites.get(site.uid()) == site;
+    private static void supersede(@Nullable Entry entry) {
+        if (entry != null) entry.superseded = true;
     }
 
     private void evict() {

@@ -41,13 +41,16 @@ public record Site(
     /** The function gives all that Muster holds on a node, as one seat. */
     public static Site of(Cluster cluster, Resources reserved, int instances, Function<String, Seat> heldOnNode) {
         Room room = cluster.status().room();
-        List<NodeRoom> nodes = room == null || room.nodes().isEmpty()
-                ? null
-                : room.nodes().stream()
-                        .filter(node -> node.ready() && !cluster.status().isCordoned(node.name()))
-                        .map(node -> new NodeRoom(node.name(), node.total().minus(node.usedByOthers()), List.of())
-                                .with(heldOnNode.apply(node.name())))
-                        .toList();
+        List<NodeRoom> nodes = null;
+        if (room != null && !room.nodes().isEmpty()) {
+            nodes = new ArrayList<>(room.nodes().size());
+            for (Room.Node node : room.nodes()) {
+                if (!node.ready() || cluster.status().isCordoned(node.name())) continue;
+                Seat held = heldOnNode.apply(node.name());
+                nodes.add(new NodeRoom(
+                        node.name(), node.total().minus(node.usedByOthers()).minus(held.resources()), held.ports()));
+            }
+        }
         Resources limit = cluster.limit();
         return new Site(cluster, limit, limit.minus(reserved), instances, nodes);
     }

@@ -65,7 +65,7 @@ public final class Admission {
         boolean grows = grows(current, workload);
         if (!grows && current != null && workload.wanted() <= current.wanted()) return Optional.empty();
         Roster roster = Roster.of(situation, workload);
-        if (grows && mayRefuse(workload) && !roster.filled().isEmpty()) {
+        if (grows && mayRefuse(workload) && roster.placed() > 0) {
             return Optional.of(new Admission(
                     situation, workload, decision, Demand.of(workload.key(), roster.shape(), workload.wanted()), null));
         }

@@ -33,7 +33,7 @@ final class Failback {
 
     static Optional<Failback> of(Roster roster) {
         Failover.Failback wanted = roster.workload().spec().failover().failback();
-        return wanted == null || roster.filled().isEmpty()
+        return wanted == null || roster.placed() == 0
                 ? Optional.empty()
                 : Optional.of(new Failback(roster, wanted.after()));
     }

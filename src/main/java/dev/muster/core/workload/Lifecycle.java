@@ -14,6 +14,7 @@ import dev.muster.model.Metadata;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.model.Workload;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The first and last steps of an instance's life, which several decisions share. */
@@ -59,7 +60,17 @@ final class Lifecycle {
                         ? null
                         : vacancy.original().instance().uid());
         var instance = new Instance(
-                Metadata.of(key, workload.metadata().labels()).created(uid, situation.now()), spec, status);
+                new Metadata(
+                        key.name(),
+                        key.namespace(),
+                        workload.metadata().labels(),
+                        Map.of(),
+                        uid,
+                        1,
+                        0,
+                        situation.now()),
+                spec,
+                status);
         EventType type = status.phase() == InstancePhase.HELD ? EventType.INSTANCE_HELD : EventType.INSTANCE_SCHEDULED;
         changes.save(instance, type, "Placed on " + cluster.key() + vacancy.why() + ".");
     }

@@ -4,12 +4,14 @@ import dev.muster.core.fleet.Outages;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
+import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An instance as its workload sees it now.
  *
+ * @param due when the failover delay ends, while that is running
  * @param overdue whether its outage has outlasted the failover delay of a workload that replaces instances
  * @param outdated whether it runs another version than the current one
  * @param eviction why it must leave its place, even if it is healthy
@@ -18,6 +20,7 @@ record Member(
         Instance instance,
         Cluster cluster,
         Outages.@Nullable Outage outage,
+        @Nullable Instant due,
         boolean overdue,
         boolean outdated,
         @Nullable Eviction eviction) {
@@ -85,7 +88,7 @@ record Member(
     }
 
     Member crowded() {
-        return new Member(instance, cluster, outage, overdue, outdated, Eviction.CROWDED);
+        return new Member(instance, cluster, outage, due, overdue, outdated, Eviction.CROWDED);
     }
 
     /** Ranks one that is back from an outage above a replacement that has not started, which cancels that move. */

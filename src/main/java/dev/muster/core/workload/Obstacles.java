@@ -146,7 +146,7 @@ record Obstacles(
     }
 
     private Optional<Wait> unconfirmedStop() {
-        return roster.filled().stream()
+        return roster.busy().stream()
                 .filter(slot -> slot.keeper().phase() == InstancePhase.HELD)
                 .flatMap(slot -> slot.unconfirmed().stream())
                 .filter(member -> !member.inContact())
@@ -180,8 +180,9 @@ record Obstacles(
     }
 
     private Wait stopping() {
-        List<Member> leaving =
-                roster.slots().stream().flatMap(slot -> slot.leaving().stream()).toList();
+        List<Member> leaving = roster.unsettled().stream()
+                .flatMap(slot -> slot.leaving().stream())
+                .toList();
         String stuck = leaving.stream()
                 .filter(member -> !member.inContact())
                 .findFirst()
@@ -192,7 +193,7 @@ record Obstacles(
     }
 
     private Optional<Member> keeper(Predicate<Member> test) {
-        for (Slot slot : roster.filled()) {
+        for (Slot slot : roster.busy()) {
             if (test.test(slot.keeper())) return Optional.of(slot.keeper());
         }
         return Optional.empty();

@@ -33,7 +33,7 @@ record Progress(Roster roster) {
         int stable = wait == null && ready > 0 ? before.version() : before.stableVersion();
         var after = new WorkloadStatus(
                 workload.wanted(),
-                roster.filled().size(),
+                roster.placed(),
                 running,
                 ready,
                 updated,
@@ -59,7 +59,7 @@ record Progress(Roster roster) {
 
     private @Nullable Wait underWay(int ready) {
         int wanted = roster.workload().wanted();
-        int placed = roster.filled().size();
+        int placed = roster.placed();
         if (placed < wanted)
             return new Wait(
                     WaitCode.PLACING, "Looking for a place for " + Spelling.count(wanted - placed, "replica") + ".");
@@ -96,8 +96,9 @@ record Progress(Roster roster) {
         return new Wait(WaitCode.UPDATING, "Updating, with " + left);
     }
 
+    /** But for those that are settled. */
     private Stream<Member> present() {
-        return roster.filled().stream()
+        return roster.busy().stream()
                 .flatMap(slot -> slot.staying().stream())
                 .filter(member -> member.phase() != InstancePhase.LOST);
     }

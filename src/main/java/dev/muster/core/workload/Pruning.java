@@ -28,14 +28,14 @@ final class Pruning {
     static List<Change> of(Roster roster) {
         var pruning = new Pruning(roster);
         Set<Integer> surplus = surplus(roster);
-        for (Slot slot : roster.slots()) {
-            slot.leaving().forEach(pruning::keep);
+        roster.unsettled().forEach(slot -> slot.leaving().forEach(pruning::keep));
+        for (Slot slot : surplus.isEmpty() ? roster.busy() : roster.filled()) {
             if (surplus.contains(slot.index())) {
                 String why = roster.workload().status().deleting()
                         ? "the workload is being deleted"
                         : "the workload was scaled down";
                 slot.staying().forEach(member -> pruning.stop(member, why));
-            } else if (slot.isFilled()) {
+            } else {
                 pruning.tend(slot);
             }
         }
@@ -44,7 +44,7 @@ final class Pruning {
 
     /** Those that do not serve go first, then those that would have to move; among equals, the worst placed. */
     private static Set<Integer> surplus(Roster roster) {
-        int excess = roster.filled().size() - roster.workload().wanted();
+        int excess = roster.placed() - roster.workload().wanted();
         if (excess <= 0) return Set.of();
         var surplus = new HashSet<Integer>();
         Headcount headcount = roster.headcount();

@@ -1,6 +1,7 @@
 package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Outages;
+import dev.muster.core.fleet.Replicas;
 import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Constraints;
@@ -18,55 +19,92 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workload's instances, sorted into slots and judged at one moment.
+ * A workload's instances, sorted into slots and judged at one moment. Slots that are {@link Slot#isSettled settled}
+ * are only counted. It is good until the fleet next changes.
  *
  * @param shape that of the current version
- * @param slots by index
- * @param filled those of them that have an instance which stays
+ * @param unsettled by index
+ * @param busy those of them that have an instance which stays
+ * @param sample one of the settled slots, if there are any
  * @param nextFailover when the first delay that is still running ends
  */
 record Roster(
         Situation situation,
         Workload workload,
         Shape shape,
-        List<Slot> slots,
-        List<Slot> filled,
+        List<Slot> unsettled,
+        List<Slot> busy,
+        int settled,
+        @Nullable Slot sample,
         @Nullable Instant nextFailover) {
+
+    /** Besides its instance and that one's cluster, all that decides whether a slot is settled. */
+    private record Terms(Shape shape, int version) {}
+
     /** The workload need not be stored, so a change can be judged before it is made. */
     static Roster of(Situation situation, Workload workload) {
         Shape shape = Shape.of(workload, workload.currentVersion(), Neighbourhood.fences(situation.fleet(), workload));
-        var byIndex = new TreeMap<Integer, List<Member>>();
+        Replicas replicas = situation.fleet().replicasOf(workload);
+        replicas.judgeBy(new Terms(shape, workload.status().version()));
+        // Under a max, each slot depends on all that come before it.
+        Headcount limited =
+                Headcount.hasLimits(shape.placement()) ? new Headcount(shape.placement(), Presence.NONE) : null;
+        var unsettled = new ArrayList<Slot>();
+        var busy = new ArrayList<Slot>();
         Instant next = null;
-        for (Instance instance : situation.fleet().instancesOf(workload)) {
+        for (int index = replicas.nextUnsettled(0); index >= 0; index = replicas.nextUnsettled(index + 1)) {
+            Slot slot = slot(situation, workload, shape, replicas, index);
+            if (limited != null) {
+                slot = withinLimits(slot, limited);
+            } else if (slot.isSettled()) {
+                replicas.settle(index);
+                continue;
+            }
+            unsettled.add(slot);
+            if (slot.isFilled()) busy.add(slot);
+            next = Review.earlier(next, slot.nextFailover());
+        }
+        int settled = replicas.settledCount();
+        Slot sample = settled == 0 ? null : slot(situation, workload, shape, replicas, replicas.firstSettled());
+        var roster = new Roster(situation, workload, shape, unsettled, busy, settled, sample, next);
+        assert roster.filled().stream().filter(Slot::isSettled).count() >= settled
+                : "A settled slot changed unnoticed.";
+        return roster;
+    }
+
+    /** How many slots have an instance which stays. */
+    int placed() {
+        return busy.size() + settled;
+    }
+
+    /** Those slots, by index. This costs as much as the workload is large. */
+    List<Slot> filled() {
+        if (settled == 0) return busy;
+        Replicas replicas = situation.fleet().replicasOf(workload);
+        return replicas.indexes()
+                .mapToObj(index -> slot(situation, workload, shape, replicas, index))
+                .filter(Slot::isFilled)
+                .toList();
+    }
+
+    private static Slot slot(Situation situation, Workload workload, Shape shape, Replicas replicas, int index) {
+        List<Instance> instances = replicas.at(index);
+        var members = new ArrayList<Member>(instances.size());
+        for (Instance instance : instances) {
             Cluster cluster = situation.fleet().clusterOf(instance);
             Outages.Outage outage =
                     situation.outages().of(cluster, instance.spec().node());
             Member.Eviction eviction = evictionOf(situation, instance, cluster, shape);
             Instant due = outage == null ? null : failoverDue(situation, workload, outage, eviction);
             boolean overdue = due != null && !due.isAfter(situation.now());
-            if (!overdue) next = Review.earlier(next, due);
             boolean outdated = instance.spec().version() != workload.status().version();
-            byIndex.computeIfAbsent(instance.spec().index(), index -> new ArrayList<>(1))
-                    .add(new Member(instance, cluster, outage, overdue, outdated, eviction));
+            members.add(new Member(instance, cluster, outage, overdue ? null : due, overdue, outdated, eviction));
         }
-        var slots = new ArrayList<Slot>(byIndex.size());
-        byIndex.forEach((index, members) -> slots.add(Slot.of(index, members)));
-        if (Headcount.hasLimits(shape.placement())) {
-            var headcount = new Headcount(shape.placement(), Presence.NONE);
-            slots.replaceAll(slot -> withinLimits(slot, headcount));
-        }
-        return new Roster(
-                situation,
-                workload,
-                shape,
-                slots,
-                slots.stream().filter(Slot::isFilled).toList(),
-                next);
+        return Slot.of(index, members);
     }
 
     Failover.Mode mode() {
@@ -91,7 +129,8 @@ record Roster(
     /** Where the replicas are, each counted at the instance that it keeps. */
     Headcount headcount() {
         var headcount = new Headcount(shape.placement(), Presence.NONE);
-        filled.forEach(slot -> headcount.add(slot.keeper().cluster()));
+        if (headcount.matters())
+            filled().forEach(slot -> headcount.add(slot.keeper().cluster()));
         return headcount;
     }
 
@@ -109,9 +148,10 @@ record Roster(
         return retreat;
     }
 
+    /** Of the filled slots. The test must not tell one settled slot from another. */
     int count(Predicate<Slot> test) {
-        int count = 0;
-        for (Slot slot : filled) {
+        int count = sample != null && test.test(sample) ? settled : 0;
+        for (Slot slot : busy) {
             if (test.test(slot)) count++;
         }
         return count;

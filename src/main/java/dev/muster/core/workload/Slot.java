@@ -1,7 +1,11 @@
 package dev.muster.core.workload;
 
+import dev.muster.core.fleet.Review;
+import dev.muster.model.InstanceStatus;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One replica.
@@ -26,6 +30,24 @@ record Slot(int index, List<Member> staying, List<Member> leaving) {
 
     boolean isFilled() {
         return !staying.isEmpty();
+    }
+
+    /** Whether it has one instance, with nothing against it, so that no decision need look at it. */
+    boolean isSettled() {
+        if (staying.size() != 1 || !leaving.isEmpty()) return false;
+        InstanceStatus status = keeper().instance().status();
+        return keeper().inContact()
+                && keeper().standing() == Member.Standing.SOUND
+                && status.ready()
+                && status.move() == null;
+    }
+
+    @Nullable
+    Instant nextFailover() {
+        Instant next = null;
+        for (Member member : staying) next = Review.earlier(next, member.due());
+        for (Member member : leaving) next = Review.earlier(next, member.due());
+        return next;
     }
 
     Member keeper() {

@@ -48,14 +48,17 @@ final class Vacancies {
      * are no more than the namespace's quota allows.
      */
     static List<Vacancy> missing(Roster roster) {
-        int count = roster.workload().wanted() - roster.filled().size();
+        int count = roster.workload().wanted() - roster.placed();
         if (count <= 0) return List.of();
         count = Math.min(count, Quotas.allowance(roster.situation().fleet(), roster.workload()));
         int version = roster.workload().status().version();
         var taken = new HashSet<Integer>();
-        roster.filled().forEach(slot -> taken.add(slot.index()));
+        roster.situation().fleet().replicasOf(roster.workload()).indexes().forEach(taken::add);
+        for (Slot slot : roster.unsettled()) {
+            if (!slot.isFilled()) taken.remove(slot.index());
+        }
         var vacancies = new ArrayList<Vacancy>();
-        for (Slot slot : roster.isExclusive() ? roster.slots() : List.<Slot>of()) {
+        for (Slot slot : roster.isExclusive() ? roster.unsettled() : List.<Slot>of()) {
             if (vacancies.size() < count && !slot.unconfirmed().isEmpty() && taken.add(slot.index())) {
                 vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.MISSING, null, true, version));
             }
@@ -82,7 +85,7 @@ final class Vacancies {
 
     private void failovers() {
         if (roster.isExclusive()) return;
-        for (Slot slot : roster.filled()) {
+        for (Slot slot : roster.busy()) {
             if (slot.keeper().standing() == Member.Standing.ABSENT)
                 add(slot, Vacancy.Cause.OUTAGE, false, versionAfterMove(slot.keeper()));
         }
@@ -92,7 +95,7 @@ final class Vacancies {
     private void evictions() {
         if (roster.mode() == Failover.Mode.NEVER) return;
         int left = movesLeft(roster);
-        for (Slot slot : roster.filled()) {
+        for (Slot slot : roster.busy()) {
             Member keeper = slot.keeper();
             if (keeper.standing() != Member.Standing.EVICTED || !isReplaceable(keeper)) continue;
             if (keeper.isReady()) {
@@ -117,7 +120,7 @@ final class Vacancies {
         int surge = (roster.stopsFirst() ? 0 : rollout.maxSurge().of(wanted))
                 - roster.count(slot -> slot.isWarmingUp()
                         && slot.has(member -> member.standing() == Member.Standing.OUTDATED && member.isReady()));
-        for (Slot slot : roster.filled()) {
+        for (Slot slot : roster.busy()) {
             Member keeper = slot.keeper();
             if (keeper.standing() != Member.Standing.OUTDATED
                     || !isReplaceable(keeper)
@@ -130,7 +133,7 @@ final class Vacancies {
 
     private void crashes() {
         if (roster.mode() == Failover.Mode.NEVER) return;
-        for (Slot slot : roster.filled()) {
+        for (Slot slot : roster.busy()) {
             Member keeper = slot.keeper();
             if (!keeper.isCrashing()
                     || keeper.eviction() != null

@@ -47,7 +47,7 @@ public final class WorkloadUpkeep {
 
     /** Whether replicas are missing that the quota has no room for. */
     public boolean isOverQuota() {
-        int missing = roster.workload().wanted() - roster.filled().size();
+        int missing = roster.workload().wanted() - roster.placed();
         return missing > 0 && Quotas.allowance(roster.situation().fleet(), roster.workload()) < missing;
     }
 
@@ -77,7 +77,9 @@ public final class WorkloadUpkeep {
 
     private List<Change> firstStep() {
         Workload workload = roster.workload();
-        if (workload.status().deleting() && roster.slots().isEmpty()) {
+        if (workload.status().deleting()
+                && roster.placed() == 0
+                && roster.unsettled().isEmpty()) {
             return new Changes()
                     .remove(workload, EventType.WORKLOAD_DELETED, "Deleted; all its instances have stopped.")
                     .list();

@@ -1,7 +1,6 @@
 package dev.muster.service.dispatcher;
 
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -9,10 +8,15 @@ import java.util.TreeSet;
 
 /** Lanes by the time at which each is due. */
 final class Agenda {
-    private record Entry(Instant due, long arrival, Lane lane) {}
+    private record Entry(Instant due, long arrival, Lane lane) implements Comparable<Entry> {
+        @Override
+        public int compareTo(Entry other) {
+            int byTime = due.compareTo(other.due);
+            return byTime != 0 ? byTime : Long.compare(arrival, other.arrival);
+        }
+    }
 
-    private final NavigableSet<Entry> byTime =
-            new TreeSet<>(Comparator.comparing(Entry::due).thenComparingLong(Entry::arrival));
+    private final NavigableSet<Entry> byTime = new TreeSet<>();
     private final Map<Lane, Entry> byLane = new HashMap<>();
     private long arrivals;
 

@@ -65,7 +65,7 @@ final class LogReader {
                 "The logs of %s could not be read from cluster %s: %s."
                         .formatted(instance, lane.cluster().key(), reason),
                 "See `muster describe cluster %s`, and try again when it is Ready."
-                        .formatted(lane.cluster().name()));
+                        .formatted(lane.cluster().key().arguments()));
     }
 
     private static Future<Outcome<String>> refuse(ErrorCode code, String detail, String remedy) {

@@ -92,7 +92,8 @@ final class AgentCalls {
                                 ErrorCode.NOT_FOUND,
                                 answer.getNoLogs(),
                                 "Run `muster describe instance %s` to see whether it has started."
-                                        .formatted(query.berth().instance().name()))));
+                                        .formatted(
+                                                query.berth().instance().key().arguments()))));
     }
 
     private Future<List<Sighting>> sightings(AgentBus.Caller caller, Call.Builder call) {

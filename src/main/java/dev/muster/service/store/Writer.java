@@ -81,14 +81,16 @@ final class Writer {
 
     private Future<Void> transaction(Slice first, Slicer slicer) {
         return session.begin()
-                .compose(transaction -> writeFrom(first, slicer).compose(written -> transaction.commit()));
+                .compose(transaction ->
+                        writeFrom(first, slicer, Future.succeededFuture()).compose(written -> transaction.commit()));
     }
 
-    /** The next slice is encoded while the database works on this one. */
-    private Future<Void> writeFrom(Slice slice, Slicer slicer) {
-        if (slice.last()) return write(slice);
+    /** A slice is sent while the database works on the one before, so that the database never waits for the next. */
+    private Future<Void> writeFrom(Slice slice, Slicer slicer, Future<Void> previous) {
+        Future<Void> written = write(slice);
+        if (slice.last()) return previous.compose(done -> written);
         Future<Slice> next = slice(slicer);
-        return write(slice).compose(written -> next).compose(following -> writeFrom(following, slicer));
+        return previous.compose(done -> next).compose(following -> writeFrom(following, slicer, written));
     }
 
     private Future<Slice> slice(Slicer slicer) {
