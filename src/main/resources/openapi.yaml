@@ -997,7 +997,7 @@ components:
     cursor:
       name: cursor
       in: query
-      description: The `next` of the page before.
+      description: The `next` of the page before. Go on until a page has none, because a page with a selector can be short or empty.
       schema: {type: string}
     selector:
       name: selector

@@ -45,6 +45,9 @@ create table events (
     name text collate "C",
     document text not null
 );
+-- Nearly all events are about instances. These find the others among them, and cost those nothing.
+create index events_by_name on events (name, revision) where kind <> 'Instance';
+create index events_by_kind on events (kind, revision) where kind <> 'Instance';
 
 -- The last profiles of removed clusters, until the collector has accepted them.
 create table unregistrations (

@@ -64,9 +64,17 @@ class LauncherTest {
         assertThat(launch("", "get").out()).contains("-XX:TieredStopAtLevel=1");
         assertThat(launch("-Xmx1g -XX:+UseZGC", "serve").out())
                 .contains("-Xmx1g")
-                .doesNotContain("-XX:TieredStopAtLevel=1")
+                .noneMatch(option -> option.startsWith("-Xms") || option.startsWith("-Xmn"))
                 .filteredOn(option -> option.endsWith("GC"))
                 .containsExactly("-XX:+UseZGC");
+    }
+
+    @Test
+    void theServerHasTheOptimizingCompilerOnlyWithCoresToSpare() throws Exception {
+        program("tools/nproc", "echo 4");
+        assertThat(launch("", "serve").out()).contains("-XX:TieredStopAtLevel=1");
+        program("tools/nproc", "echo 5");
+        assertThat(launch("", "serve").out()).doesNotContain("-XX:TieredStopAtLevel=1");
     }
 
     private void program(String path, String script) throws IOException {

@@ -19,5 +19,5 @@ record Limits(int requests, long heldBytes, int streams, Duration stall, Duratio
     static final int SMALL_BYTES = 16 << 10;
 
     static final Limits STANDARD =
-            new Limits(10_000, 2L * APPLY_BYTES, 256, Duration.ofSeconds(30), Duration.ofSeconds(5));
+            new Limits(2000, 2L * APPLY_BYTES, 256, Duration.ofSeconds(30), Duration.ofSeconds(5));
 }
