@@ -64,3 +64,9 @@ create table receipts (
     document text not null
 );
 create index receipts_by_age on receipts (stored_at);
+
+-- No plan depends on what the documents hold, and sorting samples of them is most of the cost of analyzing a table.
+alter table resources alter document set statistics 0, alter status set statistics 0, alter labels set statistics 0;
+alter table allocations alter allocation set statistics 0;
+alter table events alter document set statistics 0;
+alter table receipts alter document set statistics 0;

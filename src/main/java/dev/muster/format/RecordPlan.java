@@ -5,6 +5,7 @@ import dev.muster.model.AlwaysShown;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Metadata;
+import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ final class RecordPlan {
             String name,
             SerializedString label,
             Codec codec,
-            MethodHandle getter,
+            Function<Object, @Nullable Object> getter,
             boolean required,
             @Nullable Object fallback,
             boolean blankIsRestored,
@@ -41,11 +43,7 @@ final class RecordPlan {
 
         @Nullable
         Object of(Object record) {
-            try {
-                return (Object) getter.invokeExact(record);
-            } catch (Throwable e) {
-                throw unchecked(e);
-            }
+            return getter.apply(record);
         }
     }
 
@@ -157,12 +155,24 @@ final class RecordPlan {
         return value;
     }
 
-    private static MethodHandle getter(Method method) {
+    /** As a method reference would be, which is called several times faster than a handle that is no constant. */
+    @SuppressWarnings("unchecked")
+    private static Function<Object, @Nullable Object> getter(Method method) {
         try {
-            method.setAccessible(true);
-            return MethodHandles.lookup().unreflect(method).asType(MethodType.methodType(Object.class, Object.class));
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
+            MethodHandles.Lookup lookup =
+                    MethodHandles.privateLookupIn(method.getDeclaringClass(), MethodHandles.lookup());
+            MethodHandle handle = lookup.unreflect(method);
+            return (Function<Object, @Nullable Object>) LambdaMetafactory.metafactory(
+                            lookup,
+                            "apply",
+                            MethodType.methodType(Function.class),
+                            MethodType.genericMethodType(1),
+                            handle,
+                            handle.type().wrap())
+                    .getTarget()
+                    .invoke();
+        } catch (Throwable e) {
+            throw unchecked(e);
         }
     }
 

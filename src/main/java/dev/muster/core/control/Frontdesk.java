@@ -6,6 +6,7 @@ import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.placement.Demand;
 import dev.muster.core.workload.Admission;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
@@ -30,6 +31,9 @@ final class Frontdesk {
     private final Reconciler reconciler;
     private final Turns turns;
     private final Map<Key, Deque<Request>> lines = new HashMap<>();
+
+    /** What a line's first command asked for when it came up. The answer is judged afresh, so this may be stale. */
+    private final Map<Key, Demand> unasked = new HashMap<>();
 
     Frontdesk(Ledger ledger, Reconciler reconciler, Turns turns) {
         this.ledger = ledger;
@@ -59,7 +63,14 @@ final class Frontdesk {
             conclude(line.remove(), decision);
         }
         lines.remove(workload);
+        unasked.remove(workload);
         return Optional.empty();
+    }
+
+    /** What to ask the schedulers for the first command that needs room. */
+    Optional<Demand> question(Key workload) {
+        return Optional.ofNullable(unasked.remove(workload))
+                .or(() -> firstInLine(workload).map(Admission::demand));
     }
 
     void concludeFirst(Key workload, Decision decision) {
@@ -74,7 +85,10 @@ final class Frontdesk {
     }
 
     private void advance(Key workload) {
-        firstInLine(workload).map(Admission::workload).ifPresent(turns::add);
+        firstInLine(workload).ifPresent(admission -> {
+            unasked.put(workload, admission.demand());
+            turns.add(admission.workload());
+        });
     }
 
     private void conclude(Request request, Decision decision) {

@@ -72,8 +72,7 @@ final class Rounds {
         for (int instances = 0; !turns.isEmpty() && questions.size() < MOST_QUESTIONS && instances < MOST_INSTANCES; ) {
             Key workload = turns.next();
             if (questions.containsKey(workload)) continue;
-            Optional<Demand> demand =
-                    frontdesk.firstInLine(workload).map(Admission::demand).or(() -> backgroundDemand(workload));
+            Optional<Demand> demand = frontdesk.question(workload).or(() -> backgroundDemand(workload));
             if (demand.isEmpty()) {
                 turns.concluded(workload);
                 continue;

@@ -65,6 +65,8 @@ public final class RestVerticle extends VerticleBase {
         // HTTP/1.1 only: a connection then holds one request, and dropping a stuck one harms no other.
         var options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false)
                 .setMaxInitialLineLength(Reception.LONGEST_HEAD)
                 .setMaxHeaderSize(Reception.LONGEST_HEAD)
                 .setIdleTimeout((int) IDLE.toSeconds());
