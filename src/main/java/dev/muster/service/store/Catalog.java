@@ -30,7 +30,7 @@ final class Catalog {
     private static final int PAGE_BYTES = 16 << 20;
 
     /** No index serves labels, so a page also ends after this many rows have been tried against a selector. */
-    static final int PAGE_TRIES = 25_000;
+    static final int PAGE_TRIES = 10_000;
 
     /**
      * Gives one row more than the page has, if there is one, or else the last that may be tried. Rows beyond the page's
@@ -113,9 +113,10 @@ final class Catalog {
                 .compose(rows -> vertx.executeBlocking(() -> new Outcome.Ok<>(page(query, rows)), false));
     }
 
+    /** Only instances have a workload or a cluster. Without the kind, the index on that is the only one that gives the order. */
     private static Conditions filters(ListQuery query) {
         return new Conditions()
-                .equal("kind", Spelling.of(query.kind()))
+                .equal("kind", query.workload() == null && query.cluster() == null ? Spelling.of(query.kind()) : null)
                 .equal("namespace", query.namespace())
                 .equal("workload", query.workload())
                 .equal("cluster", query.cluster())
