@@ -60,7 +60,11 @@ final class Tenancy {
                 null,
                 null,
                 List.of(),
-                List.of());
+                List.of(),
+                null,
+                null,
+                null,
+                null);
         Metadata metadata = Metadata.of(new Key(Key.DEFAULT_NAMESPACE, "cluster-" + index), Map.of())
                 .created(new UUID(random.nextLong(), random.nextLong()).toString(), Instant.EPOCH);
         var room = new Room(total, used, nodes, List.of(RunKind.CONTAINER));

@@ -111,7 +111,11 @@ record CentaurusSpec(
                 given(homeScheduler),
                 given(homeDispatcher),
                 List.of(),
-                List.of());
+                List.of(),
+                null,
+                null,
+                null,
+                null);
     }
 
     /** An id may be a number, and some JSON writers give every number a fraction. */

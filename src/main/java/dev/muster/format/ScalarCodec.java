@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.muster.format.Codec.Author;
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
 import dev.muster.model.Cpu;
 import dev.muster.model.HostPort;
 import dev.muster.model.InvalidField;
@@ -69,6 +70,9 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
     /** Null if the type is no scalar. */
     static @Nullable Codec of(Class<?> type) {
         if (type == Portion.class) return PORTION;
+        if (type == Confidential.class)
+            return new ScalarCodec(
+                    "text", Confidential::new, (value, out) -> out.writeString(((Confidential) value).text()));
         return type.isEnum()
                 ? ofEnum(type)
                 : KNOWN.get(MethodType.methodType(type).wrap().returnType());

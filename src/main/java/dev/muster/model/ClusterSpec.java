@@ -26,13 +26,25 @@ public record ClusterSpec(
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
         List<String> sharedWith,
-        List<Taint> taints) {
+        List<Taint> taints,
+        @Nullable String providerConfig,
+        @Nullable KubernetesSpec kubernetes,
+        @Nullable ProxySpec proxy,
+        @Nullable NodeChoice nodeChoice) {
+
+    /** Which of the nodes with room gets an instance. */
+    public enum NodeChoice {
+        ROUND_ROBIN,
+        FIRST_FIT
+    }
+
     public static final String EVERY_NAMESPACE = "*";
 
     public ClusterSpec {
         Require.name("provider", provider);
         if (price != null) Require.between("price", price, 0, 1e12);
         if (heartbeat != null) Require.atLeast("heartbeat", heartbeat, Duration.ofSeconds(1));
+        if (providerConfig != null) Require.name("providerConfig", providerConfig);
         if (homeScheduler != null) Require.name("homeScheduler", homeScheduler);
         if (homeDispatcher != null) Require.name("homeDispatcher", homeDispatcher);
         for (int i = 0; i < sharedWith.size(); i++) {

@@ -7,6 +7,9 @@ public sealed interface Probe {
     /** It answers that it is broken. */
     record Down(String reason) implements Probe {}
 
+    /** It answers, and is not yet able to say what it has. What runs there is left alone. */
+    record Starting(String reason) implements Probe {}
+
     /** It cannot be watched, as when it refuses our credentials. */
     record Unwatchable(String reason) implements Probe {}
 }

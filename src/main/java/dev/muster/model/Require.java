@@ -77,6 +77,15 @@ public final class Require {
         }
     }
 
+    /** The message never repeats the text, which may be a key. */
+    static void pem(String field, String text, String label) {
+        that(
+                text.contains("-----BEGIN ") && text.contains(label + "-----") && text.contains("-----END "),
+                field,
+                "must be PEM text, from its -----BEGIN " + label
+                        + "----- line to its END line; not a path, and not in base64");
+    }
+
     public static void notBlank(String field, String text) {
         that(!text.isBlank(), field, "must not be empty");
     }

@@ -2,9 +2,12 @@ package dev.muster.provider;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Key;
 import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -28,5 +31,21 @@ public interface ClusterLink extends Polled {
     /** The instances of this installation. An error is a failed future, never an empty list. */
     Future<Listing> list(Authority authority);
 
+    /**
+     * This installation's instances as they were started: enough to name and stop one that Muster has no record of. It is
+     * called only when a listing shows such an instance.
+     */
+    default Future<List<Berth>> berths(Authority authority) {
+        return list(authority)
+                .map(listing -> listing.sightings().stream()
+                        .map(seen -> new Berth(new Ref(Key.DEFAULT_NAMESPACE, seen.uid(), seen.uid()), null))
+                        .toList());
+    }
+
     Future<Outcome<String>> logs(Berth berth, int lines);
+
+    /** What these use now. One that is not running, or that the cluster does not measure, is left out. */
+    default Future<List<Usage>> usage(List<Berth> berths) {
+        return Future.succeededFuture(List.of());
+    }
 }

@@ -165,7 +165,11 @@ public final class ProfileMessages {
                 orNull(info.getHomeScheduler()),
                 orNull(info.getHomeDispatcher()),
                 List.of(),
-                List.of());
+                List.of(),
+                null,
+                null,
+                null,
+                null);
     }
 
     /** The message cannot tell zero from absent, so a zero says nothing. */

@@ -162,7 +162,11 @@ final class RandomResources {
                 Stream.of(Taint.Effect.values())
                         .filter(effect -> random.nextBoolean())
                         .map(effect -> new Taint("k", text(), effect))
-                        .toList());
+                        .toList(),
+                null,
+                null,
+                null,
+                null);
         return new Cluster(metadata(), spec, ClusterStatus.NEW);
     }
 

@@ -26,7 +26,7 @@ public final class Samples {
             String name, long revision, String provider, Resources capacity, @Nullable FakeSpec fake) {
         var spec = new ClusterSpec(
                 provider, null, null, null, null, List.of(), null, null, capacity, fake, null, null, null, List.of(),
-                List.of());
+                List.of(), null, null, null, null);
         return new Profile(new Ref(Key.DEFAULT_NAMESPACE, name, name + "-uid"), revision, provider, spec, false);
     }
 

@@ -107,7 +107,11 @@ final class SiteMessages {
                 null,
                 null,
                 message.getSharedWithList(),
-                taints);
+                taints,
+                null,
+                null,
+                null,
+                null);
     }
 
     private static ClusterStatus status(PoolCluster message) {

@@ -89,7 +89,11 @@ final class RandomFleet {
                 null,
                 null,
                 some(1, () -> one("*", "default", "other")),
-                some(1, () -> new Taint(word(), word(), one(Taint.Effect.values()))));
+                some(1, () -> new Taint(word(), word(), one(Taint.Effect.values()))),
+                null,
+                null,
+                null,
+                null);
         List<Room.Node> nodes = IntStream.range(0, random.nextInt(3))
                 .mapToObj(i ->
                         new Room.Node("n" + i, random.nextInt(4) > 0, Resources.of(2000, 1L << 32), Resources.NONE))

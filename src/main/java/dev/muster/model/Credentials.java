@@ -1,0 +1,115 @@
+package dev.muster.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How to sign in to clusters, for one kind of provider. */
+public record Credentials(
+        @Nullable String description,
+        @Nullable Kubernetes kubernetes,
+        @Nullable Proxy proxy,
+        @Nullable Custom custom) {
+
+    /**
+     * Certificates and keys are PEM text, never paths.
+     *
+     * @param certificateAuthority without it, the JVM's own authorities are trusted
+     * @param tlsServerName the name that the server's certificate has, where that is not the host of its address
+     */
+    public record Kubernetes(
+            @Nullable String certificateAuthority,
+            @Nullable String tlsServerName,
+            boolean insecureSkipTlsVerify,
+            @Nullable Confidential token,
+            @Nullable String clientCertificate,
+            @Nullable Confidential clientKey,
+            @Nullable Exec exec) {
+        public Kubernetes {
+            if (certificateAuthority != null) Require.pem("certificateAuthority", certificateAuthority, "CERTIFICATE");
+            if (clientCertificate != null) Require.pem("clientCertificate", clientCertificate, "CERTIFICATE");
+            if (clientKey != null) Require.pem("clientKey", clientKey.text(), "PRIVATE KEY");
+            Require.that(clientKey == null || clientCertificate != null, "clientKey", "needs a clientCertificate");
+            token = bearer(token);
+        }
+
+        /** A token is kept only while no other way to sign in is named, and a key only with a certificate. */
+        Kubernetes completedFrom(Kubernetes kept) {
+            boolean keepsToken =
+                    token == null && exec == null && (clientCertificate == null || kept.clientCertificate != null);
+            return new Kubernetes(
+                    certificateAuthority,
+                    tlsServerName,
+                    insecureSkipTlsVerify,
+                    keepsToken ? kept.token : token,
+                    clientCertificate,
+                    clientKey == null && clientCertificate != null ? kept.clientKey : clientKey,
+                    exec == null || kept.exec == null ? exec : exec.completedFrom(kept.exec));
+        }
+    }
+
+    /** A program on the server's machine that prints an {@code ExecCredential}, as in a kubeconfig. */
+    public record Exec(
+            String command,
+            List<String> args,
+            @Nullable Map<String, Confidential> env,
+            @Default("client.authentication.k8s.io/v1") String apiVersion) {
+        public Exec {
+            Require.notBlank("command", command);
+            args = List.copyOf(args);
+            if (env != null) env = Map.copyOf(env);
+        }
+
+        Exec completedFrom(Exec kept) {
+            return env == null ? new Exec(command, args, kept.env, apiVersion) : this;
+        }
+    }
+
+    /** The bearer token that a site wants. */
+    public record Proxy(@Nullable Confidential token) {
+        public Proxy {
+            token = bearer(token);
+        }
+    }
+
+    /** For a provider from another jar, which gives the keys their meaning. */
+    public record Custom(
+            Map<String, String> settings, @Nullable Map<String, Confidential> secrets) {
+        public Custom {
+            settings = Map.copyOf(settings);
+            if (secrets != null) secrets = Map.copyOf(secrets);
+        }
+    }
+
+    public Credentials {
+        Require.exactlyOne("kubernetes, proxy and custom", kubernetes, proxy, custom);
+    }
+
+    /** The name of the part that is set. */
+    public String type() {
+        if (kubernetes != null) return "kubernetes";
+        return proxy != null ? "proxy" : "custom";
+    }
+
+    /** With the secrets that were left out, since a reply never has them. */
+    public Credentials completedFrom(Credentials kept) {
+        return new Credentials(
+                description,
+                kubernetes == null || kept.kubernetes == null ? kubernetes : kubernetes.completedFrom(kept.kubernetes),
+                proxy != null && proxy.token == null && kept.proxy != null ? kept.proxy : proxy,
+                custom != null && custom.secrets == null && kept.custom != null
+                        ? new Custom(custom.settings, kept.custom.secrets)
+                        : custom);
+    }
+
+    /** A token is often pasted with its line break. */
+    private static @Nullable Confidential bearer(@Nullable Confidential token) {
+        if (token == null) return null;
+        String text = token.text().strip();
+        Require.that(
+                text.matches("[!-~]{1,16384}"),
+                "token",
+                "must be 1 to 16384 ASCII letters, digits or signs, without spaces");
+        return new Confidential(text);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.muster.provider;
+
+import dev.muster.bus.CredentialsBus;
+import dev.muster.model.Credentials;
+import dev.muster.model.Key;
+import dev.muster.model.Profile;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's credentials. Ask before each poll, and sign in anew when they differ from the last: that is how they are rotated. */
+public final class CredentialSource {
+    private final Vertx vertx;
+    private final Profile profile;
+    private @Nullable Credentials last;
+
+    public CredentialSource(Vertx vertx, Profile profile) {
+        this.vertx = vertx;
+        this.profile = profile;
+    }
+
+    /**
+     * While Muster cannot look them up, it gives the last that it gave. A failure is no fault of the cluster, so a poll
+     * must turn it into {@link dev.muster.model.Probe.Unwatchable}.
+     */
+    public Future<Credentials> current() {
+        String config = profile.spec().providerConfig();
+        if (config == null) return Future.failedFuture("It has no spec.providerConfig.");
+        return CredentialsBus.OF
+                .ask(vertx.eventBus(), new Key(profile.cluster().namespace(), config))
+                .transform(result -> {
+                    if (result.failed())
+                        return last != null
+                                ? Future.succeededFuture(last)
+                                : Future.failedFuture("Its credentials cannot be looked up yet.");
+                    return result.result()
+                            .fold(
+                                    found -> {
+                                        last = found;
+                                        return Future.succeededFuture(found);
+                                    },
+                                    problem -> Future.failedFuture(problem.detail()));
+                });
+    }
+}
