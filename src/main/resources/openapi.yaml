@@ -19,6 +19,7 @@ tags:
   - {name: Clusters, description: Places that run instances.}
   - {name: Workloads, description: Things to keep running.}
   - {name: Instances, description: The copies of workloads. Muster makes them.}
+  - {name: ProviderConfigs, description: Credentials that clusters share.}
   - {name: Schedulers, description: Each proposes places from a share of the clusters.}
   - {name: Namespaces, description: Quotas.}
   - {name: Fleet, description: Many resources at once.}
@@ -200,6 +201,23 @@ paths:
         content:
           application/json: {schema: {$ref: '#/components/schemas/ClusterReport'}}
           application/yaml: {schema: {$ref: '#/components/schemas/ClusterReport'}}
+      responses:
+        '200': {$ref: '#/components/responses/Cluster'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/remove-strays:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: removeStrays
+      tags: [Clusters]
+      summary: Stop the instances in `status.strays`
+      description: >-
+        Each leaves the list when its stop is confirmed.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
       responses:
         '200': {$ref: '#/components/responses/Cluster'}
         default: {$ref: '#/components/responses/Problem'}
@@ -478,6 +496,57 @@ paths:
         '200': {$ref: '#/components/responses/Instance'}
         '204': {$ref: '#/components/responses/Gone'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/stop:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: stopInstance
+      tags: [Instances]
+      summary: Stop an instance, and keep its place
+      description: >-
+        It turns `Stopped` under a new uid, and keeps its name and its room. Nothing replaces it.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/start:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: startInstance
+      tags: [Instances]
+      summary: Start an instance that was stopped
+      description: >-
+        One that runs is left as it is.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/restart:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: restartInstance
+      tags: [Instances]
+      summary: Stop an instance and start it again in its place
+      description: >-
+        It keeps its name, and gets a new uid.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Instance'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/namespaces/{namespace}/instances/{name}/report:
     parameters:
       - $ref: '#/components/parameters/namespace'
@@ -547,6 +616,111 @@ paths:
           description: Standard output and standard error.
           content:
             text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/usage:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getInstanceUsage
+      tags: [Instances]
+      summary: Read what an instance uses now
+      description: Its cluster is asked. Answers 404 where that has no figures.
+      responses:
+        '200':
+          description: CPU and memory.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Usage'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/providerconfigs:
+    get:
+      operationId: listAllProviderConfigs
+      tags: [ProviderConfigs]
+      summary: List the provider configs of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/ProviderConfigList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/providerconfigs:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listProviderConfigs
+      tags: [ProviderConfigs]
+      summary: List the provider configs of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/ProviderConfigList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createProviderConfig
+      tags: [ProviderConfigs]
+      summary: Store credentials
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/ProviderConfig'}
+      responses:
+        '201': {$ref: '#/components/responses/ProviderConfig'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/providerconfigs/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getProviderConfig
+      tags: [ProviderConfigs]
+      summary: Read a provider config
+      responses:
+        '200': {$ref: '#/components/responses/ProviderConfig'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putProviderConfig
+      tags: [ProviderConfigs]
+      summary: Create or replace a provider config
+      description: Secrets that are left out keep their values.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/ProviderConfig'}
+      responses:
+        '200': {$ref: '#/components/responses/ProviderConfig'}
+        '201': {$ref: '#/components/responses/ProviderConfig'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchProviderConfig
+      tags: [ProviderConfigs]
+      summary: Change part of a provider config
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/ProviderConfig'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteProviderConfig
+      tags: [ProviderConfigs]
+      summary: Delete a provider config
+      description: >-
+        Answers 409 `Conflict` while a cluster names it, with or without `force`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/schedulers:
     get:
@@ -1070,6 +1244,12 @@ components:
       content:
         application/json: {schema: {$ref: '#/components/schemas/Cluster'}}
         application/yaml: {schema: {$ref: '#/components/schemas/Cluster'}}
+    ProviderConfig:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ProviderConfig'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/ProviderConfig'}}
     Workload:
       required: true
       description: At most 1 MiB. What the server owns, such as `status`, is ignored.
@@ -1130,6 +1310,18 @@ components:
       description: One page, by namespace and name.
       content:
         application/json: {schema: {$ref: '#/components/schemas/ClusterList'}}
+    ProviderConfig:
+      description: The provider config as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ProviderConfig'}}
+    ProviderConfigList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ProviderConfigList'}}
     Workload:
       description: The workload as it now is.
       headers:
@@ -1241,7 +1433,7 @@ components:
         - {type: integer, minimum: 1, maximum: 100000}
         - {type: string, pattern: '^((100|[1-9][0-9]?)%|100000|[1-9][0-9]{0,4})$'}
     LabelKey: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./-]+$'}
-    Kind: {type: string, enum: [Namespace, Scheduler, Cluster, Workload, Instance]}
+    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Cluster, Workload, Instance]}
     Metadata:
       type: object
       description: What every resource has. Name and namespace must agree with the path. Some kinds have no namespace.
@@ -1281,7 +1473,7 @@ components:
         spec: {provider: external, region: eu-west, capacity: {cpu: '8', memory: 32Gi}}
     ClusterSpec:
       type: object
-      description: What an administrator says about a cluster. The provider is `nodes`, `external` or `fake`.
+      description: What an administrator says about a cluster. The provider is `nodes`, `kubernetes`, `proxy`, `external` or `fake`.
       required: [provider]
       properties:
         provider: {$ref: '#/components/schemas/Name'}
@@ -1302,6 +1494,22 @@ components:
           description: Other namespaces that may use it. `*` stands for all.
           items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
         taints: {type: array, items: {$ref: '#/components/schemas/Taint'}, description: No two have the same key and effect.}
+        providerConfig: {$ref: '#/components/schemas/Name'}
+        kubernetes: {$ref: '#/components/schemas/KubernetesSpec'}
+        proxy: {$ref: '#/components/schemas/ProxySpec'}
+        nodeChoice: {type: string, enum: [roundRobin, firstFit], description: "Default: `firstFit` for a workload that packs, else `roundRobin`."}
+    KubernetesSpec:
+      type: object
+      description: Where in a Kubernetes cluster the instances run.
+      properties:
+        namespace: {type: string, default: muster, pattern: '^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$'}
+        serviceAccount: {type: string, pattern: '^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$', description: Of the pods.}
+    ProxySpec:
+      type: object
+      description: About a site behind a proxy.
+      required: [certificate]
+      properties:
+        certificate: {type: string, pattern: '-----BEGIN CERTIFICATE-----', description: "In PEM: the one that the site must show."}
     Taint:
       type: object
       description: Keeps off a cluster the workloads that do not tolerate it. The effect is `noExecute` unless given.
@@ -1357,6 +1565,18 @@ components:
         homeDispatcher: {type: string}
         allocated: {$ref: '#/components/schemas/Capacity'}
         instances: {type: integer, description: How many instances hold room here.}
+        link: {type: string, enum: [Authenticating, Starting, Enabled, NotReady], description: Only for provider `proxy`.}
+        twinOf: {type: string, description: "The registration that this same cluster has already, under another name."}
+        strays: {type: array, items: {$ref: '#/components/schemas/Stray'}, description: At most 200 at a time.}
+    Stray:
+      type: object
+      description: An instance that the cluster runs and Muster has no record of, as after a restore from a backup.
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        uid: {type: string}
+        node: {type: string}
+        removing: {type: boolean, description: Whether an operator has said to stop it.}
     Cordon:
       type: object
       description: Keeps new instances off one node, or with no node off the whole cluster.
@@ -1391,7 +1611,7 @@ components:
       type: object
       description: What was last heard of the cluster.
       properties:
-        state: {type: string, enum: [Unknown, Ready, Down, Unreachable, Unwatchable]}
+        state: {type: string, enum: [Unknown, Starting, Ready, Down, Unreachable, Unwatchable]}
         reason: {type: string}
         since: {type: string, format: date-time}
         failedOver: {type: boolean, description: Whether its failover delay ran out during this outage.}
@@ -1403,6 +1623,7 @@ components:
         usedByOthers: {$ref: '#/components/schemas/Capacity'}
         nodes: {type: array, items: {$ref: '#/components/schemas/Node'}}
         runs: {type: array, items: {type: string, enum: [process, container, vm]}, description: What it can run.}
+        identity: {type: string, description: The same under whatever name the cluster is registered. A second registration with it is kept out.}
     Node:
       type: object
       description: One host of a cluster.
@@ -1705,7 +1926,7 @@ components:
       description: Why a workload is not as wanted.
       enum:
         [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, QuotaExceeded, RolloutStalled,
-        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned]
+        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned, Stopped]
     WorkloadStatus:
       type: object
       description: How far a workload is. Each count is of replicas. Writes ignore it.
@@ -1811,6 +2032,15 @@ components:
         released: {type: boolean, description: Whether an operator said that it no longer runs.}
         borrowed: {$ref: '#/components/schemas/Capacity'}
         move: {$ref: '#/components/schemas/InstanceMove'}
+        halt: {type: string, enum: [stop, restart], description: Set while an operator has it stopped or restarted in its place.}
+    Usage:
+      type: object
+      description: What an instance uses now.
+      required: [uid, cpu, memory]
+      properties:
+        uid: {type: string}
+        cpu: {$ref: '#/components/schemas/Cores'}
+        memory: {$ref: '#/components/schemas/Size'}
     InstanceMove:
       type: object
       description: Present once an instance is to give way to one on another cluster.
@@ -1851,6 +2081,64 @@ components:
         crashes: {type: integer, minimum: 0, description: Starts in a row that ended in a crash.}
         message: {type: string, description: Cut after 1000 characters.}
 
+    ProviderConfig:
+      type: object
+      description: Credentials that the clusters of one namespace can share. No reply has its write-only fields.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: ProviderConfig, pattern: '^ProviderConfig$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/Credentials'}
+        status: {$ref: '#/components/schemas/ProviderConfigStatus'}
+      example:
+        metadata: {name: sites}
+        spec: {proxy: {token: example}}
+    Credentials:
+      type: object
+      description: Exactly one of `kubernetes`, `proxy` and `custom`.
+      properties:
+        description: {type: string}
+        kubernetes: {$ref: '#/components/schemas/KubernetesCredentials'}
+        proxy: {$ref: '#/components/schemas/ProxyCredentials'}
+        custom: {$ref: '#/components/schemas/CustomCredentials'}
+    KubernetesCredentials:
+      type: object
+      description: Certificates and keys are PEM text, never paths.
+      properties:
+        certificateAuthority: {type: string, description: "Without it, the JVM's own authorities are trusted."}
+        tlsServerName: {type: string, description: "The name in the server's certificate, where that is not the host of its address."}
+        insecureSkipTlsVerify: {type: boolean}
+        token: {type: string, writeOnly: true}
+        clientCertificate: {type: string}
+        clientKey: {type: string, writeOnly: true}
+        exec: {$ref: '#/components/schemas/ExecCredentials'}
+    ExecCredentials:
+      type: object
+      description: A program on the server's machine that prints an `ExecCredential`, as in a kubeconfig.
+      required: [command]
+      properties:
+        command: {type: string, minLength: 1}
+        args: {type: array, items: {type: string}}
+        env: {type: object, additionalProperties: {type: string}, writeOnly: true}
+        apiVersion: {type: string, default: client.authentication.k8s.io/v1}
+    ProxyCredentials:
+      type: object
+      description: The bearer token that a site wants.
+      properties:
+        token: {type: string, writeOnly: true}
+    CustomCredentials:
+      type: object
+      description: For a provider from another jar, which gives the keys their meaning.
+      properties:
+        settings: {type: object, additionalProperties: {type: string}}
+        secrets: {type: object, additionalProperties: {type: string}, writeOnly: true}
+    ProviderConfigStatus:
+      type: object
+      description: What can be said without showing a secret. Writes ignore it.
+      properties:
+        phase: {type: string, enum: [Active]}
+        secrets: {type: array, items: {type: string}, description: "The paths, under the spec, of the write-only fields that are set."}
     Scheduler:
       type: object
       description: Proposes places from a share of the clusters, its pool. It is in no namespace.
@@ -2019,6 +2307,14 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Cluster'}}
         next: {type: string, description: The cursor of the following page. Absent on the last.}
         revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    ProviderConfigList:
+      type: object
+      description: One page of provider configs.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ProviderConfig'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
     WorkloadList:
       type: object
       description: One page of workloads.
@@ -2089,9 +2385,11 @@ components:
       description: What an event tells of.
       enum:
         [NamespaceCreated, NamespaceChanged, NamespaceDeleted, SchedulerCreated, SchedulerChanged, SchedulerReady,
-        SchedulerUnreachable, SchedulerDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
+        SchedulerUnreachable, SchedulerDeleted, ProviderConfigCreated, ProviderConfigChanged, ProviderConfigDeleted,
+        ClusterRegistered, ClusterChanged, ClusterStatusChanged,
         ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
-        ClusterDrained, ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged, WorkloadReady,
+        ClusterDrained, ClusterStraysFound, ClusterStraysRemoving,
+        ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged, WorkloadReady,
         WorkloadDegraded, WorkloadDeleting, WorkloadDeleted, RolloutAdvanced, RolloutPaused, RolloutResumed,
         RolloutStalled, RolloutUndone, RolloutFinished, InstanceHeld, InstanceScheduled, InstanceStarting,
         InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping, InstanceStopped, InstanceFailed,

@@ -38,6 +38,15 @@ create table allocations (
     primary key (namespace, name)
 ) with (fillfactor = 45);
 
+-- The whole specs of the resources whose documents leave secrets out, encrypted with a key that is not in the database.
+create table secrets (
+    kind text collate "C" not null,
+    namespace text collate "C" not null,
+    name text collate "C" not null,
+    sealed text not null,
+    primary key (kind, namespace, name)
+);
+
 create table events (
     revision bigint primary key,
     kind text collate "C",

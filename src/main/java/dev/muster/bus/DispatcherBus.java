@@ -1,5 +1,6 @@
 package dev.muster.bus;
 
+import dev.muster.model.Usage;
 import dev.muster.core.Order;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
@@ -14,7 +15,9 @@ public final class DispatcherBus {
     public static final Address<LogQuery, Outcome<String>> LOGS =
             new Address<>("dispatcher.logs", Duration.ofSeconds(15));
 
-    private DispatcherBus() {}
+    public static final Address<UsageQuery, Outcome<Usage>> USAGE = new Address<>("dispatcher.usage", LOGS.timeout());
+
+private DispatcherBus() {}
 
     /**
      * One message is in flight at a time. Sequence 0 starts afresh and replaces all earlier orders; each later message
@@ -22,6 +25,8 @@ public final class DispatcherBus {
      */
     public record Orders(String installation, long epoch, long sequence, List<Order> orders) {}
 
-    /** The last lines that an instance wrote. */
+    public record UsageQuery(String clusterUid, Berth berth) {}
+
+/** The last lines that an instance wrote. */
     public record LogQuery(String clusterUid, Berth berth, int lines) {}
 }

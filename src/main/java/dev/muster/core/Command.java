@@ -1,5 +1,6 @@
 package dev.muster.core;
 
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.ClusterReport;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -130,5 +131,16 @@ public sealed interface Command {
         }
     }
 
-    record ResumeFailover() implements Command {}
+    /** Stops or restarts an instance in its place; with no halt, starts it. */
+record SetHalt(Key key, InstanceStatus.@Nullable Halt halt) implements Targeted {
+@Override
+public Kind kind() { return Kind.INSTANCE; }
+}
+
+record RemoveStrays(Key key) implements Targeted {
+@Override
+public Kind kind() { return Kind.CLUSTER; }
+}
+
+record ResumeFailover() implements Command {}
 }

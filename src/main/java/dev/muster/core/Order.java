@@ -25,7 +25,10 @@ public sealed interface Order {
     /** Another dispatcher takes the cluster from here on. */
     record HandOver(String clusterUid) implements Order {}
 
-    /** Start it, and start it again whenever a full listing lacks it. */
+    /** Whether the controller has strays on record for the cluster, and must hear when they go. */
+record WatchStrays(String clusterUid, boolean any) implements Order {}
+
+/** Start it, and start it again whenever a full listing lacks it. */
     record Start(String clusterUid, Assignment assignment) implements Order {}
 
     /** Stop it, and report {@code Stopped} once the cluster confirms that. */

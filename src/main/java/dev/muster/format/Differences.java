@@ -1,5 +1,6 @@
 package dev.muster.format;
 
+import dev.muster.model.ProviderConfig;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -25,8 +26,9 @@ public final class Differences {
             String pointer = "/" + path.replace('.', '/');
             compare(path, was.at(pointer), is.at(pointer), found);
         }
-        return found;
-    }
+        if (before instanceof ProviderConfig old && after instanceof ProviderConfig changed && found.stream().noneMatch(each -> each.path().startsWith("spec")) && !old.spec().equals(changed.spec()))
+found.add(new Plan.Difference("spec", "(secrets)", "(other secrets)"));
+return found; }
 
     private static void compare(String path, JsonNode was, JsonNode is, List<Plan.Difference> found) {
         if (was.equals(is)) return;

@@ -30,7 +30,7 @@ public final class Json {
         return write(value, Codec.Form.PUBLIC).toByteArray();
     }
 
-    /** The stored form, from which {@link #read} makes an equal value. */
+    /** The stored form, from which {@link #read} makes an equal value, but for its confidential fields. */
     public static String store(Object value) {
         return write(value, Codec.Form.STORED).toString(UTF_8);
     }
@@ -39,7 +39,10 @@ public final class Json {
         return write(value, Codec.Form.STORED).toByteArray();
     }
 
-    /** Reads a stored resource. A status and a revision that are given take the place of its own. */
+    /** The stored form with the confidential fields. It must be encrypted before it is kept anywhere. */
+public static byte[] reveal(Object value) { return write(value, Codec.Form.REVEALED).toByteArray(); }
+
+/** Reads a stored resource. A status and a revision that are given take the place of its own. */
     public static Resource readResource(String json, @Nullable String status, @Nullable Long revision) {
         Node tree = JsonTree.trusted(json);
         if (tree instanceof Node.Fields resource && resource.get("metadata") instanceof Node.Fields metadata) {

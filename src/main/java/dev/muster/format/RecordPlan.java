@@ -1,5 +1,6 @@
 package dev.muster.format;
 
+import dev.muster.model.Confidential;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.muster.model.AlwaysShown;
 import dev.muster.model.Default;
@@ -39,7 +40,7 @@ final class RecordPlan {
             boolean required,
             @Nullable Object fallback,
             boolean blankIsRestored,
-            boolean falseIsRestored) {
+            boolean falseIsRestored, boolean confidential) {
 
         @Nullable
         Object of(Object record) {
@@ -121,7 +122,7 @@ final class RecordPlan {
                 fallback != null
                         && codec.isBlank(fallback, Codec.Form.STORED)
                         && !part.isAnnotationPresent(AlwaysShown.class),
-                written == null && Boolean.FALSE.equals(fallback));
+                written == null && Boolean.FALSE.equals(fallback), part.getGenericType().getTypeName().contains(Confidential.class.getName()));
     }
 
     private static Field derived(Method method) {
@@ -132,9 +133,7 @@ final class RecordPlan {
                 Codecs.of(method.getGenericReturnType()),
                 getter(method),
                 false,
-                null,
-                true,
-                false);
+                null, true, false, false);
     }
 
     private static @Nullable Object natural(Class<?> type) {

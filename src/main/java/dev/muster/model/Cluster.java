@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import org.jspecify.annotations.Nullable;
 /** A place that runs instances. */
 public record Cluster(
         Metadata metadata, ClusterSpec spec, @Default("{}") ClusterStatus status) implements Resource {
@@ -34,7 +35,11 @@ public record Cluster(
                 : spec.capacity().leastOf(room.total().minus(room.usedByOthers()));
     }
 
-    public Profile profile() {
+    public @Nullable String identity() { return status.room() == null ? null : status.room().identity(); }
+
+public @Nullable Key providerConfig() { return spec.providerConfig() == null ? null : new Key(metadata.namespace(), spec.providerConfig()); }
+
+public Profile profile() {
         return new Profile(ref(), status.delivery().revision(), status.provider(), spec, false);
     }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param drain present while the cluster is being deleted, and while it or a node is kept drained
  * @param homeScheduler absent while the cluster is detached
  * @param allocated the sum of Muster's reservations
+ * @param twinOf the registration that this same cluster has already, under another name
  */
 public record ClusterStatus(
         @Default("") String provider,
@@ -23,16 +24,17 @@ public record ClusterStatus(
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
         @AlwaysShown @Default("{}") Resources allocated,
-        @Default("0") int instances) {
+        @Default("0") int instances, @Nullable String twinOf, List<Stray> strays) {
     public static final ClusterStatus NEW = registered("");
 
     public ClusterStatus {
         cordons = List.copyOf(cordons);
+strays = List.copyOf(strays);
     }
 
     public static ClusterStatus registered(String provider) {
         return new ClusterStatus(
-                provider, false, List.of(), null, Delivery.NONE, Health.UNKNOWN, null, null, null, Resources.NONE, 0);
+                provider, false, List.of(), null, Delivery.NONE, Health.UNKNOWN, null, null, null, Resources.NONE, 0, null, List.of());
     }
 
     @Derived
@@ -40,9 +42,9 @@ public record ClusterStatus(
         if (deleting) return ClusterPhase.DELETING;
         if (health.state() == Health.State.DOWN) return ClusterPhase.DOWN;
         if (health.state() == Health.State.UNREACHABLE) return ClusterPhase.UNREACHABLE;
-        if (delivery.state() == Delivery.State.FAILED || health.state() == Health.State.UNWATCHABLE)
+        if (twinOf != null || delivery.state() == Delivery.State.FAILED || health.state() == Health.State.UNWATCHABLE)
             return ClusterPhase.UNAVAILABLE;
-        if (!delivery.everAccepted() || health.state() == Health.State.UNKNOWN) return ClusterPhase.PENDING;
+        if (!delivery.everAccepted() || health.state() != Health.State.READY) return ClusterPhase.PENDING;
         return ClusterPhase.READY;
     }
 
@@ -51,12 +53,11 @@ public record ClusterStatus(
         return switch (phase()) {
             case DELETING -> drain == null ? "" : drain.waitingFor();
             case DOWN, UNREACHABLE -> health.reason();
-            case UNAVAILABLE -> delivery.state() == Delivery.State.FAILED ? delivery.error() : health.reason();
-            case PENDING ->
-                delivery.everAccepted()
+            case UNAVAILABLE -> twinOf != null ? "It is the same cluster as %s, which is registered already. Delete one of the two.".formatted(twinOf) : delivery.state() == Delivery.State.FAILED ? delivery.error() : health.reason();
+            case PENDING -> health.state() == Health.State.STARTING ? health.reason() : delivery.everAccepted()
                         ? "Waiting for its first health report."
                         : "Waiting for the collector to accept its profile.";
-            case READY -> describeCordons();
+            case READY -> strays.isEmpty() ? describeCordons() : (describeCordons() + " " + describeStrays()).strip();
         };
     }
 
@@ -70,7 +71,7 @@ public record ClusterStatus(
         String healthy = switch (health.state()) {
             case READY -> "True";
             case DOWN, UNREACHABLE -> "False";
-            case UNKNOWN, UNWATCHABLE -> "Unknown";
+            case UNKNOWN, STARTING, UNWATCHABLE -> "Unknown";
         };
         return List.of(
                 new Condition(
@@ -87,7 +88,23 @@ public record ClusterStatus(
                         describeCordons()));
     }
 
-    /** Whether new instances are kept off this node; with no node, off the whole cluster. */
+    /** Only a site behind a proxy has one. */
+@Derived
+public @Nullable Link link() {
+if (!provider.equals(Link.PROVIDER)) return null;
+return switch (health.state()) {
+case UNKNOWN, UNWATCHABLE -> Link.AUTHENTICATING;
+case STARTING -> Link.STARTING;
+case READY -> Link.ENABLED;
+case DOWN, UNREACHABLE -> Link.NOT_READY;
+};
+}
+
+public String describeStrays() {
+return "It runs %s that Muster has no record of. See `muster strays`.".formatted(Spelling.count(strays.size(), "instance"));
+}
+
+/** Whether new instances are kept off this node; with no node, off the whole cluster. */
     public boolean isCordoned(@Nullable String node) {
         for (Cordon cordon : cordons) {
             if (cordon.covers(node)) return true;
@@ -119,7 +136,7 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withDrain(@Nullable DrainProgress value) {
@@ -134,7 +151,7 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withDelivery(Delivery value) {
@@ -149,7 +166,7 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withHealth(Health value) {
@@ -164,7 +181,7 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withRoom(Room value) {
@@ -179,7 +196,7 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withHomes(@Nullable String scheduler, String dispatcher) {
@@ -194,7 +211,7 @@ public record ClusterStatus(
                 scheduler,
                 dispatcher,
                 allocated,
-                instances);
+                instances, twinOf, strays);
     }
 
     public ClusterStatus withAllocation(Resources reserved, int count) {
@@ -209,10 +226,14 @@ public record ClusterStatus(
                 homeScheduler,
                 homeDispatcher,
                 reserved,
-                count);
+                count, twinOf, strays);
     }
 
-    private String describeCordons() {
+    public ClusterStatus withTwin(@Nullable String first) { return new ClusterStatus(provider, deleting, cordons, drain, delivery, health, room, homeScheduler, homeDispatcher, allocated, instances, first, strays); }
+
+public ClusterStatus withStrays(List<Stray> value) { return new ClusterStatus(provider, deleting, cordons, drain, delivery, health, room, homeScheduler, homeDispatcher, allocated, instances, twinOf, value); }
+
+private String describeCordons() {
         if (cordons.isEmpty()) return "";
         String what = isCordoned(null)
                 ? "Cordoned."

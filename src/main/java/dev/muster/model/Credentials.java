@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.util.TreeSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -85,11 +86,18 @@ public record Credentials(
         Require.exactlyOne("kubernetes, proxy and custom", kubernetes, proxy, custom);
     }
 
-    /** The name of the part that is set. */
-    public String type() {
-        if (kubernetes != null) return "kubernetes";
-        return proxy != null ? "proxy" : "custom";
-    }
+    /** The paths of the write-only fields that are set, in order. */
+public List<String> secrets() {
+var paths = new TreeSet<String>();
+if (kubernetes != null) {
+if (kubernetes.token != null) paths.add("kubernetes.token");
+if (kubernetes.clientKey != null) paths.add("kubernetes.clientKey");
+if (kubernetes.exec != null && kubernetes.exec.env != null) kubernetes.exec.env.keySet().forEach(name -> paths.add("kubernetes.exec.env." + name));
+}
+if (proxy != null && proxy.token != null) paths.add("proxy.token");
+if (custom != null && custom.secrets != null) custom.secrets.keySet().forEach(name -> paths.add("custom.secrets." + name));
+return List.copyOf(paths);
+}
 
     /** With the secrets that were left out, since a reply never has them. */
     public Credentials completedFrom(Credentials kept) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param crashes starts in a row that ended in a crash
  * @param released whether an operator said that it no longer runs, and may be replaced without a confirmed stop
  * @param borrowed while it is held: the room that it will take over from the instance that it replaces
+ * @param halt set while an operator has it stopped or restarted in its place
  * @param move set once it is to give way to an instance on another cluster
  */
 public record InstanceStatus(
@@ -24,11 +25,15 @@ public record InstanceStatus(
         @Default("0") int crashes,
         boolean released,
         @Default("{}") Resources borrowed,
-        @Nullable Move move) {
+        @Nullable Move move, @Nullable Halt halt) {
     public static final InstanceStatus SCHEDULED = new InstanceStatus(
-            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null);
+            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null);
 
-    /** With a target, the uid of the only cluster that will do. */
+    public static final InstanceStatus STOPPED = SCHEDULED.moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.").withHalt(Halt.STOP);
+
+public enum Halt { STOP, RESTART }
+
+/** With a target, the uid of the only cluster that will do. */
     public record Move(boolean failback, @Nullable String toClusterUid) {}
 
     public InstanceStatus {
@@ -37,7 +42,7 @@ public record InstanceStatus(
 
     public static InstanceStatus held(String reason, Resources borrowed) {
         return new InstanceStatus(
-                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null);
+                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null, null);
     }
 
     @Derived
@@ -45,14 +50,15 @@ public record InstanceStatus(
         return phase == InstancePhase.RUNNING && passing && !outOfContact;
     }
 
-    public InstanceStatus moveTo(InstancePhase newPhase, String why) {
+    /** This ends a halt. */
+public InstanceStatus moveTo(InstancePhase newPhase, String why) {
         return new InstanceStatus(
-                newPhase, why, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move);
+                newPhase, why, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, null);
     }
 
     public InstanceStatus withContact(boolean inContact) {
         return new InstanceStatus(
-                phase, reason, passing, !inContact, endpoints, exitCode, restarts, crashes, released, borrowed, move);
+                phase, reason, passing, !inContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, halt);
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
@@ -66,13 +72,14 @@ public record InstanceStatus(
                 restarts,
                 crashes,
                 released,
-                borrowed,
-                value);
+                borrowed, value, halt);
     }
 
-    public InstanceStatus markedReleased() {
+    public InstanceStatus withHalt(@Nullable Halt value) { return new InstanceStatus(phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, value); }
+
+public InstanceStatus markedReleased() {
         return new InstanceStatus(
-                phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, true, borrowed, move);
+                phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, true, borrowed, move, halt);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -86,7 +93,6 @@ public record InstanceStatus(
                 seen.restarts(),
                 seen.crashes(),
                 released,
-                borrowed,
-                move);
+                borrowed, move, halt);
     }
 }

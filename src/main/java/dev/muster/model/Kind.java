@@ -5,7 +5,8 @@ package dev.muster.model;
 public enum Kind {
     NAMESPACE("namespaces", Namespace.class, false),
     SCHEDULER("schedulers", Scheduler.class, false),
-    CLUSTER("clusters", Cluster.class, true),
+    PROVIDER_CONFIG("providerconfigs", ProviderConfig.class, true),
+CLUSTER("clusters", Cluster.class, true),
     WORKLOAD("workloads", Workload.class, true),
     INSTANCE("instances", Instance.class, true);
 

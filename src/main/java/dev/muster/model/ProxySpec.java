@@ -1,6 +1,6 @@
 package dev.muster.model;
 
-/** @param certificate in PEM: the one that the site must show */
+/** The certificate, in PEM, is the one that the site must show. */
 public record ProxySpec(String certificate) {
     public ProxySpec {
         Require.pem("certificate", certificate, "CERTIFICATE");

@@ -19,7 +19,7 @@ public enum WaitCode {
     CLUSTER_OUT(false),
     FAILOVER_HELD(false),
     AWAITING_RELEASE(false),
-    PINNED(false);
+    PINNED(false), STOPPED(false);
 
     private final boolean progress;
 

@@ -1,5 +1,6 @@
 package dev.muster.rpc;
 
+import java.util.Objects;
 import dev.muster.core.Observation.HealthReported;
 import dev.muster.core.Observation.RoomReported;
 import dev.muster.core.Observation.Stamp;
@@ -37,10 +38,10 @@ public final class ReportMessages {
                             case READY -> READY;
                             case DOWN -> DOWN;
                             case UNREACHABLE -> UNREACHABLE;
-                            case UNKNOWN, UNWATCHABLE -> 0;
+                            case UNKNOWN, STARTING, UNWATCHABLE -> 0;
                         })
                 .setUnwatchable(state == Health.State.UNWATCHABLE)
-                .setReason(PeerText.tidy(reason))
+                .setStarting(state == Health.State.STARTING).setReason(PeerText.tidy(reason))
                 .setUid(stamp.clusterUid())
                 .setIncarnation(stamp.incarnation())
                 .setSequence(stamp.sequence())
@@ -67,7 +68,7 @@ public final class ReportMessages {
     }
 
     public static RoomReport.Builder write(Room room) {
-        var report = RoomReport.newBuilder()
+        var report = RoomReport.newBuilder().setIdentity(Objects.requireNonNullElse(room.identity(), ""))
                 .putAllTotal(room.total().asMap())
                 .putAllUsedByOthers(room.usedByOthers().asMap());
         for (Room.Node node : room.nodes()) {
@@ -113,7 +114,7 @@ public final class ReportMessages {
             if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER);
             if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM);
         }
-        return new Room(counters(report.getTotalMap()), counters(report.getUsedByOthersMap()), nodes, runs);
+        return new Room(counters(report.getTotalMap()), counters(report.getUsedByOthersMap()), nodes, runs, report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()));
     }
 
     public static WatchedCluster write(Ref cluster) {
@@ -133,7 +134,8 @@ public final class ReportMessages {
         if (message.getState() == DOWN) return Health.State.DOWN;
         if (message.getState() == UNREACHABLE) return Health.State.UNREACHABLE;
         if (message.getState() == 0 && message.getUnwatchable()) return Health.State.UNWATCHABLE;
-        throw new InvalidField("State", "must be 1 (ready), 2 (down) or 3 (unreachable), was " + message.getState());
+        if (message.getState() == 0 && message.getStarting()) return Health.State.STARTING;
+throw new InvalidField("State", "must be 1 (ready), 2 (down) or 3 (unreachable), was " + message.getState());
     }
 
     private static Stamp stampOf(String uid, String incarnation, long sequence) {

@@ -88,7 +88,7 @@ public final class Server implements AutoCloseable {
         verticles.deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler()));
         for (String name : settings.dispatchers().names())
             verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
-        verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await()));
+        verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await(), data.vault()));
         deployControl(providers, new Peer(addresses.grpc(), data.adminToken()));
 
         while (!await(ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);

@@ -1,5 +1,8 @@
 package dev.muster.scenario;
 
+import dev.muster.model.EventType;
+import dev.muster.model.InstanceStatus;
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
@@ -52,7 +55,10 @@ class ChurnTest {
             world.cluster(cluster, "capacity: {cpu: 128, memory: 64Gi}")
                     .accepted(cordon(cluster, Command.SetCordon.Step.UNCORDON));
         }
-        world.advanceSeconds(400);
+        world.advanceSeconds(200);
+world.database.all(Instance.class).forEach(instance -> world.send(new Command.SetHalt(instance.key(), null), Terms.of("test")));
+world.advanceSeconds(200);
+assertThat(world.eventTypes()).doesNotContain(EventType.CLUSTER_STRAYS_FOUND);
         for (Workload workload : world.database.all(Workload.class)) {
             if (workload.status().code() == WaitCode.PINNED) continue;
             assertThat(workload.status().phase()).as(workload.status().reason()).isEqualTo(WorkloadPhase.READY);
@@ -68,7 +74,7 @@ class ChurnTest {
         String workload = MODES.get(random.nextInt(MODES.size()));
         Remote remote = world.remote(CLUSTERS.get(random.nextInt(CLUSTERS.size())));
         Terms terms = Terms.of("test");
-        switch (random.nextInt(16)) {
+        switch (random.nextInt(19)) {
             case 0, 1, 2 ->
                 world.send(
                         World.put(
@@ -105,7 +111,11 @@ class ChurnTest {
                         .findFirst()
                         .ifPresent(instance -> world.send(new Command.Move(instance.key(), null, false), terms));
             case 14 -> world.send(new Command.UndoRollout(World.key(workload), null), terms);
-            default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
+            case 15, 16, 17 -> {
+InstanceStatus.Halt halt = Arrays.asList(InstanceStatus.Halt.STOP, InstanceStatus.Halt.RESTART, null).get(random.nextInt(3));
+world.instances(workload).stream().skip(random.nextInt(2)).findFirst().ifPresent(instance -> world.send(new Command.SetHalt(instance.key(), halt), terms));
+}
+default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
         }
         world.advanceSeconds(random.nextLong(4) * random.nextLong(15));
     }

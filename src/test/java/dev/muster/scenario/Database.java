@@ -1,5 +1,6 @@
 package dev.muster.scenario;
 
+import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Snapshot;
@@ -60,9 +61,17 @@ final class Database {
                         find(Cluster.class, cluster).ifPresent(found -> assertNotOvercommitted(found, placed)));
     }
 
-    Snapshot snapshot() {
+    Database copy() {
+var copy = new Database();
+copy.rows.putAll(rows);
+copy.unregistrations.putAll(unregistrations);
+copy.events.addAll(events);
+return copy;
+}
+
+Snapshot snapshot() {
         List<Resource> reread = rows.values().stream()
-                .map(resource -> Json.read(Json.store(resource), resource.kind().type()))
+                .map(resource -> Json.read(new String(Json.reveal(resource), StandardCharsets.UTF_8), resource.kind().type()))
                 .map(Resource.class::cast)
                 .toList();
         return new Snapshot(events.size(), reread, List.copyOf(unregistrations.values()));

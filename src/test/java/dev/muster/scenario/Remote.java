@@ -34,6 +34,7 @@ final class Remote {
     Link link = Link.UP;
     boolean listingFails;
     int nodes = 1;
+String identity;
     final Set<String> deadNodes = new HashSet<>();
     Resources total = Resources.NONE;
     Resources usedByOthers = Resources.NONE;
@@ -53,7 +54,7 @@ final class Remote {
         List<Room.Node> hosts = nodeNames()
                 .map(name -> new Room.Node(name, !deadNodes.contains(name), share, Resources.NONE))
                 .toList();
-        return Optional.of(new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()))));
+        return Optional.of(new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity)));
     }
 
     List<Sighting> start(List<Assignment> assignments, Instant now) {

@@ -53,7 +53,7 @@ import java.util.stream.Stream;
 final class World {
     private static final Duration STEP = Duration.ofSeconds(1);
 
-    final Database database = new Database();
+    Database database = new Database();
     private final Policy policy;
     private final Map<String, Remote> remotes = new LinkedHashMap<>();
     private final Map<Long, Outcome<Reply>> replies = new HashMap<>();
@@ -229,7 +229,9 @@ final class World {
         return settle();
     }
 
-    /** The schedulers restart, and the controller is not told. */
+    World restore(Database backup) { database = backup; return restartAfter(Duration.ofMinutes(1)); }
+
+/** The schedulers restart, and the controller is not told. */
     World forgetPools() {
         pools = new HashMap<>();
         return this;

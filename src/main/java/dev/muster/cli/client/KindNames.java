@@ -20,7 +20,8 @@ public final class KindNames {
         return switch (kind) {
             case NAMESPACE -> "ns";
             case SCHEDULER -> "sc";
-            case CLUSTER -> "cl";
+            case PROVIDER_CONFIG -> "pc";
+case CLUSTER -> "cl";
             case WORKLOAD -> "wl";
             case INSTANCE -> "in";
         };

@@ -1,5 +1,6 @@
 package dev.muster.cli.client;
 
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
@@ -17,7 +18,8 @@ public final class Phases {
         List<Enum<?>> phases = switch (kind) {
             case NAMESPACE -> List.of(Namespace.Phase.values());
             case SCHEDULER -> List.of(Scheduler.Phase.values());
-            case CLUSTER -> List.of(ClusterPhase.values());
+            case PROVIDER_CONFIG -> List.of(ProviderConfig.Phase.values());
+case CLUSTER -> List.of(ClusterPhase.values());
             case WORKLOAD -> List.of(WorkloadPhase.values());
             case INSTANCE -> List.of(InstancePhase.values());
         };

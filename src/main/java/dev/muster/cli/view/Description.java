@@ -32,7 +32,8 @@ public final class Description {
         switch (kind) {
             case NAMESPACE -> section("Use", QuotaUse.of(resource).table().lines());
             case SCHEDULER -> schedulerFacts();
-            case CLUSTER -> clusterFacts();
+            case PROVIDER_CONFIG -> fact("Secrets", String.join(", ", resource.texts("status.secrets")));
+case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();
         }
@@ -72,7 +73,7 @@ public final class Description {
         fact("Pool", Spelling.count(resource.number("status.clusters"), "cluster"));
     }
 
-    private void clusterFacts() {
+    private void clusterFacts() { field("Link", "status.link");
         field("Provider", "status.provider");
         fact("Can run", String.join(", ", resource.texts("status.room.runs")));
         fact(

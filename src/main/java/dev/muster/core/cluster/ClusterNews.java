@@ -1,5 +1,6 @@
 package dev.muster.core.cluster;
 
+import java.util.Objects;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -70,17 +71,26 @@ public final class ClusterNews {
         if (report.health() != null)
             status = status.withHealth(healthAfter(situation, cluster, report.health(), report.reason()));
         Room room = report.room();
-        if (room != null) status = status.withRoom(completed(room));
+        if (room != null) status = withTwin(situation, cluster, status.withRoom(completed(room)));
         var changes = new Changes();
         Cluster after = Transition.record(changes, situation, cluster, cluster.withStatus(status));
         return Decision.of(changes, changes.list().isEmpty() ? Reply.Effect.UNCHANGED : Reply.Effect.CHANGED, after);
     }
 
     public static List<Change> room(Situation situation, Cluster cluster, Room room) {
-        return Transition.of(situation, cluster, cluster.status().withRoom(room));
+        return Transition.of(situation, cluster, withTwin(situation, cluster, cluster.status().withRoom(room)));
     }
 
-    private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
+    /** Of the registrations of one cluster, the one that showed its identity first stands. */
+static ClusterStatus withTwin(Situation situation, Cluster cluster, ClusterStatus status) {
+String identity = status.room() == null ? null : status.room().identity();
+String first = identity == null ? null : situation.fleet().clustersWith(identity).stream()
+.filter(other -> !other.uid().equals(cluster.uid()) && other.status().twinOf() == null)
+.map(other -> other.key().toString()).findFirst().orElse(null);
+return Objects.equals(first, status.twinOf()) ? status : status.withTwin(first);
+}
+
+private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
         Health before = cluster.status().health();
         if (before.state() == state) return new Health(state, shorten(reason), before.since(), before.failedOver());
         boolean sameOutage = before.state().isOut() && state.isOut();
@@ -103,7 +113,7 @@ public final class ClusterNews {
                 total,
                 room.usedByOthers(),
                 room.nodes(),
-                room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs());
+                room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs(), room.identity());
     }
 
     private static String shorten(String reason) {

@@ -26,7 +26,8 @@ public final class ClusterUpkeep {
         if (status.deleting() && instances == 0)
             return new Review(Unregistration.finish(situation, cluster).list(), null);
         status = status.withAllocation(situation.fleet().reservedOn(cluster), instances);
-        DrainProgress drain = Cordons.progress(situation, cluster);
+        if (status.twinOf() != null) status = ClusterNews.withTwin(situation, cluster, status);
+DrainProgress drain = Cordons.progress(situation, cluster);
         status = status.withDrain(drain);
         if (drain != null
                 && drain.remaining() == 0

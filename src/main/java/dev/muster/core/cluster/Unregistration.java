@@ -49,7 +49,7 @@ public final class Unregistration {
 
     private static List<String> leftovers(Collection<Instance> instances) {
         List<Instance> started = instances.stream()
-                .filter(instance -> instance.phase() != InstancePhase.HELD)
+                .filter(instance -> !instance.isDormant())
                 .toList();
         var warnings = new ArrayList<String>();
         started.stream()

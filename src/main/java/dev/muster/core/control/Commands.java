@@ -1,5 +1,9 @@
 package dev.muster.core.control;
 
+import dev.muster.model.ProviderConfig;
+import dev.muster.core.cluster.Strays;
+import dev.muster.core.cluster.ProviderConfigs;
+import dev.muster.core.workload.Halts;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.core.cluster.ClusterNews;
@@ -62,7 +66,8 @@ final class Commands {
         return switch (wanted.kind()) {
             case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
             case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
-            case CLUSTER -> Registration.put(situation, (Cluster) wanted);
+            case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
+case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
         };
@@ -84,11 +89,14 @@ final class Commands {
         if (command instanceof Command.SetCordon cordon) return Cordons.set(situation, (Cluster) current, cordon);
         if (command instanceof Command.ReportCluster news)
             return ClusterNews.report(situation, (Cluster) current, news.report());
-        boolean force = ((Command.Delete) command).force();
+        if (command instanceof Command.SetHalt set) return Halts.set(situation, (Instance) current, set.halt());
+if (command instanceof Command.RemoveStrays) return Strays.remove((Cluster) current);
+boolean force = ((Command.Delete) command).force();
         return switch (current.kind()) {
             case NAMESPACE -> Quotas.delete((Namespace) current);
             case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
-            case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
+            case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
+case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);
         };

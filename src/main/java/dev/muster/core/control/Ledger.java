@@ -132,7 +132,8 @@ final class Ledger {
                         || after == null
                         || before.metadata().generation() != after.metadata().generation();
             }
-            case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
+            case PROVIDER_CONFIG -> {}
+case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
             case INSTANCE -> {
                 agenda.noteInstance((Instance) before, (Instance) after);
                 orders.forInstance((Instance) before, (Instance) after, batch::order);
@@ -143,6 +144,7 @@ final class Ledger {
     private void followCluster(@Nullable Cluster before, @Nullable Cluster after) {
         outages.track(before, after, now);
         homes.track(before, after);
+if (before != null) agenda.revisitTwinsOf(before, after);
         orders.forCluster(before, after, batch::order);
         if (after == null) {
             agenda.noteRemoved(Objects.requireNonNull(before));

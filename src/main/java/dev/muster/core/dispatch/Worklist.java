@@ -1,5 +1,6 @@
 package dev.muster.core.dispatch;
 
+import java.util.stream.Collectors;
 import dev.muster.core.Order;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
@@ -26,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * exactly one of {@link #answered}, {@link #listed} and {@link #failed}. Orders may come while a call is in flight.
  */
 public final class Worklist {
-    private final Pace pace;
+    /** A cluster with no orders is listed only for strays, once in this many intervals. */
+private static final int IDLE_INTERVALS = 12;
+
+private final Pace pace;
     private final Map<String, Duty> duties = new LinkedHashMap<>();
 
     // A duty is in at most one of these. One in none is in flight, or the cluster has it and listings follow it.
@@ -34,7 +38,9 @@ public final class Worklist {
     private final Set<Duty> starts = new LinkedHashSet<>();
     private final Set<Duty> retries = new LinkedHashSet<>();
 
-    private boolean answering;
+    private Set<String> unordered = Set.of();
+private boolean hasStrays;
+private boolean answering;
     private @Nullable Call inFlight;
     private List<Duty> asked = List.of();
     private Instant orderedAt = Instant.EPOCH;
@@ -57,7 +63,7 @@ public final class Worklist {
             put(new Duty(stop.berth(), null), now);
         } else if (order instanceof Order.Leave leave) {
             unqueue(duties.remove(leave.instanceUid()));
-        } else if (order instanceof Order.Track track) {
+        } else if (order instanceof Order.WatchStrays watch) { hasStrays = watch.any(); } else if (order instanceof Order.Track track) {
             if (track.answering() && !answering) resume(now);
             answering = track.answering();
         } else {
@@ -69,7 +75,7 @@ public final class Worklist {
 
     /** When {@link #next} has a call, which may be in the past. Empty while only an order or a result can bring one. */
     public Optional<Instant> dueAt() {
-        if (!answering || inFlight != null || duties.isEmpty()) return Optional.empty();
+        if (!answering || inFlight != null) return Optional.empty();
         Instant due = retries.isEmpty() ? listAt : earlier(listAt, retryAt);
         return Optional.of(stops.isEmpty() && starts.isEmpty() ? due : earlier(due, orderedAt));
     }
@@ -116,8 +122,11 @@ public final class Worklist {
         endCall();
         Map<String, Sighting> shown = byUid(listing.sightings());
         var news = new ArrayList<Sighting>();
-        boolean moving = false;
-        for (Iterator<Duty> each = duties.values().iterator(); each.hasNext(); ) {
+        unordered = Set.of();
+if (!duties.keySet().containsAll(shown.keySet())) {
+unordered = shown.values().stream().filter(seen -> !seen.phase().isFinal() && !duties.containsKey(seen.uid())).map(Sighting::uid).collect(Collectors.toSet());
+}
+boolean moving = false; for (Iterator<Duty> each = duties.values().iterator(); each.hasNext(); ) {
             Duty duty = each.next();
             Sighting sighting = shown.get(duty.berth.uid());
             if (duty.isStop()) {
@@ -136,7 +145,8 @@ public final class Worklist {
             moving |= duty.inTransition();
         }
         listPause = moving ? pace.longerThan(listPause) : pace.interval();
-        listAt = now.plus(listPause);
+boolean idle = duties.isEmpty() && unordered.isEmpty() && !hasStrays;
+listAt = now.plus(idle ? listPause.multipliedBy(IDLE_INTERVALS) : listPause);
         return news;
     }
 
@@ -160,7 +170,12 @@ public final class Worklist {
         unanswered.forEach(duty -> retry(duty, now));
     }
 
-    /** How many instances it has an order for. */
+    /** The uids of what ran at the last listing, though no order was about it. */
+public Set<String> unordered() { return unordered; }
+
+public boolean hasStrays() { return hasStrays; }
+
+/** How many instances it has an order for. */
     public int size() {
         return duties.size();
     }
@@ -215,8 +230,7 @@ public final class Worklist {
         queueRetries();
         retryPause = pace.soon();
         listPause = pace.soon();
-        listAt = now;
-    }
+        listAt = duties.isEmpty() ? now.plus(pace.interval()) : now; }
 
     private void queue(Duty duty, Instant now) {
         if (stops.isEmpty() && starts.isEmpty()) orderedAt = now;

@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import dev.muster.model.ProviderConfig;
 import dev.muster.core.Snapshot;
 import dev.muster.core.placement.Site;
 import dev.muster.model.Cluster;
@@ -38,7 +39,10 @@ public final class Fleet {
     private final Map<Key, Cluster> clusters = new LinkedHashMap<>();
     private final Map<String, Cluster> clustersByUid = new HashMap<>();
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
-    private final Map<Key, Set<Key>> followers = new HashMap<>();
+    private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
+private final Grouping<Key> followers = new Grouping<>();
+private final Grouping<Key> configUsers = new Grouping<>();
+private final Grouping<String> identities = new Grouping<>();
     private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
@@ -54,7 +58,8 @@ public final class Fleet {
     public Snapshot snapshot() {
         var resources = new ArrayList<Resource>(namespaces.values());
         resources.addAll(schedulers.values());
-        resources.addAll(clusters.values());
+        resources.addAll(providerConfigs.values());
+resources.addAll(clusters.values());
         resources.addAll(workloads.values());
         resources.addAll(instances.all());
         return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
@@ -69,7 +74,8 @@ public final class Fleet {
         return switch (kind) {
             case NAMESPACE -> namespace(key.name());
             case SCHEDULER -> scheduler(key.name());
-            case CLUSTER -> cluster(key);
+            case PROVIDER_CONFIG -> providerConfig(key);
+case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
         };
@@ -92,7 +98,14 @@ public final class Fleet {
         return Optional.ofNullable(schedulers.get(name));
     }
 
-    public Collection<Cluster> clusters() {
+    public Optional<ProviderConfig> providerConfig(Key key) { return Optional.ofNullable(providerConfigs.get(key)); }
+
+/** The clusters that name it. */
+public Set<Key> usersOf(Key providerConfig) { return configUsers.of(providerConfig); }
+
+public List<Cluster> clustersWith(String identity) { return identities.of(identity).stream().flatMap(key -> cluster(key).stream()).toList(); }
+
+public Collection<Cluster> clusters() {
         return Collections.unmodifiableCollection(clusters.values());
     }
 
@@ -129,7 +142,7 @@ public final class Fleet {
 
     /** The workloads that name this one in {@code with} or {@code awayFrom}, whether or not it exists. */
     public Set<Key> followersOf(Key workload) {
-        return followers.getOrDefault(workload, Set.of());
+        return followers.of(workload);
     }
 
     public Optional<Instance> instance(Key key) {
@@ -203,7 +216,8 @@ public final class Fleet {
                 clustersByUid.put(resource.uid(), (Cluster) resource);
                 yield clusters.put(resource.key(), (Cluster) resource);
             }
-            case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
+            case PROVIDER_CONFIG -> providerConfigs.put(resource.key(), (ProviderConfig) resource);
+case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
             case INSTANCE -> instances.put((Instance) resource);
         };
         return indexed(before, resource);
@@ -218,7 +232,8 @@ public final class Fleet {
                 clustersByUid.remove(resource.uid());
                 yield clusters.remove(resource.key());
             }
-            case WORKLOAD -> workloads.remove(resource.key());
+            case PROVIDER_CONFIG -> providerConfigs.remove(resource.key());
+case WORKLOAD -> workloads.remove(resource.key());
             case INSTANCE -> instances.remove((Instance) resource);
         };
         return indexed(before, null);
@@ -234,16 +249,16 @@ public final class Fleet {
 
     private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
         census.replace(before, after);
-        if (before instanceof Workload was) {
-            was.neighbours()
-                    .forEach(named -> followers.computeIfPresent(
-                            named, (key, all) -> all.remove(was.key()) && all.isEmpty() ? null : all));
-        }
-        if (after instanceof Workload is)
-            is.neighbours()
-                    .forEach(named -> followers
-                            .computeIfAbsent(named, key -> new TreeSet<>())
-                            .add(is.key()));
-        return before;
-    }
+if (before instanceof Workload was) was.neighbours().forEach(named -> followers.remove(named, was.key()));
+if (after instanceof Workload is) is.neighbours().forEach(named -> followers.add(named, is.key()));
+if (before instanceof Cluster was) {
+if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
+if (was.identity() != null) identities.remove(was.identity(), was.key());
+}
+if (after instanceof Cluster is) {
+if (is.providerConfig() != null) configUsers.add(is.providerConfig(), is.key());
+if (is.identity() != null) identities.add(is.identity(), is.key());
+}
+return before;
+}
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.placement;
 
+import dev.muster.model.ClusterSpec;
 import dev.muster.model.Key;
 import dev.muster.model.Resources;
 import dev.muster.model.WorkloadSpec;
@@ -15,13 +16,15 @@ public final class Fit {
 
     private Fit() {}
 
-    /** Where one more instance would go: with the first flavor that is left. Nodes take turns; when packing, the first fills up first. */
+    /** Where one more instance would go: with the first flavor that is left. Unless the cluster says otherwise, nodes take turns, and fill up in order when packing. */
     public static @Nullable Seat seat(Shape shape, Site site) {
         for (Resources need : shape.alternatives()) {
             if (!site.free().covers(need)) continue;
             List<Site.NodeRoom> nodes = site.nodes();
             if (nodes == null) return new Seat(need, null, List.of());
-            int first = shape.placement().pack() ? 0 : site.instances();
+            ClusterSpec.NodeChoice choice = site.cluster().spec().nodeChoice();
+boolean firstFit = choice == null ? shape.placement().pack() : choice == ClusterSpec.NodeChoice.FIRST_FIT;
+int first = firstFit ? 0 : site.instances();
             for (int i = 0; i < nodes.size(); i++) {
                 Site.NodeRoom node = nodes.get((first + i) % nodes.size());
                 if (timesOnNode(need, shape.hostPorts(), node) > 0)

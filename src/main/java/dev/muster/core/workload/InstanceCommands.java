@@ -70,8 +70,8 @@ public final class InstanceCommands {
                     null,
                     List.of("Left behind on cluster %s, and perhaps still running.".formatted(cluster.key())));
         }
-        if (instance.status().phase() != InstancePhase.STOPPING) Lifecycle.stop(changes, instance, "it was deleted");
-        if (instance.status().phase() == InstancePhase.HELD) return Decision.of(changes, Reply.Effect.DELETED, null);
+        if (!instance.isDismissed()) Lifecycle.stop(changes, situation, instance, "it was deleted");
+        if (instance.isDormant()) return Decision.of(changes, Reply.Effect.DELETED, null);
         return Decision.of(
                 changes,
                 Reply.Effect.DELETING,
@@ -87,8 +87,7 @@ public final class InstanceCommands {
         situation.fleet().instancesOf(workload).stream()
                 .filter(other -> other.spec().index() == instance.spec().index()
                         && !other.equals(instance)
-                        && other.phase() != InstancePhase.STOPPING)
-                .forEach(other -> Lifecycle.stop(others, other, "its replica was deleted"));
+                        && !other.isDismissed()).sorted(Lifecycle.HELD_LAST).forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
         return stop.plus(others.list())
                 .plus(WorkloadCommands.scale(workload, workload.wanted() - 1).changes());
     }
@@ -124,7 +123,7 @@ public final class InstanceCommands {
 
     public static Decision release(Situation situation, Instance instance) {
         if (instance.status().released()) return Decision.unchanged(instance);
-        if (isWatched(situation, instance) || instance.status().phase() == InstancePhase.HELD) {
+        if (isWatched(situation, instance) || instance.isDormant()) {
             return Decision.conflict(
                     "Instance %s is in contact, so its cluster can confirm a stop, and there is nothing to release."
                             .formatted(instance.key()),
@@ -155,9 +154,7 @@ public final class InstanceCommands {
                             .formatted(seen.uid(), instance.key(), instance.uid()),
                     "List the cluster's instances again.");
         }
-        if (instance.status().phase() == InstancePhase.HELD) {
-            return Decision.conflict(
-                    "Instance %s is Held, and may not start yet.".formatted(instance.key()),
+        if (instance.isDormant()) { return Decision.conflict("Instance %s is %s, and may not start yet.".formatted(instance.key(), Spelling.of(instance.phase())),
                     "Start it when it is Scheduled.");
         }
         List<Change> changes = InstanceNews.of(situation, instance, seen);

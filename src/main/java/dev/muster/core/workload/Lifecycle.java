@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import java.util.Comparator;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Seat;
@@ -22,7 +23,10 @@ final class Lifecycle {
     private static final int SUFFIX = 6;
     private static final int LONGEST_STEM = Require.MAX_NAME_LENGTH - SUFFIX - 8;
 
-    private Lifecycle() {}
+    /** For stopping several at once: the end of one may still change the one that is held on its room. */
+static final Comparator<Instance> HELD_LAST = Comparator.comparing(instance -> instance.phase() == InstancePhase.HELD);
+
+private Lifecycle() {}
 
     /**
      * Where a new instance goes.
@@ -75,10 +79,7 @@ final class Lifecycle {
         changes.save(instance, type, "Placed on " + cluster.key() + vacancy.why() + ".");
     }
 
-    /** One that is held was never sent to its cluster, so there is no stop to confirm. */
-    static void stop(Changes changes, Instance instance, String why) {
-        if (instance.status().phase() == InstancePhase.HELD) {
-            changes.remove(
+    static void stop(Changes changes, Situation situation, Instance instance, String why) { if (instance.isDormant()) { end(changes, situation, 
                     instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")),
                     EventType.INSTANCE_STOPPED,
                     "Dropped before it started: " + why + ".");
@@ -98,6 +99,6 @@ final class Lifecycle {
                 .fleet()
                 .borrowerFrom(instance)
                 .ifPresent(heir -> changes.save(
-                        heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE))));
+                        heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE).withHalt(heir.status().halt()))));
     }
 }

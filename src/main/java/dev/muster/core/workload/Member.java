@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.InstanceStatus;
 import dev.muster.core.fleet.Outages;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
@@ -70,15 +71,18 @@ record Member(
 
     /** Whether it has been told to stop, for good. */
     boolean isLeaving() {
-        return phase() == InstancePhase.STOPPING || instance.status().released();
+        return instance.isDismissed() || instance.status().released();
     }
 
-    boolean isReady() {
+    /** Whether an operator wants its replica not to run. */
+boolean isHalted() { return instance.status().halt() == InstanceStatus.Halt.STOP; }
+
+boolean isReady() {
         return phase() == InstancePhase.RUNNING && instance.status().passing() && inContact();
     }
 
     boolean isCrashing() {
-        return inContact() && !isReady() && instance.status().crashes() >= CRASHES_BEFORE_MOVE;
+        return inContact() && !isReady() && instance.status().halt() == null && instance.status().crashes() >= CRASHES_BEFORE_MOVE;
     }
 
     Standing standing() {

@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import java.util.Comparator;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.placement.Headcount;
@@ -34,7 +35,7 @@ final class Pruning {
                 String why = roster.workload().status().deleting()
                         ? "the workload is being deleted"
                         : "the workload was scaled down";
-                slot.staying().forEach(member -> pruning.stop(member, why));
+                slot.staying().stream().sorted(Comparator.comparing(Member::instance, Lifecycle.HELD_LAST)).forEach(member -> pruning.stop(member, why));
             } else {
                 pruning.tend(slot);
             }
@@ -75,8 +76,7 @@ final class Pruning {
         }
         if (keeper.phase() == InstancePhase.HELD && mayStart(slot)) {
             changes.save(
-                    keeper.instance().withStatus(InstanceStatus.SCHEDULED),
-                    EventType.INSTANCE_SCHEDULED,
+                    keeper.instance().withStatus(keeper.isHalted() ? InstanceStatus.STOPPED : InstanceStatus.SCHEDULED), keeper.isHalted() ? EventType.INSTANCE_CHANGED : EventType.INSTANCE_SCHEDULED,
                     "Its predecessor has stopped.");
         } else {
             keep(keeper);
@@ -86,7 +86,7 @@ final class Pruning {
 
     private void tendSpare(Member keeper, Member spare) {
         String replaced = keeper.name() + " takes its place";
-        if (spare.phase() == InstancePhase.HELD) stop(spare, replaced);
+        if (spare.instance().isDormant()) stop(spare, replaced);
         else if (!spare.inContact()) tendAbsent(keeper, spare, replaced);
         else if (isNeededMeanwhile(keeper, spare)) keep(spare);
         else stop(spare, replaced);
@@ -115,7 +115,7 @@ final class Pruning {
 
     /** Work is never stopped before what takes its place is ready, unless that was placed to wait for the stop. */
     private static boolean isNeededMeanwhile(Member keeper, Member spare) {
-        if (keeper.isReady() || keeper.phase() == InstancePhase.HELD) return false;
+        if (keeper.isReady() || keeper.phase() == InstancePhase.HELD || keeper.isHalted()) return false;
         if (spare.isReady()) return true;
         boolean asGood = spare.standing() == keeper.standing();
         if (spare.isCrashing() || (asGood && spare.phase() == InstancePhase.SCHEDULED)) return false;
@@ -159,6 +159,6 @@ final class Pruning {
 
     private void stop(Member member, String why) {
         Instance instance = member.instance();
-        Lifecycle.stop(changes, instance.withStatus(instance.status().withContact(member.inContact())), why);
+        Lifecycle.stop(changes, roster.situation(), instance.withStatus(instance.status().withContact(member.inContact())), why);
     }
 }

@@ -71,7 +71,7 @@ record Slot(int index, List<Member> staying, List<Member> leaving) {
 
     /** Whether the instance that it is to keep is in contact, and not ready yet. */
     boolean isWarmingUp() {
-        return keeper().inContact() && !keeper().isReady();
+        return keeper().inContact() && !keeper().isReady() && !keeper().isHalted();
     }
 
     /** Those that may still be running, for all that anyone has said. */

@@ -38,8 +38,8 @@ public final class WorkloadCommands {
         var changes = new Changes();
         if (force || instances.isEmpty()) {
             instances.stream()
-                    .filter(instance -> instance.status().phase() != InstancePhase.STOPPING)
-                    .forEach(instance -> Lifecycle.stop(changes, instance, "the workload was deleted"));
+                    .filter(instance -> !instance.isDismissed())
+                    .sorted(Lifecycle.HELD_LAST).forEach(instance -> Lifecycle.stop(changes, situation, instance, "the workload was deleted"));
             List<String> warnings = instances.isEmpty()
                     ? List.of()
                     : List.of(Spelling.count(instances.size(), "instance")

@@ -52,7 +52,8 @@ final class RelayedLink implements Polled {
                 case ROOM -> Future.succeededFuture(new Probe.Healthy(ReportMessages.roomOf(poll.getRoom())));
                 case DOWN -> Future.succeededFuture(new Probe.Down(poll.getDown()));
                 case UNWATCHABLE -> Future.succeededFuture(new Probe.Unwatchable(poll.getUnwatchable()));
-                case SILENT -> Future.failedFuture(poll.getSilent());
+                case STARTING -> Future.succeededFuture(new Probe.Starting(poll.getStarting()));
+case SILENT -> Future.failedFuture(poll.getSilent());
                 case RESULT_NOT_SET -> unwatchable("its answer is empty");
             };
         } catch (InvalidField invalid) {

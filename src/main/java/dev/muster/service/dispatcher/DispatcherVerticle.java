@@ -31,10 +31,10 @@ public final class DispatcherVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         var dispatcher = new Dispatcher(vertx, settings, providers, mostCalls);
-        var logs = new LogReader(settings.collector().timeout(), dispatcher::lane);
+        var enquiries = new Enquiries(settings.collector().timeout(), dispatcher::lane);
         EventBus bus = vertx.eventBus();
         return Future.all(
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),
-                DispatcherBus.LOGS.of(name).serve(bus, logs::read));
+                DispatcherBus.LOGS.of(name).serve(bus, enquiries::logs), DispatcherBus.USAGE.of(name).serve(bus, enquiries::usage));
     }
 }

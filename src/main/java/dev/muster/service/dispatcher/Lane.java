@@ -16,6 +16,8 @@ final class Lane {
     /** Whether its last call failed. */
     boolean suspect;
 
+boolean reportingStrays;
+
     private final Function<Profile, ClusterLink> links;
     private Order.Track track;
     private @Nullable ClusterLink link;

@@ -34,7 +34,8 @@ final class Switchboard {
     private final Supplier<Authority> authority;
     private final Function<String, Optional<Lane>> lanes;
     private final Outbox outbox;
-    private final Alarm alarm;
+    private final StrayWatch strays;
+private final Alarm alarm;
     private final FailureLog failures = new FailureLog();
     private final Agenda sound = new Agenda();
     private final Agenda suspect = new Agenda();
@@ -56,6 +57,7 @@ final class Switchboard {
         this.authority = authority;
         this.lanes = lanes;
         this.outbox = outbox;
+this.strays = new StrayWatch(vertx.eventBus(), timeout);
         this.alarm = new Alarm(vertx, this::turn);
     }
 
@@ -119,7 +121,11 @@ final class Switchboard {
         } else if (call instanceof Call.Stop stop) {
             await(flight, link -> link.stop(authority.get(), stop.berths()), worklist::answered);
         } else {
-            await(flight, link -> link.list(authority.get()), worklist::listed);
+            await(flight, link -> link.list(authority.get()), (listing, at) -> {
+List<Sighting> news = worklist.listed(listing, at);
+strays.listed(lane, authority.get(), listing);
+return news;
+});
         }
     }
 

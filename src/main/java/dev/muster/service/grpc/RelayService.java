@@ -112,7 +112,8 @@ public final class RelayService implements GrpcService {
         if (probe instanceof Probe.Healthy healthy) poll.setRoom(ReportMessages.write(healthy.room()));
         if (probe instanceof Probe.Down down) poll.setDown(down.reason());
         if (probe instanceof Probe.Unwatchable unwatchable) poll.setUnwatchable(unwatchable.reason());
-        return poll.build();
+        if (probe instanceof Probe.Starting starting) poll.setStarting(starting.reason());
+return poll.build();
     }
 
     private static Future<RelayedPoll> refuse(String message) {

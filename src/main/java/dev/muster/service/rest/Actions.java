@@ -1,5 +1,6 @@
 package dev.muster.service.rest;
 
+import dev.muster.model.InstanceStatus;
 import dev.muster.core.Command;
 import dev.muster.core.Command.SetCordon.Step;
 import dev.muster.model.ClusterReport;
@@ -93,7 +94,11 @@ final class Actions {
                         "reportInstance",
                         taking(writing, Sighting.class, (seen, key) -> new Command.Report(key, seen))),
                 Map.entry("releaseInstance", call -> writing.bare(call, new Command.Release(call.key()))),
-                Map.entry("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover())));
+                Map.entry("stopInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.STOP))),
+Map.entry("startInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), null))),
+Map.entry("restartInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.RESTART))),
+Map.entry("removeStrays", call -> writing.bare(call, new Command.RemoveStrays(call.key()))),
+Map.entry("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover())));
     }
 
     private static <T> Call.Handler taking(Writing writing, Class<T> bodyType, BiFunction<T, Key, Command> command) {

@@ -1,5 +1,8 @@
 package dev.muster.service.rest;
 
+import java.util.function.BiFunction;
+import dev.muster.model.Outcome;
+import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Empty;
@@ -62,16 +65,18 @@ record Reading(Vertx vertx, Backend backend) {
 
     Future<?> logs(Call call) {
         int lines = call.query().count("lines");
-        return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key()))
-                .map(Instance.class::cast)
-                .compose(instance -> dispatcherOf(instance)
-                        .compose(dispatcher -> backend.ask(
-                                "dispatcher " + dispatcher,
-                                DispatcherBus.LOGS.of(dispatcher),
-                                new DispatcherBus.LogQuery(instance.spec().clusterUid(), Berth.of(instance), lines))))
-                .map(Refusal::unless)
-                .compose(call.answer()::text);
-    }
+return enquire(call, DispatcherBus.LOGS, (cluster, berth) -> new DispatcherBus.LogQuery(cluster, berth, lines)).compose(call.answer()::text);
+}
+
+Future<?> usage(Call call) {
+return enquire(call, DispatcherBus.USAGE, DispatcherBus.UsageQuery::new).compose(usage -> call.answer().json(200, usage));
+}
+
+private <Q, A> Future<A> enquire(Call call, Address<Q, Outcome<A>> address, BiFunction<String, Berth, Q> query) {
+return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key())).map(Instance.class::cast)
+.compose(instance -> dispatcherOf(instance).compose(dispatcher -> backend.ask("dispatcher " + dispatcher, address.of(dispatcher), query.apply(instance.spec().clusterUid(), Berth.of(instance)))))
+.map(Refusal::unless);
+}
 
     /** Open to all, so it names the part that is away and not the cause. */
     Future<?> readiness(Call call) {
@@ -98,7 +103,7 @@ record Reading(Vertx vertx, Backend backend) {
                     if (dispatcher != null) return dispatcher;
                     throw new Refusal(
                             ErrorCode.CLUSTER_NOT_ANSWERING,
-                            "Cluster " + key + " has no dispatcher to ask for logs.",
+                            "Cluster " + key + " has no dispatcher to ask.",
                             "Try again when the cluster is Ready.");
                 });
     }

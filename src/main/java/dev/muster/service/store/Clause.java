@@ -31,7 +31,13 @@ enum Clause {
     DEALLOCATE("""
             delete from allocations using ROWS (namespace, name)
             where allocations.ctid = (select ctid from allocations where (namespace, name) = (given.namespace, given.name)) and FENCED""", TEXT, TEXT),
-    APPEND("""
+    SEAL("""
+            insert into secrets (kind, namespace, name, sealed) select * from ROWS (kind, namespace, name, sealed) where FENCED
+            on conflict (kind, namespace, name) do update set sealed = excluded.sealed""", TEXT, TEXT, TEXT, TEXT),
+UNSEAL("""
+            delete from secrets using ROWS (kind, namespace, name)
+            where (secrets.kind, secrets.namespace, secrets.name) = (given.kind, given.namespace, given.name) and FENCED""", TEXT, TEXT, TEXT),
+APPEND("""
             insert into events (revision, kind, namespace, name, document)
             select revision, kind, namespace, name, convert_from(document, 'UTF8')
             from ROWS (revision, kind, namespace, name, document) where FENCED""", NUMBER, TEXT, TEXT, TEXT, JSON),

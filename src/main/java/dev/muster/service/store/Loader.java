@@ -26,12 +26,12 @@ final class Loader {
     }
 
     /** Resources come by kind, in the order in which kinds depend on each other. */
-    Future<Snapshot> load(long revision) {
+    Future<Snapshot> load(long revision, Vault vault) {
         var resources = new ArrayList<Resource>();
         var unregistrations = new ArrayList<Profile>();
         return session.query("begin")
                 .execute()
-                .compose(begun -> read("resources", Rows.COLUMNS, row -> resources.add(Rows.read(row))))
+                .compose(begun -> read("resources", Rows.COLUMNS_WITH_SECRETS, row -> resources.add(Rows.readWithSecrets(row, vault))))
                 .compose(done -> read(
                         "unregistrations",
                         "document",

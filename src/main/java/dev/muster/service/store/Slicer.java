@@ -1,5 +1,6 @@
 package dev.muster.service.store;
 
+import dev.muster.model.ProviderConfig;
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.StoreBus.Receipt;
 import dev.muster.core.Writes;
@@ -31,13 +32,14 @@ final class Slicer {
     record Slice(String statement, Tuple parameters, boolean last) {}
 
     private final Commit commit;
+private final Vault vault;
     /** The rows that are left, each encoded only when its turn comes. */
     private final Map<Clause, Deque<Supplier<@Nullable Object[]>>> waiting = new EnumMap<>(Clause.class);
 
     private long revision;
 
     /** The revision is the last stored one. */
-    Slicer(Commit commit, long revision) {
+    Slicer(Commit commit, long revision, Vault vault) { this.vault = vault;
         this.commit = commit;
         this.revision = revision;
         Writes writes = commit.writes();
@@ -84,13 +86,16 @@ final class Slicer {
         Resource resource = saved.resource();
         Clause clause = Rows.clauseFor(saved);
         if (clause != null) add(clause, () -> clause == Clause.RESTATE ? Rows.status(resource) : Rows.whole(resource));
-        if (!Rows.Allocation.of(resource).equals(Rows.Allocation.of(saved.stored())))
+        if (resource instanceof ProviderConfig config) add(Clause.SEAL, () -> Rows.sealed(config, vault));
+if (!Rows.Allocation.of(resource).equals(Rows.Allocation.of(saved.stored())))
             add(Clause.ALLOCATE, () -> Rows.allocation(resource));
     }
 
     private void remove(Writes.Removal gone) {
         Key key = gone.key();
-        add(Clause.REMOVE, () -> new Object[] {Spelling.of(gone.kind()), key.namespace(), key.name()});
+        Supplier<@Nullable Object[]> row = () -> new Object[] {Spelling.of(gone.kind()), key.namespace(), key.name()};
+add(Clause.REMOVE, row);
+if (gone.kind() == Kind.PROVIDER_CONFIG) add(Clause.UNSEAL, row);
         if (gone.kind() == Kind.CLUSTER) add(Clause.DEALLOCATE, () -> new Object[] {key.namespace(), key.name()});
     }
 

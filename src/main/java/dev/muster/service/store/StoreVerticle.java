@@ -28,10 +28,11 @@ public final class StoreVerticle extends VerticleBase {
 
     private final Settings settings;
     private final Database database;
+private final Vault vault;
     private @Nullable Writer writer;
     private long takeovers;
 
-    public StoreVerticle(Settings settings, Database database) {
+    public StoreVerticle(Settings settings, Database database, Vault vault) { this.vault = vault;
         this.settings = settings;
         this.database = database;
     }
@@ -41,7 +42,7 @@ public final class StoreVerticle extends VerticleBase {
         var sessions = new Sessions(vertx, database);
         return sessions.open()
                 .compose(session -> {
-                    writer = new Writer(vertx, session);
+                    writer = new Writer(vertx, session, vault);
                     return Schema.prepare(vertx, database, session).onFailure(cause -> session.close());
                 })
                 .compose(prepared -> serve(sessions, readers()));
@@ -81,7 +82,7 @@ public final class StoreVerticle extends VerticleBase {
                 session.close();
                 return Future.failedFuture("A later takeover has replaced this one.");
             }
-            writer = new Writer(vertx, session);
+            writer = new Writer(vertx, session, vault);
             return writer.takeOver();
         });
     }

@@ -20,12 +20,13 @@ final class Writer {
 
     private final Vertx vertx;
     private final SqlConnection session;
+private final Vault vault;
     private long epoch = -1;
     private long revision;
     private boolean committing;
     private boolean ended;
 
-    Writer(Vertx vertx, SqlConnection session) {
+    Writer(Vertx vertx, SqlConnection session, Vault vault) { this.vault = vault;
         this.vertx = vertx;
         this.session = session;
         session.closeHandler(closed -> ended = true);
@@ -33,8 +34,8 @@ final class Writer {
         session.exceptionHandler(cause -> LOG.warn("The database session broke: {}", Failures.describe(cause)));
     }
 
-    Future<Tenure> takeOver() {
-        return session.query("update state set epoch = epoch + 1 returning installation, epoch, revision")
+    /** The epoch is never behind the clock, so that of a database restored from a backup passes all that clusters have seen. */
+Future<Tenure> takeOver() { return session.query("update state set epoch = greatest(epoch + 1, extract(epoch from now()) * 1000) returning installation, epoch, revision")
                 .execute()
                 .compose(rows -> load(rows.iterator().next()))
                 .onFailure(cause -> end());
@@ -42,7 +43,7 @@ final class Writer {
 
     private Future<Tenure> load(Row state) {
         revision = state.getLong("revision");
-        return new Loader(vertx, session).load(revision).map(snapshot -> {
+        return new Loader(vertx, session).load(revision, vault).map(snapshot -> {
             epoch = state.getLong("epoch");
             return new Tenure(state.getString("installation"), epoch, snapshot);
         });
@@ -63,7 +64,7 @@ final class Writer {
     Future<Long> commit(Commit commit) {
         if (committing) return Future.failedFuture("Another commit is in flight.");
         committing = true;
-        var slicer = new Slicer(commit, revision);
+        var slicer = new Slicer(commit, revision, vault);
         return slice(slicer)
                 .compose(first -> first.last() ? write(first) : transaction(first, slicer))
                 .map(done -> revision += commit.writes().events().size())
