@@ -1,9 +1,9 @@
 package dev.muster.bus;
 
-import dev.muster.model.Usage;
 import dev.muster.core.Order;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
+import dev.muster.model.Usage;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public final class DispatcherBus {
 
     public static final Address<UsageQuery, Outcome<Usage>> USAGE = new Address<>("dispatcher.usage", LOGS.timeout());
 
-private DispatcherBus() {}
+    private DispatcherBus() {}
 
     /**
      * One message is in flight at a time. Sequence 0 starts afresh and replaces all earlier orders; each later message
@@ -27,6 +27,6 @@ private DispatcherBus() {}
 
     public record UsageQuery(String clusterUid, Berth berth) {}
 
-/** The last lines that an instance wrote. */
+    /** The last lines that an instance wrote. */
     public record LogQuery(String clusterUid, Berth berth, int lines) {}
 }

@@ -106,16 +106,16 @@ public final class Main {
         commands.put("drain", () -> new DrainCommand(shell));
         commands.put("move", () -> new MoveCommand(shell));
         commands.put("stop", () -> new HaltCommand.Stop(shell));
-commands.put("start", () -> new HaltCommand.Start(shell));
-commands.put("restart", () -> new HaltCommand.Restart(shell));
-commands.put("top", () -> new TopCommand(shell));
-commands.put("strays", () -> new StraysCommand(shell));
-commands.put("release", () -> new ReleaseCommand(shell));
+        commands.put("start", () -> new HaltCommand.Start(shell));
+        commands.put("restart", () -> new HaltCommand.Restart(shell));
+        commands.put("top", () -> new TopCommand(shell));
+        commands.put("strays", () -> new StraysCommand(shell));
+        commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
 
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("fake", () -> new FakeCommand(shell));
-commands.put("simulator", () -> new SimulatorCommand(shell));
+        commands.put("simulator", () -> new SimulatorCommand(shell));
         return commands;
     }
 

@@ -1,7 +1,7 @@
 package dev.muster.core;
 
-import dev.muster.model.InstanceStatus;
 import dev.muster.model.ClusterReport;
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Require;
@@ -132,15 +132,19 @@ public sealed interface Command {
     }
 
     /** Stops or restarts an instance in its place; with no halt, starts it. */
-record SetHalt(Key key, InstanceStatus.@Nullable Halt halt) implements Targeted {
-@Override
-public Kind kind() { return Kind.INSTANCE; }
-}
+    record SetHalt(Key key, InstanceStatus.@Nullable Halt halt) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.INSTANCE;
+        }
+    }
 
-record RemoveStrays(Key key) implements Targeted {
-@Override
-public Kind kind() { return Kind.CLUSTER; }
-}
+    record RemoveStrays(Key key) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.CLUSTER;
+        }
+    }
 
-record ResumeFailover() implements Command {}
+    record ResumeFailover() implements Command {}
 }

@@ -31,9 +31,9 @@ public sealed interface Observation {
     }
 
     /** Instances that a cluster shows, and that its dispatcher has no order about; if {@code whole}, there are no others. */
-record UnorderedSeen(Ref cluster, List<Berth> berths, boolean whole) implements Observation {}
+    record UnorderedSeen(Ref cluster, List<Berth> berths, boolean whole) implements Observation {}
 
-/** The outcome of a call to a scheduler that is another process. With no error, it answered. */
+    /** The outcome of a call to a scheduler that is another process. With no error, it answered. */
     record SchedulerProbed(
             String scheduler, HostPort address, @Nullable String error) implements Observation {}
 

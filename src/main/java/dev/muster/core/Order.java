@@ -26,9 +26,9 @@ public sealed interface Order {
     record HandOver(String clusterUid) implements Order {}
 
     /** Whether the controller has strays on record for the cluster, and must hear when they go. */
-record WatchStrays(String clusterUid, boolean any) implements Order {}
+    record WatchStrays(String clusterUid, boolean any) implements Order {}
 
-/** Start it, and start it again whenever a full listing lacks it. */
+    /** Start it, and start it again whenever a full listing lacks it. */
     record Start(String clusterUid, Assignment assignment) implements Order {}
 
     /** Stop it, and report {@code Stopped} once the cluster confirms that. */

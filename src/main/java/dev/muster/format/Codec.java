@@ -22,9 +22,10 @@ interface Codec {
     enum Form {
         /** With derived fields, and every boolean. */
         PUBLIC,
-STORED,
-/** As stored, and with the confidential fields, which the others leave out. */
-REVEALED }
+        STORED,
+        /** As stored, and with the confidential fields, which the others leave out. */
+        REVEALED
+    }
 
     /** Gives null after it has added an error to the findings. */
     @Nullable

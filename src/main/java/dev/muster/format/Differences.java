@@ -1,10 +1,10 @@
 package dev.muster.format;
 
-import dev.muster.model.ProviderConfig;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.model.Plan;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -26,9 +26,13 @@ public final class Differences {
             String pointer = "/" + path.replace('.', '/');
             compare(path, was.at(pointer), is.at(pointer), found);
         }
-        if (before instanceof ProviderConfig old && after instanceof ProviderConfig changed && found.stream().noneMatch(each -> each.path().startsWith("spec")) && !old.spec().equals(changed.spec()))
-found.add(new Plan.Difference("spec", "(secrets)", "(other secrets)"));
-return found; }
+        if (before instanceof ProviderConfig old
+                && after instanceof ProviderConfig changed
+                && found.stream().noneMatch(each -> each.path().startsWith("spec"))
+                && !old.spec().equals(changed.spec()))
+            found.add(new Plan.Difference("spec", "(secrets)", "(other secrets)"));
+        return found;
+    }
 
     private static void compare(String path, JsonNode was, JsonNode is, List<Plan.Difference> found) {
         if (was.equals(is)) return;

@@ -40,9 +40,11 @@ public final class Json {
     }
 
     /** The stored form with the confidential fields. It must be encrypted before it is kept anywhere. */
-public static byte[] reveal(Object value) { return write(value, Codec.Form.REVEALED).toByteArray(); }
+    public static byte[] reveal(Object value) {
+        return write(value, Codec.Form.REVEALED).toByteArray();
+    }
 
-/** Reads a stored resource. A status and a revision that are given take the place of its own. */
+    /** Reads a stored resource. A status and a revision that are given take the place of its own. */
     public static Resource readResource(String json, @Nullable String status, @Nullable Long revision) {
         Node tree = JsonTree.trusted(json);
         if (tree instanceof Node.Fields resource && resource.get("metadata") instanceof Node.Fields metadata) {

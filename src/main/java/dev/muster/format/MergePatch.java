@@ -25,7 +25,8 @@ public final class MergePatch {
             return findings.outcome(null);
         }
         Node.Fields patch = Trees.one(new Source("", json.getBytes(UTF_8)), findings);
-        Node.Fields merged = patch == null ? null : merge(JsonTree.trusted(new String(Json.reveal(resource), UTF_8)), patch);
+        Node.Fields merged =
+                patch == null ? null : merge(JsonTree.trusted(new String(Json.reveal(resource), UTF_8)), patch);
         Metadata metadata = resource.metadata();
         return Documents.readOne(merged, resource.kind(), metadata.namespace(), metadata.name(), findings)
                 .then(manifest -> new Outcome.Ok<>(manifest.resource()));

@@ -33,7 +33,10 @@ final class MusterDialect implements Dialect {
             if (!was.toLowerCase(Locale.ROOT).matches("\"(muster.*|v1)\"")) return List.of();
         }
         if (named == null) {
-            findings.error(document.place(), "kind", "is required; write Cluster, Workload, ProviderConfig, Scheduler or Namespace");
+            findings.error(
+                    document.place(),
+                    "kind",
+                    "is required; write Cluster, Workload, ProviderConfig, Scheduler or Namespace");
             return List.of();
         }
         Kind kind = (Kind) Codecs.of(Kind.class).readAt("kind", named, Codec.Author.USER, findings);

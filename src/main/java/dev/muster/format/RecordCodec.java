@@ -1,7 +1,7 @@
 package dev.muster.format;
 
-import dev.muster.format.Codec.Author;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.muster.format.Codec.Author;
 import dev.muster.format.RecordPlan.Field;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -75,7 +75,7 @@ final class RecordCodec implements Codec {
     /** A value that equals its {@link Default} is written, so that what is stored outlives a change of the default. */
     private static boolean isLeftOut(Field field, Object value, Form form) {
         if (field.confidential()) return form != Form.REVEALED;
-if (field.falseIsRestored()) return form != Form.PUBLIC && !(Boolean) value;
+        if (field.falseIsRestored()) return form != Form.PUBLIC && !(Boolean) value;
         return field.blankIsRestored() && field.codec().isBlank(value, form);
     }
 }

@@ -1,8 +1,8 @@
 package dev.muster.format;
 
-import dev.muster.model.Confidential;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.muster.model.AlwaysShown;
+import dev.muster.model.Confidential;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Metadata;
@@ -40,7 +40,8 @@ final class RecordPlan {
             boolean required,
             @Nullable Object fallback,
             boolean blankIsRestored,
-            boolean falseIsRestored, boolean confidential) {
+            boolean falseIsRestored,
+            boolean confidential) {
 
         @Nullable
         Object of(Object record) {
@@ -122,7 +123,8 @@ final class RecordPlan {
                 fallback != null
                         && codec.isBlank(fallback, Codec.Form.STORED)
                         && !part.isAnnotationPresent(AlwaysShown.class),
-                written == null && Boolean.FALSE.equals(fallback), part.getGenericType().getTypeName().contains(Confidential.class.getName()));
+                written == null && Boolean.FALSE.equals(fallback),
+                part.getGenericType().getTypeName().contains(Confidential.class.getName()));
     }
 
     private static Field derived(Method method) {
@@ -133,7 +135,10 @@ final class RecordPlan {
                 Codecs.of(method.getGenericReturnType()),
                 getter(method),
                 false,
-                null, true, false, false);
+                null,
+                true,
+                false,
+                false);
     }
 
     private static @Nullable Object natural(Class<?> type) {

@@ -1,6 +1,7 @@
 package dev.muster.model;
 
 import org.jspecify.annotations.Nullable;
+
 /** A place that runs instances. */
 public record Cluster(
         Metadata metadata, ClusterSpec spec, @Default("{}") ClusterStatus status) implements Resource {
@@ -35,11 +36,15 @@ public record Cluster(
                 : spec.capacity().leastOf(room.total().minus(room.usedByOthers()));
     }
 
-    public @Nullable String identity() { return status.room() == null ? null : status.room().identity(); }
+    public @Nullable String identity() {
+        return status.room() == null ? null : status.room().identity();
+    }
 
-public @Nullable Key providerConfig() { return spec.providerConfig() == null ? null : new Key(metadata.namespace(), spec.providerConfig()); }
+    public @Nullable Key providerConfig() {
+        return spec.providerConfig() == null ? null : new Key(metadata.namespace(), spec.providerConfig());
+    }
 
-public Profile profile() {
+    public Profile profile() {
         return new Profile(ref(), status.delivery().revision(), status.provider(), spec, false);
     }
 }

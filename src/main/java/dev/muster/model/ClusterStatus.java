@@ -24,17 +24,31 @@ public record ClusterStatus(
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
         @AlwaysShown @Default("{}") Resources allocated,
-        @Default("0") int instances, @Nullable String twinOf, List<Stray> strays) {
+        @Default("0") int instances,
+        @Nullable String twinOf,
+        List<Stray> strays) {
     public static final ClusterStatus NEW = registered("");
 
     public ClusterStatus {
         cordons = List.copyOf(cordons);
-strays = List.copyOf(strays);
+        strays = List.copyOf(strays);
     }
 
     public static ClusterStatus registered(String provider) {
         return new ClusterStatus(
-                provider, false, List.of(), null, Delivery.NONE, Health.UNKNOWN, null, null, null, Resources.NONE, 0, null, List.of());
+                provider,
+                false,
+                List.of(),
+                null,
+                Delivery.NONE,
+                Health.UNKNOWN,
+                null,
+                null,
+                null,
+                Resources.NONE,
+                0,
+                null,
+                List.of());
     }
 
     @Derived
@@ -53,10 +67,17 @@ strays = List.copyOf(strays);
         return switch (phase()) {
             case DELETING -> drain == null ? "" : drain.waitingFor();
             case DOWN, UNREACHABLE -> health.reason();
-            case UNAVAILABLE -> twinOf != null ? "It is the same cluster as %s, which is registered already. Delete one of the two.".formatted(twinOf) : delivery.state() == Delivery.State.FAILED ? delivery.error() : health.reason();
-            case PENDING -> health.state() == Health.State.STARTING ? health.reason() : delivery.everAccepted()
-                        ? "Waiting for its first health report."
-                        : "Waiting for the collector to accept its profile.";
+            case UNAVAILABLE ->
+                twinOf != null
+                        ? "It is the same cluster as %s, which is registered already. Delete one of the two."
+                                .formatted(twinOf)
+                        : delivery.state() == Delivery.State.FAILED ? delivery.error() : health.reason();
+            case PENDING ->
+                health.state() == Health.State.STARTING
+                        ? health.reason()
+                        : delivery.everAccepted()
+                                ? "Waiting for its first health report."
+                                : "Waiting for the collector to accept its profile.";
             case READY -> strays.isEmpty() ? describeCordons() : (describeCordons() + " " + describeStrays()).strip();
         };
     }
@@ -89,22 +110,23 @@ strays = List.copyOf(strays);
     }
 
     /** Only a site behind a proxy has one. */
-@Derived
-public @Nullable Link link() {
-if (!provider.equals(Link.PROVIDER)) return null;
-return switch (health.state()) {
-case UNKNOWN, UNWATCHABLE -> Link.AUTHENTICATING;
-case STARTING -> Link.STARTING;
-case READY -> Link.ENABLED;
-case DOWN, UNREACHABLE -> Link.NOT_READY;
-};
-}
+    @Derived
+    public @Nullable Link link() {
+        if (!provider.equals(Link.PROVIDER)) return null;
+        return switch (health.state()) {
+            case UNKNOWN, UNWATCHABLE -> Link.AUTHENTICATING;
+            case STARTING -> Link.STARTING;
+            case READY -> Link.ENABLED;
+            case DOWN, UNREACHABLE -> Link.NOT_READY;
+        };
+    }
 
-public String describeStrays() {
-return "It runs %s that Muster has no record of. See `muster strays`.".formatted(Spelling.count(strays.size(), "instance"));
-}
+    public String describeStrays() {
+        return "It runs %s that Muster has no record of. See `muster strays`."
+                .formatted(Spelling.count(strays.size(), "instance"));
+    }
 
-/** Whether new instances are kept off this node; with no node, off the whole cluster. */
+    /** Whether new instances are kept off this node; with no node, off the whole cluster. */
     public boolean isCordoned(@Nullable String node) {
         for (Cordon cordon : cordons) {
             if (cordon.covers(node)) return true;
@@ -136,7 +158,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withDrain(@Nullable DrainProgress value) {
@@ -151,7 +175,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withDelivery(Delivery value) {
@@ -166,7 +192,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withHealth(Health value) {
@@ -181,7 +209,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withRoom(Room value) {
@@ -196,7 +226,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withHomes(@Nullable String scheduler, String dispatcher) {
@@ -211,7 +243,9 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 scheduler,
                 dispatcher,
                 allocated,
-                instances, twinOf, strays);
+                instances,
+                twinOf,
+                strays);
     }
 
     public ClusterStatus withAllocation(Resources reserved, int count) {
@@ -226,14 +260,46 @@ return "It runs %s that Muster has no record of. See `muster strays`.".formatted
                 homeScheduler,
                 homeDispatcher,
                 reserved,
-                count, twinOf, strays);
+                count,
+                twinOf,
+                strays);
     }
 
-    public ClusterStatus withTwin(@Nullable String first) { return new ClusterStatus(provider, deleting, cordons, drain, delivery, health, room, homeScheduler, homeDispatcher, allocated, instances, first, strays); }
+    public ClusterStatus withTwin(@Nullable String first) {
+        return new ClusterStatus(
+                provider,
+                deleting,
+                cordons,
+                drain,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                allocated,
+                instances,
+                first,
+                strays);
+    }
 
-public ClusterStatus withStrays(List<Stray> value) { return new ClusterStatus(provider, deleting, cordons, drain, delivery, health, room, homeScheduler, homeDispatcher, allocated, instances, twinOf, value); }
+    public ClusterStatus withStrays(List<Stray> value) {
+        return new ClusterStatus(
+                provider,
+                deleting,
+                cordons,
+                drain,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                allocated,
+                instances,
+                twinOf,
+                value);
+    }
 
-private String describeCordons() {
+    private String describeCordons() {
         if (cordons.isEmpty()) return "";
         String what = isCordoned(null)
                 ? "Cordoned."

@@ -1,8 +1,8 @@
 package dev.muster.model;
 
-import java.util.TreeSet;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** How to sign in to clusters, for one kind of provider. */
@@ -87,17 +87,19 @@ public record Credentials(
     }
 
     /** The paths of the write-only fields that are set, in order. */
-public List<String> secrets() {
-var paths = new TreeSet<String>();
-if (kubernetes != null) {
-if (kubernetes.token != null) paths.add("kubernetes.token");
-if (kubernetes.clientKey != null) paths.add("kubernetes.clientKey");
-if (kubernetes.exec != null && kubernetes.exec.env != null) kubernetes.exec.env.keySet().forEach(name -> paths.add("kubernetes.exec.env." + name));
-}
-if (proxy != null && proxy.token != null) paths.add("proxy.token");
-if (custom != null && custom.secrets != null) custom.secrets.keySet().forEach(name -> paths.add("custom.secrets." + name));
-return List.copyOf(paths);
-}
+    public List<String> secrets() {
+        var paths = new TreeSet<String>();
+        if (kubernetes != null) {
+            if (kubernetes.token != null) paths.add("kubernetes.token");
+            if (kubernetes.clientKey != null) paths.add("kubernetes.clientKey");
+            if (kubernetes.exec != null && kubernetes.exec.env != null)
+                kubernetes.exec.env.keySet().forEach(name -> paths.add("kubernetes.exec.env." + name));
+        }
+        if (proxy != null && proxy.token != null) paths.add("proxy.token");
+        if (custom != null && custom.secrets != null)
+            custom.secrets.keySet().forEach(name -> paths.add("custom.secrets." + name));
+        return List.copyOf(paths);
+    }
 
     /** With the secrets that were left out, since a reply never has them. */
     public Credentials completedFrom(Credentials kept) {

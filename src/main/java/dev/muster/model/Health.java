@@ -18,8 +18,9 @@ public record Health(
     @Capitalized
     public enum State {
         UNKNOWN,
-/** It answers, and cannot say yet what it has. That says nothing of its instances. */
-STARTING, READY,
+        /** It answers, and cannot say yet what it has. That says nothing of its instances. */
+        STARTING,
+        READY,
         DOWN,
         UNREACHABLE,
         /** It refuses our credentials, or we lack its provider. That says nothing of its instances. */

@@ -32,13 +32,18 @@ public record Instance(
 
     /** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
     public boolean isPresent() {
-        return status.phase().isActive() || status.phase() == InstancePhase.HELD || status.halt() != null; }
+        return status.phase().isActive() || status.phase() == InstancePhase.HELD || status.halt() != null;
+    }
 
-/** Whether its cluster has not been told of it, so that there is no stop to confirm. */
-public boolean isDormant() { return status.phase() == InstancePhase.HELD || status.phase() == InstancePhase.STOPPED; }
+    /** Whether its cluster has not been told of it, so that there is no stop to confirm. */
+    public boolean isDormant() {
+        return status.phase() == InstancePhase.HELD || status.phase() == InstancePhase.STOPPED;
+    }
 
-/** Whether it has been told to stop for good. */
-public boolean isDismissed() { return status.phase() == InstancePhase.STOPPING && status.halt() == null; }
+    /** Whether it has been told to stop for good. */
+    public boolean isDismissed() {
+        return status.phase() == InstancePhase.STOPPING && status.halt() == null;
+    }
 
     /** The room that this instance holds on its cluster. */
     public Resources reservation() {

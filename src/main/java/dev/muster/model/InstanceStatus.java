@@ -25,15 +25,21 @@ public record InstanceStatus(
         @Default("0") int crashes,
         boolean released,
         @Default("{}") Resources borrowed,
-        @Nullable Move move, @Nullable Halt halt) {
+        @Nullable Move move,
+        @Nullable Halt halt) {
     public static final InstanceStatus SCHEDULED = new InstanceStatus(
             InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null);
 
-    public static final InstanceStatus STOPPED = SCHEDULED.moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.").withHalt(Halt.STOP);
+    public static final InstanceStatus STOPPED = SCHEDULED
+            .moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.")
+            .withHalt(Halt.STOP);
 
-public enum Halt { STOP, RESTART }
+    public enum Halt {
+        STOP,
+        RESTART
+    }
 
-/** With a target, the uid of the only cluster that will do. */
+    /** With a target, the uid of the only cluster that will do. */
     public record Move(boolean failback, @Nullable String toClusterUid) {}
 
     public InstanceStatus {
@@ -51,14 +57,36 @@ public enum Halt { STOP, RESTART }
     }
 
     /** This ends a halt. */
-public InstanceStatus moveTo(InstancePhase newPhase, String why) {
+    public InstanceStatus moveTo(InstancePhase newPhase, String why) {
         return new InstanceStatus(
-                newPhase, why, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, null);
+                newPhase,
+                why,
+                passing,
+                outOfContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                released,
+                borrowed,
+                move,
+                null);
     }
 
     public InstanceStatus withContact(boolean inContact) {
         return new InstanceStatus(
-                phase, reason, passing, !inContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, halt);
+                phase,
+                reason,
+                passing,
+                !inContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                released,
+                borrowed,
+                move,
+                halt);
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
@@ -72,14 +100,41 @@ public InstanceStatus moveTo(InstancePhase newPhase, String why) {
                 restarts,
                 crashes,
                 released,
-                borrowed, value, halt);
+                borrowed,
+                value,
+                halt);
     }
 
-    public InstanceStatus withHalt(@Nullable Halt value) { return new InstanceStatus(phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, released, borrowed, move, value); }
-
-public InstanceStatus markedReleased() {
+    public InstanceStatus withHalt(@Nullable Halt value) {
         return new InstanceStatus(
-                phase, reason, passing, outOfContact, endpoints, exitCode, restarts, crashes, true, borrowed, move, halt);
+                phase,
+                reason,
+                passing,
+                outOfContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                released,
+                borrowed,
+                move,
+                value);
+    }
+
+    public InstanceStatus markedReleased() {
+        return new InstanceStatus(
+                phase,
+                reason,
+                passing,
+                outOfContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                true,
+                borrowed,
+                move,
+                halt);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -93,6 +148,8 @@ public InstanceStatus markedReleased() {
                 seen.restarts(),
                 seen.crashes(),
                 released,
-                borrowed, move, halt);
+                borrowed,
+                move,
+                halt);
     }
 }

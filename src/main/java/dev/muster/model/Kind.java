@@ -6,7 +6,7 @@ public enum Kind {
     NAMESPACE("namespaces", Namespace.class, false),
     SCHEDULER("schedulers", Scheduler.class, false),
     PROVIDER_CONFIG("providerconfigs", ProviderConfig.class, true),
-CLUSTER("clusters", Cluster.class, true),
+    CLUSTER("clusters", Cluster.class, true),
     WORKLOAD("workloads", Workload.class, true),
     INSTANCE("instances", Instance.class, true);
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record KubernetesSpec(
         @Default("muster") String namespace, @Nullable String serviceAccount) {
     public static final String PROVIDER = "kubernetes";
-public static final KubernetesSpec DEFAULT = new KubernetesSpec("muster", null);
+    public static final KubernetesSpec DEFAULT = new KubernetesSpec("muster", null);
 
     public KubernetesSpec {
         Require.that(

@@ -1,8 +1,10 @@
 package dev.muster.model;
 
 import java.util.List;
+
 /** Credentials that the clusters of one namespace can share. */
-public record ProviderConfig(Metadata metadata, Credentials spec, @Default("{}") Status status) implements Resource {
+public record ProviderConfig(
+        Metadata metadata, Credentials spec, @Default("{}") Status status) implements Resource {
     /**
      * What can be said without showing a secret.
      *
@@ -20,21 +22,31 @@ public record ProviderConfig(Metadata metadata, Credentials spec, @Default("{}")
     }
 
     @Capitalized
-    public enum Phase { ACTIVE }
+    public enum Phase {
+        ACTIVE
+    }
 
     public ProviderConfig {
         Require.name("metadata.namespace", metadata.namespace());
     }
 
     @Override
-    public Kind kind() { return Kind.PROVIDER_CONFIG; }
+    public Kind kind() {
+        return Kind.PROVIDER_CONFIG;
+    }
 
     @Override
-    public Phase phase() { return status.phase(); }
+    public Phase phase() {
+        return status.phase();
+    }
 
     @Override
-    public ProviderConfig withMetadata(Metadata newMetadata) { return new ProviderConfig(newMetadata, spec, status); }
+    public ProviderConfig withMetadata(Metadata newMetadata) {
+        return new ProviderConfig(newMetadata, spec, status);
+    }
 
     /** Whether it has secrets in the store that could not be decrypted. */
-    public boolean isLocked() { return !status.secrets().equals(spec.secrets()); }
+    public boolean isLocked() {
+        return !status.secrets().equals(spec.secrets());
+    }
 }

@@ -1,12 +1,14 @@
 package dev.muster.model;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * An instance of this installation that a cluster runs and Muster has no record of, as after a restore from a backup.
  *
  * @param removing whether an operator has said to stop it
  */
-public record Stray(String namespace, String name, String uid, @Nullable String node, boolean removing) {
+public record Stray(
+        String namespace, String name, String uid, @Nullable String node, boolean removing) {
     /** For one cluster at a time. More are shown when these are gone. */
     public static final int MOST_SHOWN = 200;
 
@@ -15,7 +17,11 @@ public record Stray(String namespace, String name, String uid, @Nullable String 
         return new Stray(instance.namespace(), instance.name(), instance.uid(), berth.node(), false);
     }
 
-    public Berth berth() { return new Berth(new Ref(namespace, name, uid), node); }
+    public Berth berth() {
+        return new Berth(new Ref(namespace, name, uid), node);
+    }
 
-    public Stray markedRemoving() { return new Stray(namespace, name, uid, node, true); }
+    public Stray markedRemoving() {
+        return new Stray(namespace, name, uid, node, true);
+    }
 }

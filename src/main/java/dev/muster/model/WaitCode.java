@@ -19,7 +19,8 @@ public enum WaitCode {
     CLUSTER_OUT(false),
     FAILOVER_HELD(false),
     AWAITING_RELEASE(false),
-    PINNED(false), STOPPED(false);
+    PINNED(false),
+    STOPPED(false);
 
     private final boolean progress;
 

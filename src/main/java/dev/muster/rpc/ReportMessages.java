@@ -1,6 +1,5 @@
 package dev.muster.rpc;
 
-import java.util.Objects;
 import dev.muster.core.Observation.HealthReported;
 import dev.muster.core.Observation.RoomReported;
 import dev.muster.core.Observation.Stamp;
@@ -20,6 +19,7 @@ import dev.muster.proto.collector.WatchedCluster;
 import java.util.ArrayList;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** A collector's reports of health and room, to and from their messages. Reading throws {@link InvalidField}. */
 public final class ReportMessages {
@@ -41,7 +41,8 @@ public final class ReportMessages {
                             case UNKNOWN, STARTING, UNWATCHABLE -> 0;
                         })
                 .setUnwatchable(state == Health.State.UNWATCHABLE)
-                .setStarting(state == Health.State.STARTING).setReason(PeerText.tidy(reason))
+                .setStarting(state == Health.State.STARTING)
+                .setReason(PeerText.tidy(reason))
                 .setUid(stamp.clusterUid())
                 .setIncarnation(stamp.incarnation())
                 .setSequence(stamp.sequence())
@@ -68,7 +69,8 @@ public final class ReportMessages {
     }
 
     public static RoomReport.Builder write(Room room) {
-        var report = RoomReport.newBuilder().setIdentity(Objects.requireNonNullElse(room.identity(), ""))
+        var report = RoomReport.newBuilder()
+                .setIdentity(Objects.requireNonNullElse(room.identity(), ""))
                 .putAllTotal(room.total().asMap())
                 .putAllUsedByOthers(room.usedByOthers().asMap());
         for (Room.Node node : room.nodes()) {
@@ -114,7 +116,12 @@ public final class ReportMessages {
             if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER);
             if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM);
         }
-        return new Room(counters(report.getTotalMap()), counters(report.getUsedByOthersMap()), nodes, runs, report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()));
+        return new Room(
+                counters(report.getTotalMap()),
+                counters(report.getUsedByOthersMap()),
+                nodes,
+                runs,
+                report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()));
     }
 
     public static WatchedCluster write(Ref cluster) {
@@ -135,7 +142,7 @@ public final class ReportMessages {
         if (message.getState() == UNREACHABLE) return Health.State.UNREACHABLE;
         if (message.getState() == 0 && message.getUnwatchable()) return Health.State.UNWATCHABLE;
         if (message.getState() == 0 && message.getStarting()) return Health.State.STARTING;
-throw new InvalidField("State", "must be 1 (ready), 2 (down) or 3 (unreachable), was " + message.getState());
+        throw new InvalidField("State", "must be 1 (ready), 2 (down) or 3 (unreachable), was " + message.getState());
     }
 
     private static Stamp stampOf(String uid, String incarnation, long sequence) {

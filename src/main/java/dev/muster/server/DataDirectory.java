@@ -1,7 +1,7 @@
 package dev.muster.server;
 
-import dev.muster.service.store.Vault;
 import dev.muster.agent.disk.DurableFiles;
+import dev.muster.service.store.Vault;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -102,18 +102,19 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     /** With the key in {@code encryption.key}, which is made if there is none. Throws {@link StartFailure}. */
-Vault vault() {
-Path file = path.resolve("encryption.key");
-try {
-return new Vault(PrivateFiles.secret(file));
-} catch (IOException failure) {
-throw new StartFailure("Cannot use %s: %s.".formatted(file, PrivateFiles.describe(failure)), failure);
-} catch (IllegalArgumentException damaged) {
-throw new StartFailure("Cannot use %s: %s. Restore it from a backup.".formatted(file, damaged.getMessage()), damaged);
-}
-}
+    Vault vault() {
+        Path file = path.resolve("encryption.key");
+        try {
+            return new Vault(PrivateFiles.secret(file));
+        } catch (IOException failure) {
+            throw new StartFailure("Cannot use %s: %s.".formatted(file, PrivateFiles.describe(failure)), failure);
+        } catch (IllegalArgumentException damaged) {
+            throw new StartFailure(
+                    "Cannot use %s: %s. Restore it from a backup.".formatted(file, damaged.getMessage()), damaged);
+        }
+    }
 
-public String adminToken() {
+    public String adminToken() {
         return adminToken;
     }
 

@@ -1,14 +1,17 @@
 package dev.muster.cli;
 
+import static dev.muster.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.muster.cli.client.Api;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Simulated fleets, and what is done to single instances on them. */
 @Tag("backends")
 class RehearsalIT {
@@ -30,7 +33,8 @@ class RehearsalIT {
             assertThat(cli.run("get providerconfigs").ok()).contains("kubernetes.token");
             assertThat(cli.run("top web").ok()).containsPattern("web-0-\\w+ +prod +\\d+m +1 +\\d+\\w+ +1Gi");
 
-            String name = server.api().list("instances").get(0).at("/metadata/name").asText();
+            String name =
+                    server.api().list("instances").get(0).at("/metadata/name").asText();
             cli.run("stop", name).ok();
             cli.run("wait instance --for phase=Stopped", name).ok();
             cli.run("start", name).ok();
@@ -39,8 +43,10 @@ class RehearsalIT {
 
             cli.run("fake --clusters 40 --nodes 2").ok();
             cli.run("wait clusters --all").ok();
-            assertThat(server.api().list("clusters?selector=muster/fake")).hasSize(40)
-                    .allSatisfy(cluster -> assertThat(cluster.at("/status/room/nodes")).hasSize(2));
+            assertThat(server.api().list("clusters?selector=muster/fake"))
+                    .hasSize(40)
+                    .allSatisfy(cluster ->
+                            assertThat(cluster.at("/status/room/nodes")).hasSize(2));
             String again = cli.run("fake --clusters 40 --nodes 2 --print").ok();
             assertThat(cli.feed(again, "apply -f -").err()).contains("40 unchanged");
         }
@@ -50,27 +56,37 @@ class RehearsalIT {
     void afterARestoreFromABackupLaterInstancesAreStrays(@TempDir Path temporary) throws Exception {
         Path data = temporary.resolve("data");
         try (var simulator = MusterProcess.start("simulator", "--listen", "127.0.0.1:0");
-                var server = MusterProcess.serve(data, "providers.fake.enabled=true", "collector.interval=200ms",
+                var server = MusterProcess.serve(
+                        data,
+                        "providers.fake.enabled=true",
+                        "collector.interval=200ms",
                         "providers.fake.simulator=" + simulator.awaitLine("listening at "))) {
             var cli = new Cli(Map.of("MUSTER_DATA", data.toString()));
             cli.run("fake --clusters 1").ok();
             server.stop();
             Path backup = temporary.resolve("backup");
-            assertThat(new ProcessBuilder("cp", "-a", data.toString(), backup.toString()).start().waitFor()).isZero();
+            assertThat(new ProcessBuilder("cp", "-a", data.toString(), backup.toString())
+                            .start()
+                            .waitFor())
+                    .isZero();
             server.restart();
             server.restart();
-            cli.feed(PRODUCTION.substring(PRODUCTION.lastIndexOf("---")), "apply -f - --wait").ok();
+            cli.feed(PRODUCTION.substring(PRODUCTION.lastIndexOf("---")), "apply -f - --wait")
+                    .ok();
             server.stop();
             Files.move(data, temporary.resolve("lost"));
             Files.move(backup, data);
             server.restart();
 
-            eventually(() -> assertThat(cli.run("strays").ok()).containsPattern("fake-ams-1 +default +web-0-\\w+ +node-1 +Running"));
+            eventually(() -> assertThat(cli.run("strays").ok())
+                    .containsPattern("fake-ams-1 +default +web-0-\\w+ +node-1 +Running"));
             var observer = new Api("http://" + simulator.awaitLine("listening at "), "");
-            assertThat(observer.get("/instances").ok().findValuesAsText("phase")).containsExactly("Running");
+            assertThat(observer.get("/instances").ok().findValuesAsText("phase"))
+                    .containsExactly("Running");
             cli.run("strays fake-ams-1 --remove").ok();
             eventually(() -> assertThat(cli.run("strays").err()).contains("no strays"));
-            assertThat(observer.get("/instances").ok().findValuesAsText("phase")).containsExactly("Stopped");
+            assertThat(observer.get("/instances").ok().findValuesAsText("phase"))
+                    .containsExactly("Stopped");
         }
     }
 }

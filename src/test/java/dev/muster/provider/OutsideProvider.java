@@ -1,29 +1,36 @@
 package dev.muster.provider;
 
-import dev.muster.model.Sighting;
-import java.util.List;
 import dev.muster.model.Assignment;
-import dev.muster.model.Outcome;
-import io.vertx.core.Future;
-import java.util.Set;
-import dev.muster.model.Room;
+import dev.muster.model.Berth;
 import dev.muster.model.Listing;
+import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
-import io.vertx.core.Vertx;
 import dev.muster.model.Resources;
+import dev.muster.model.Room;
 import dev.muster.model.Settings;
-import dev.muster.model.Berth;
+import dev.muster.model.Sighting;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Set;
+
 /** A provider as a third party would write it. Its clusters want the password "sesame", and run nothing. */
 public final class OutsideProvider implements Provider {
     @Override
-    public String name() { return "outside"; }
+    public String name() {
+        return "outside";
+    }
 
     @Override
-    public boolean selfReporting() { return false; }
+    public boolean selfReporting() {
+        return false;
+    }
 
     @Override
-    public Future<?> start(Vertx vertx, Settings settings) { return Future.succeededFuture(); }
+    public Future<?> start(Vertx vertx, Settings settings) {
+        return Future.succeededFuture();
+    }
 
     @Override
     public ClusterLink link(Vertx vertx, Settings settings, Profile profile) {
@@ -33,10 +40,13 @@ public final class OutsideProvider implements Provider {
     record Calls(CredentialSource credentials, String address) implements ClusterLink {
         @Override
         public Future<Probe> poll() {
-            return credentials.current()
-                    .<Probe>map(found -> found.custom().secrets().get("password").text().equals("sesame")
-                            ? new Probe.Healthy(new Room(Resources.of(1000, 1000), Resources.NONE, List.of(), List.of(), address))
-                            : new Probe.Unwatchable("Wrong password."))
+            return credentials
+                    .current()
+                    .<Probe>map(found ->
+                            found.custom().secrets().get("password").text().equals("sesame")
+                                    ? new Probe.Healthy(new Room(
+                                            Resources.of(1000, 1000), Resources.NONE, List.of(), List.of(), address))
+                                    : new Probe.Unwatchable("Wrong password."))
                     .otherwise(cause -> new Probe.Unwatchable(cause.getMessage()));
         }
 
@@ -44,15 +54,23 @@ public final class OutsideProvider implements Provider {
         public void forget() {}
 
         @Override
-        public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) { return Future.succeededFuture(List.of()); }
+        public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
+            return Future.succeededFuture(List.of());
+        }
 
         @Override
-        public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) { return Future.succeededFuture(List.of()); }
+        public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
+            return Future.succeededFuture(List.of());
+        }
 
         @Override
-        public Future<Listing> list(Authority authority) { return Future.succeededFuture(new Listing(List.of(), true, Set.of())); }
+        public Future<Listing> list(Authority authority) {
+            return Future.succeededFuture(new Listing(List.of(), true, Set.of()));
+        }
 
         @Override
-        public Future<Outcome<String>> logs(Berth berth, int lines) { return Future.succeededFuture(new Outcome.Ok<>("")); }
+        public Future<Outcome<String>> logs(Berth berth, int lines) {
+            return Future.succeededFuture(new Outcome.Ok<>(""));
+        }
     }
 }

@@ -1,22 +1,24 @@
 package dev.muster.provider;
 
-import java.util.List;
-import dev.muster.cli.client.Api;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import dev.muster.testing.MusterProcess;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
+import static dev.muster.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.testing.Api;
+import dev.muster.testing.MusterProcess;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.InputStream;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("backends")
 class OutsideProviderIT {
@@ -30,24 +32,46 @@ class OutsideProviderIT {
     @Test
     void aProviderInAnotherJarGetsCredentialsThatCanChangeAndStayHidden(@TempDir Path temporary) throws Exception {
         Path data = temporary.resolve("data");
-        try (var server = MusterProcess.start(Map.of("MUSTER_CLASSPATH", jar(temporary).toString(), "MUSTER_LOG", "DEBUG"),
-                "serve", "--data", data.toString(), "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0", "--set", "collector.interval=100ms")) {
+        try (var server = MusterProcess.start(
+                Map.of("MUSTER_CLASSPATH", jar(temporary).toString(), "MUSTER_LOG", "DEBUG"),
+                "serve",
+                "--data",
+                data.toString(),
+                "--http",
+                "127.0.0.1:0",
+                "--grpc",
+                "127.0.0.1:0",
+                "--set",
+                "collector.interval=100ms")) {
             Api api = server.api();
             api.apply(FLEET).ok();
             awaitState(api, "east", "Unavailable", "Wrong password");
 
-            String reply = api.send("PATCH", CONFIG, "{\"spec\": {\"custom\": {\"secrets\": {\"password\": \"sesame\"}}}}",
-                    "Content-Type", "application/merge-patch+json", "Idempotency-Key", "k").body();
+            String reply = api.send(
+                            "PATCH",
+                            CONFIG,
+                            "{\"spec\": {\"custom\": {\"secrets\": {\"password\": \"sesame\"}}}}",
+                            "Content-Type",
+                            "application/merge-patch+json",
+                            "Idempotency-Key",
+                            "k")
+                    .body();
             awaitState(api, "east", "Ready", "");
             api.put(CONFIG, api.get(CONFIG).body()).ok();
-            api.apply(FLEET.lines().findFirst().orElseThrow().replace("east", "again")).ok();
+            api.apply(FLEET.lines().findFirst().orElseThrow().replace("east", "again"))
+                    .ok();
             awaitState(api, "again", "Unavailable", "same cluster as east");
-            assertThat(reply + api.list("providerconfigs") + api.events() + server.output()).contains("custom.secrets.password").doesNotContain("sesame");
+            assertThat(reply + api.list("providerconfigs") + api.events() + server.output())
+                    .contains("custom.secrets.password")
+                    .doesNotContain("sesame");
 
             server.stop();
             try (Stream<Path> files = Files.walk(data.resolve("postgres/data"))) {
-                assertThat(files.filter(Files::isRegularFile)).allSatisfy(file -> assertThat(
-                        new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1).contains("sesame")).as("%s", file).isFalse());
+                assertThat(files.filter(Files::isRegularFile))
+                        .allSatisfy(file -> assertThat(new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1)
+                                        .contains("sesame"))
+                                .as("%s", file)
+                                .isFalse());
             }
 
             Path key = data.resolve("encryption.key");
@@ -55,7 +79,8 @@ class OutsideProviderIT {
             Files.delete(key);
             server.restart();
             awaitState(server.api(), "east", "Unavailable", "another key");
-            assertThat(server.api().put(CONFIG, server.api().get(CONFIG).body()).status()).isEqualTo(409);
+            assertThat(server.api().put(CONFIG, server.api().get(CONFIG).body()).status())
+                    .isEqualTo(409);
 
             Files.writeString(key, kept);
             server.restart();
@@ -65,7 +90,8 @@ class OutsideProviderIT {
 
     private static void awaitState(Api api, String cluster, String phase, String reason) {
         eventually(() -> {
-            JsonNode status = api.get("namespaces/default/clusters/" + cluster).ok().get("status");
+            JsonNode status =
+                    api.get("namespaces/default/clusters/" + cluster).ok().get("status");
             assertThat(status.get("phase").asText()).isEqualTo(phase);
             assertThat(status.path("reason").asText()).contains(reason);
         });
@@ -77,7 +103,9 @@ class OutsideProviderIT {
             for (Class<?> type : List.of(OutsideProvider.class, OutsideProvider.Calls.class)) {
                 String file = type.getName().replace('.', '/') + ".class";
                 out.putNextEntry(new ZipEntry(file));
-                try (InputStream in = type.getResourceAsStream("/" + file)) { in.transferTo(out); }
+                try (InputStream in = type.getResourceAsStream("/" + file)) {
+                    in.transferTo(out);
+                }
             }
             out.putNextEntry(new ZipEntry("META-INF/services/" + Provider.class.getName()));
             out.write(OutsideProvider.class.getName().getBytes(StandardCharsets.UTF_8));

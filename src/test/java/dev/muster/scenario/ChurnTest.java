@@ -1,18 +1,18 @@
 package dev.muster.scenario;
 
-import dev.muster.model.EventType;
-import dev.muster.model.InstanceStatus;
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
+import dev.muster.model.EventType;
 import dev.muster.model.Instance;
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.Kind;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadPhase;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -56,9 +56,11 @@ class ChurnTest {
                     .accepted(cordon(cluster, Command.SetCordon.Step.UNCORDON));
         }
         world.advanceSeconds(200);
-world.database.all(Instance.class).forEach(instance -> world.send(new Command.SetHalt(instance.key(), null), Terms.of("test")));
-world.advanceSeconds(200);
-assertThat(world.eventTypes()).doesNotContain(EventType.CLUSTER_STRAYS_FOUND);
+        world.database
+                .all(Instance.class)
+                .forEach(instance -> world.send(new Command.SetHalt(instance.key(), null), Terms.of("test")));
+        world.advanceSeconds(200);
+        assertThat(world.eventTypes()).doesNotContain(EventType.CLUSTER_STRAYS_FOUND);
         for (Workload workload : world.database.all(Workload.class)) {
             if (workload.status().code() == WaitCode.PINNED) continue;
             assertThat(workload.status().phase()).as(workload.status().reason()).isEqualTo(WorkloadPhase.READY);
@@ -112,10 +114,14 @@ assertThat(world.eventTypes()).doesNotContain(EventType.CLUSTER_STRAYS_FOUND);
                         .ifPresent(instance -> world.send(new Command.Move(instance.key(), null, false), terms));
             case 14 -> world.send(new Command.UndoRollout(World.key(workload), null), terms);
             case 15, 16, 17 -> {
-InstanceStatus.Halt halt = Arrays.asList(InstanceStatus.Halt.STOP, InstanceStatus.Halt.RESTART, null).get(random.nextInt(3));
-world.instances(workload).stream().skip(random.nextInt(2)).findFirst().ifPresent(instance -> world.send(new Command.SetHalt(instance.key(), halt), terms));
-}
-default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
+                InstanceStatus.Halt halt = Arrays.asList(InstanceStatus.Halt.STOP, InstanceStatus.Halt.RESTART, null)
+                        .get(random.nextInt(3));
+                world.instances(workload).stream()
+                        .skip(random.nextInt(2))
+                        .findFirst()
+                        .ifPresent(instance -> world.send(new Command.SetHalt(instance.key(), halt), terms));
+            }
+            default -> world.restartAfter(Duration.ofSeconds(random.nextInt(60)));
         }
         world.advanceSeconds(random.nextLong(4) * random.nextLong(15));
     }

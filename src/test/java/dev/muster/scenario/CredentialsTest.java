@@ -1,13 +1,15 @@
 package dev.muster.scenario;
 
-import dev.muster.model.ProviderConfig;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Command;
-import org.junit.jupiter.api.Test;
-import dev.muster.format.Json;
 import dev.muster.core.Reply;
+import dev.muster.format.Json;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.muster.model.ProviderConfig;
+import org.junit.jupiter.api.Test;
+
 class CredentialsTest {
     private static final Key KEY = World.key("sites");
 
@@ -20,7 +22,9 @@ class CredentialsTest {
         Reply changed = put("description: ours, proxy: {}");
 
         assertThat(stored().spec().proxy().token().text()).isEqualTo("hunter2");
-        assertThat(Json.show(changed) + Json.store(changed) + changed + world.database.events).contains("proxy.token").doesNotContain("hunter2");
+        assertThat(Json.show(changed) + Json.store(changed) + changed + world.database.events)
+                .contains("proxy.token")
+                .doesNotContain("hunter2");
     }
 
     @Test
@@ -34,12 +38,15 @@ class CredentialsTest {
 
     @Test
     void oneThatAClusterNamesMustExistAndCannotBeDeleted() {
-        var cluster = new Command.Put(World.document(Kind.CLUSTER, "east", "", "provider: fake, providerConfig: sites"), false);
+        var cluster = new Command.Put(
+                World.document(Kind.CLUSTER, "east", "", "provider: fake, providerConfig: sites"), false);
         assertThat(world.refused(cluster).detail()).contains("spec.providerConfig", "there is no sites");
         put("proxy: {token: a}");
         world.accepted(cluster);
 
-        assertThat(world.refused(new Command.Delete(Kind.PROVIDER_CONFIG, KEY, true)).detail()).contains("in use by 1 cluster: east");
+        assertThat(world.refused(new Command.Delete(Kind.PROVIDER_CONFIG, KEY, true))
+                        .detail())
+                .contains("in use by 1 cluster: east");
         world.cluster("east", "").accepted(new Command.Delete(Kind.PROVIDER_CONFIG, KEY, false));
         assertThat(world.database.all(ProviderConfig.class)).isEmpty();
     }

@@ -1,6 +1,5 @@
 package dev.muster.scenario;
 
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Snapshot;
@@ -15,6 +14,7 @@ import dev.muster.model.Profile;
 import dev.muster.model.Resource;
 import dev.muster.model.Room;
 import dev.muster.model.Summary;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -62,16 +62,18 @@ final class Database {
     }
 
     Database copy() {
-var copy = new Database();
-copy.rows.putAll(rows);
-copy.unregistrations.putAll(unregistrations);
-copy.events.addAll(events);
-return copy;
-}
+        var copy = new Database();
+        copy.rows.putAll(rows);
+        copy.unregistrations.putAll(unregistrations);
+        copy.events.addAll(events);
+        return copy;
+    }
 
-Snapshot snapshot() {
+    Snapshot snapshot() {
         List<Resource> reread = rows.values().stream()
-                .map(resource -> Json.read(new String(Json.reveal(resource), StandardCharsets.UTF_8), resource.kind().type()))
+                .map(resource -> Json.read(
+                        new String(Json.reveal(resource), StandardCharsets.UTF_8),
+                        resource.kind().type()))
                 .map(Resource.class::cast)
                 .toList();
         return new Snapshot(events.size(), reread, List.copyOf(unregistrations.values()));

@@ -1,6 +1,5 @@
 package dev.muster.scenario;
 
-import dev.muster.model.Berth;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
 import dev.muster.core.cluster.HealthTracker;
@@ -8,6 +7,7 @@ import dev.muster.core.control.Batch;
 import dev.muster.core.dispatch.Call;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
+import dev.muster.model.Berth;
 import dev.muster.model.Key;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
@@ -115,12 +115,15 @@ final class Field {
         if (call instanceof Call.Start start) seen = worklist.answered(remote.start(start.assignments(), now), now);
         else if (call instanceof Call.Stop stop) seen = worklist.answered(remote.stop(stop.berths()), now);
         else seen = worklist.listed(remote.list(now), now);
-        if (call instanceof Call.Look && (worklist.hasStrays() || !worklist.unordered().isEmpty())) {
-List<Berth> berths = worklist.unordered().stream().map(uid -> remote.running.get(uid).assignment().berth()).toList();
-var unordered = new Observation.UnorderedSeen(each.cluster(), berths, remote.deadNodes.isEmpty());
-news.add(unordered);
-}
-if (!seen.isEmpty()) news.add(new Observation.InstancesSeen(each.cluster(), seen));
+        if (call instanceof Call.Look
+                && (worklist.hasStrays() || !worklist.unordered().isEmpty())) {
+            List<Berth> berths = worklist.unordered().stream()
+                    .map(uid -> remote.running.get(uid).assignment().berth())
+                    .toList();
+            var unordered = new Observation.UnorderedSeen(each.cluster(), berths, remote.deadNodes.isEmpty());
+            news.add(unordered);
+        }
+        if (!seen.isEmpty()) news.add(new Observation.InstancesSeen(each.cluster(), seen));
     }
 
     private Observation.Stamp stamp(Ref cluster) {

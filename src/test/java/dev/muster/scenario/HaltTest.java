@@ -1,16 +1,17 @@
 package dev.muster.scenario;
 
-import dev.muster.model.Workload;
-import java.time.Duration;
-import dev.muster.model.ErrorCode;
-import dev.muster.core.Command;
-import dev.muster.model.WaitCode;
-import org.junit.jupiter.api.Test;
-import dev.muster.model.Kind;
-import dev.muster.model.Instance;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.muster.model.InstanceStatus.Halt.RESTART;
 import static dev.muster.model.InstanceStatus.Halt.STOP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Command;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Instance;
+import dev.muster.model.Kind;
+import dev.muster.model.WaitCode;
+import dev.muster.model.Workload;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class HaltTest {
     private final World world = World.withClusters("east").workload("web", "resources: {cpu: 4}");
@@ -44,7 +45,8 @@ class HaltTest {
     @Test
     void aStoppedReplicaStaysStoppedThroughAnUpdateAFailoverAndADrain() {
         world.accepted(new Command.SetHalt(first.key(), STOP));
-        world.workload("web", "resources: {cpu: 4}, run: {process: {command: [two]}}").advanceSeconds(5);
+        world.workload("web", "resources: {cpu: 4}, run: {process: {command: [two]}}")
+                .advanceSeconds(5);
         assertThat(world.instance("web").spec().version()).isEqualTo(2);
         assertThat(world.status("web").rollout()).isNull();
 
@@ -69,6 +71,7 @@ class HaltTest {
     @Test
     void oneThatIsOutOfContactCannotBeStopped() {
         world.link(Remote.Link.CUT, "east").advanceSeconds(20);
-        assertThat(world.refused(new Command.SetHalt(first.key(), STOP)).detail()).contains("out of contact");
+        assertThat(world.refused(new Command.SetHalt(first.key(), STOP)).detail())
+                .contains("out of contact");
     }
 }

@@ -1,15 +1,17 @@
 package dev.muster.scenario;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Command;
-import dev.muster.model.Stray;
+import dev.muster.model.Berth;
 import dev.muster.model.ClusterPhase;
-import org.junit.jupiter.api.Test;
-import dev.muster.model.Kind;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
-import dev.muster.model.Berth;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.muster.model.Kind;
+import dev.muster.model.Stray;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
 /** What clusters are and run, apart from what Muster has on record. */
 class IdentityTest {
     @Test
@@ -38,7 +40,12 @@ class IdentityTest {
         assertThat(world.storedCluster("east").status().reason()).contains("1 instance that Muster has no record of");
 
         world.remote("east").running.clear();
-        assertThat(world.restartAfter(Duration.ZERO).advanceSeconds(10).storedCluster("east").status().strays()).isEmpty();
+        assertThat(world.restartAfter(Duration.ZERO)
+                        .advanceSeconds(10)
+                        .storedCluster("east")
+                        .status()
+                        .strays())
+                .isEmpty();
     }
 
     @Test
@@ -46,7 +53,10 @@ class IdentityTest {
         var world = new World();
         world.remote("west").identity = "same";
         world.remote("alias").identity = "same";
-        world.cluster("west", "").cluster("alias", "").restartAfter(Duration.ZERO).advanceSeconds(10);
+        world.cluster("west", "")
+                .cluster("alias", "")
+                .restartAfter(Duration.ZERO)
+                .advanceSeconds(10);
 
         assertThat(world.phaseOf("west")).isEqualTo(ClusterPhase.READY);
         assertThat(world.phaseOf("alias")).isEqualTo(ClusterPhase.UNAVAILABLE);
@@ -62,11 +72,16 @@ class IdentityTest {
         var world = new World();
         world.remote("turns").nodes = 2;
         world.remote("first").nodes = 2;
-        world.cluster("turns", "").cluster("first", "nodeChoice: firstFit")
+        world.cluster("turns", "")
+                .cluster("first", "nodeChoice: firstFit")
                 .workload("a", "replicas: 2, placement: {where: {cluster: [turns]}}")
                 .workload("b", "replicas: 2, placement: {where: {cluster: [first]}}");
 
-        assertThat(world.instances("a")).extracting(instance -> instance.spec().node()).containsExactly("node-1", "node-2");
-        assertThat(world.instances("b")).extracting(instance -> instance.spec().node()).containsExactly("node-1", "node-1");
+        assertThat(world.instances("a"))
+                .extracting(instance -> instance.spec().node())
+                .containsExactly("node-1", "node-2");
+        assertThat(world.instances("b"))
+                .extracting(instance -> instance.spec().node())
+                .containsExactly("node-1", "node-1");
     }
 }

@@ -34,7 +34,7 @@ final class Remote {
     Link link = Link.UP;
     boolean listingFails;
     int nodes = 1;
-String identity;
+    String identity;
     final Set<String> deadNodes = new HashSet<>();
     Resources total = Resources.NONE;
     Resources usedByOthers = Resources.NONE;
@@ -54,7 +54,8 @@ String identity;
         List<Room.Node> hosts = nodeNames()
                 .map(name -> new Room.Node(name, !deadNodes.contains(name), share, Resources.NONE))
                 .toList();
-        return Optional.of(new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity)));
+        return Optional.of(
+                new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity)));
     }
 
     List<Sighting> start(List<Assignment> assignments, Instant now) {

@@ -229,9 +229,12 @@ final class World {
         return settle();
     }
 
-    World restore(Database backup) { database = backup; return restartAfter(Duration.ofMinutes(1)); }
+    World restore(Database backup) {
+        database = backup;
+        return restartAfter(Duration.ofMinutes(1));
+    }
 
-/** The schedulers restart, and the controller is not told. */
+    /** The schedulers restart, and the controller is not told. */
     World forgetPools() {
         pools = new HashMap<>();
         return this;

@@ -69,7 +69,8 @@ class LauncherTest {
                 .containsExactly("-XX:+UseZGC");
     }
 
-    @Test void theServerHasTheOptimizingCompilerOnlyWithCoresToSpare() throws Exception {
+    @Test
+    void theServerHasTheOptimizingCompilerOnlyWithCoresToSpare() throws Exception {
         program("tools/nproc", "echo 4");
         assertThat(launch("", "serve").out()).contains("-XX:TieredStopAtLevel=1");
         program("tools/nproc", "echo 5");

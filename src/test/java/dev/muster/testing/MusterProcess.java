@@ -167,8 +167,9 @@ public final class MusterProcess implements AutoCloseable {
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-XX:TieredStopAtLevel=1",
                     "-XX:+UseSerialGC"));
-String more = environment.get("MUSTER_CLASSPATH");
-command.addAll(more == null ? List.of("-jar", jar) : List.of("-cp", jar + ":" + more, "dev.muster.cli.Main"));
+            String more = environment.get("MUSTER_CLASSPATH");
+            command.addAll(
+                    more == null ? List.of("-jar", jar) : List.of("-cp", jar + ":" + more, "dev.muster.cli.Main"));
             command.addAll(arguments);
             var builder = new ProcessBuilder(command).redirectErrorStream(true);
             builder.environment().keySet().removeIf(name -> name.startsWith("MUSTER_"));

@@ -1,10 +1,10 @@
 package dev.muster.cli.client;
 
-import dev.muster.model.ProviderConfig;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
 import dev.muster.model.Namespace;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Spelling;
 import dev.muster.model.WorkloadPhase;
@@ -19,7 +19,7 @@ public final class Phases {
             case NAMESPACE -> List.of(Namespace.Phase.values());
             case SCHEDULER -> List.of(Scheduler.Phase.values());
             case PROVIDER_CONFIG -> List.of(ProviderConfig.Phase.values());
-case CLUSTER -> List.of(ClusterPhase.values());
+            case CLUSTER -> List.of(ClusterPhase.values());
             case WORKLOAD -> List.of(WorkloadPhase.values());
             case INSTANCE -> List.of(InstancePhase.values());
         };

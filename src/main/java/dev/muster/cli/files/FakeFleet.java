@@ -1,25 +1,26 @@
 package dev.muster.cli.files;
 
-import dev.muster.model.Location;
-import java.util.List;
-import dev.muster.model.FakeSpec;
-import dev.muster.model.ClusterSpec;
-import dev.muster.model.Bytes;
-import dev.muster.model.Settings;
-import dev.muster.model.Kind;
-import dev.muster.model.Key;
-import dev.muster.format.Json;
-import dev.muster.model.Resources;
-import java.time.Duration;
 import dev.muster.cli.client.Document;
-import dev.muster.model.Spelling;
+import dev.muster.format.Json;
+import dev.muster.model.Bytes;
+import dev.muster.model.ClusterSpec;
+import dev.muster.model.FakeSpec;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Location;
 import dev.muster.model.Resource;
+import dev.muster.model.Resources;
+import dev.muster.model.Settings;
+import dev.muster.model.Spelling;
+import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 
 /** Makes up simulated clusters: cities take turns, and each has a mix of edge sites, own racks and cloud. */
 public final class FakeFleet {
     /** The cost is that of power and space there, against the usual. */
-    private record City(String code, String name, String country, String region, double latitude, double longitude, double cost) {}
+    private record City(
+            String code, String name, String country, String region, double latitude, double longitude, double cost) {}
 
     /** Of one node. The price is for a core and hour. */
     private record Tier(String name, String operator, int cores, int gibPerCore, double price) {}
@@ -43,7 +44,9 @@ public final class FakeFleet {
             new City("waw", "Warsaw", "PL", "eu-central", 52.23, 21.01, 0.9));
 
     private static final List<Tier> TIERS = List.of(
-            new Tier("edge", "telco", 8, 2, 0.06), new Tier("core", "own", 32, 4, 0.02), new Tier("cloud", "cloud", 16, 4, 0.045));
+            new Tier("edge", "telco", 8, 2, 0.06),
+            new Tier("core", "own", 32, 4, 0.02),
+            new Tier("cloud", "cloud", 16, 4, 0.045));
 
     private final String namespace;
     private final String prefix;
@@ -63,21 +66,48 @@ public final class FakeFleet {
         City city = CITIES.get(made % CITIES.size());
         int number = made++ / CITIES.size() + 1;
         Tier tier = TIERS.get(random.nextInt(TIERS.size()));
-        long cores = (long) nodes * tier.cores() << random.nextInt(2);
-        var location = new Location(city.name(), null, null, city.country(),
-                rounded(city.latitude() + random.nextDouble(-0.2, 0.2)), rounded(city.longitude() + random.nextDouble(-0.2, 0.2)));
-        var spec = new ClusterSpec(Settings.Providers.FAKE, null, null, location, city.region(),
-                List.of(city.region() + "-" + (1 + random.nextInt(3))), tier.operator(),
+        long cores = (long) nodes * tier.cores() * (1 + random.nextInt(2));
+        var location = new Location(
+                city.name(),
+                null,
+                null,
+                city.country(),
+                rounded(city.latitude() + random.nextDouble(-0.2, 0.2)),
+                rounded(city.longitude() + random.nextDouble(-0.2, 0.2)));
+        var spec = new ClusterSpec(
+                Settings.Providers.FAKE,
+                null,
+                null,
+                location,
+                city.region(),
+                List.of(city.region() + "-" + (1 + random.nextInt(3))),
+                tier.operator(),
                 rounded(tier.price() * city.cost() * random.nextDouble(0.85, 1.15)),
                 Resources.of(1000 * cores, cores * tier.gibPerCore() * Bytes.GIB),
                 new FakeSpec(FakeSpec.State.READY, nodes, Duration.ZERO, false, random.nextInt(5, 45) / 100.0),
-                null, null, null, List.of(), List.of(), null, null, null, null);
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                null);
         var key = new Key(namespace, "%s-%s-%d".formatted(prefix, city.code(), number));
         return Document.EMPTY
                 .with("apiVersion", Document.of(Resource.API_VERSION))
                 .with("kind", Document.of(Spelling.of(Kind.CLUSTER)))
-                .with("metadata", Document.EMPTY.with("name", Document.of(key.name())).with("namespace", Document.of(namespace))
-                        .with("labels", Document.EMPTY.with("muster/fake", Document.of(prefix)).with("tier", Document.of(tier.name()))))
+                .with(
+                        "metadata",
+                        Document.EMPTY
+                                .with("name", Document.of(key.name()))
+                                .with("namespace", Document.of(namespace))
+                                .with(
+                                        "labels",
+                                        Document.EMPTY
+                                                .with("muster/fake", Document.of(prefix))
+                                                .with("tier", Document.of(tier.name()))))
                 .with("spec", Document.parse(Json.store(spec)).orElseThrow());
     }
 

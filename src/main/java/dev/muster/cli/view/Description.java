@@ -33,7 +33,7 @@ public final class Description {
             case NAMESPACE -> section("Use", QuotaUse.of(resource).table().lines());
             case SCHEDULER -> schedulerFacts();
             case PROVIDER_CONFIG -> fact("Secrets", String.join(", ", resource.texts("status.secrets")));
-case CLUSTER -> clusterFacts();
+            case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();
         }
@@ -73,7 +73,8 @@ case CLUSTER -> clusterFacts();
         fact("Pool", Spelling.count(resource.number("status.clusters"), "cluster"));
     }
 
-    private void clusterFacts() { field("Link", "status.link");
+    private void clusterFacts() {
+        field("Link", "status.link");
         field("Provider", "status.provider");
         fact("Can run", String.join(", ", resource.texts("status.room.runs")));
         fact(

@@ -57,10 +57,13 @@ public final class ResourceTable {
                                 "ADDRESS",
                                 scheduler ->
                                         scheduler.has("spec.address") ? scheduler.text("spec.address") : "built-in"));
-            case PROVIDER_CONFIG -> List.of(column("SECRETS", config -> String.join(",", config.texts("status.secrets"))));
-case CLUSTER -> List.of(
+            case PROVIDER_CONFIG ->
+                List.of(column("SECRETS", config -> String.join(",", config.texts("status.secrets"))));
+            case CLUSTER ->
+                List.of(
                         field("PROVIDER", "status.provider"),
-                        field("LINK", "status.link"), field("REGION", "spec.region"),
+                        field("LINK", "status.link"),
+                        field("REGION", "spec.region"),
                         wide("ZONES", cluster -> String.join(",", cluster.texts("spec.zones"))),
                         wide("CITY", cluster -> cluster.text("spec.location.city")),
                         wide("OPERATOR", cluster -> cluster.text("spec.operator")),

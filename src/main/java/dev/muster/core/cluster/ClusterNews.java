@@ -1,6 +1,5 @@
 package dev.muster.core.cluster;
 
-import java.util.Objects;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -16,6 +15,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
 import java.util.List;
+import java.util.Objects;
 
 /** What reports about a cluster change. One that says nothing new changes nothing. */
 public final class ClusterNews {
@@ -78,19 +78,27 @@ public final class ClusterNews {
     }
 
     public static List<Change> room(Situation situation, Cluster cluster, Room room) {
-        return Transition.of(situation, cluster, withTwin(situation, cluster, cluster.status().withRoom(room)));
+        return Transition.of(
+                situation,
+                cluster,
+                withTwin(situation, cluster, cluster.status().withRoom(room)));
     }
 
     /** Of the registrations of one cluster, the one that showed its identity first stands. */
-static ClusterStatus withTwin(Situation situation, Cluster cluster, ClusterStatus status) {
-String identity = status.room() == null ? null : status.room().identity();
-String first = identity == null ? null : situation.fleet().clustersWith(identity).stream()
-.filter(other -> !other.uid().equals(cluster.uid()) && other.status().twinOf() == null)
-.map(other -> other.key().toString()).findFirst().orElse(null);
-return Objects.equals(first, status.twinOf()) ? status : status.withTwin(first);
-}
+    static ClusterStatus withTwin(Situation situation, Cluster cluster, ClusterStatus status) {
+        String identity = status.room() == null ? null : status.room().identity();
+        String first = identity == null
+                ? null
+                : situation.fleet().clustersWith(identity).stream()
+                        .filter(other -> !other.uid().equals(cluster.uid())
+                                && other.status().twinOf() == null)
+                        .map(other -> other.key().toString())
+                        .findFirst()
+                        .orElse(null);
+        return Objects.equals(first, status.twinOf()) ? status : status.withTwin(first);
+    }
 
-private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
+    private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
         Health before = cluster.status().health();
         if (before.state() == state) return new Health(state, shorten(reason), before.since(), before.failedOver());
         boolean sameOutage = before.state().isOut() && state.isOut();
@@ -113,7 +121,8 @@ private static Health healthAfter(Situation situation, Cluster cluster, Health.S
                 total,
                 room.usedByOthers(),
                 room.nodes(),
-                room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs(), room.identity());
+                room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs(),
+                room.identity());
     }
 
     private static String shorten(String reason) {

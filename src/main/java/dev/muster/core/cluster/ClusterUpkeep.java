@@ -27,7 +27,7 @@ public final class ClusterUpkeep {
             return new Review(Unregistration.finish(situation, cluster).list(), null);
         status = status.withAllocation(situation.fleet().reservedOn(cluster), instances);
         if (status.twinOf() != null) status = ClusterNews.withTwin(situation, cluster, status);
-DrainProgress drain = Cordons.progress(situation, cluster);
+        DrainProgress drain = Cordons.progress(situation, cluster);
         status = status.withDrain(drain);
         if (drain != null
                 && drain.remaining() == 0

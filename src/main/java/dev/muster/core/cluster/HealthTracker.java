@@ -36,7 +36,7 @@ public final class HealthTracker {
         missedInRow = 0;
         if (probe instanceof Probe.Down down) return failed(Health.State.DOWN, down.reason());
         if (probe instanceof Probe.Starting starting) return failed(Health.State.STARTING, starting.reason());
-if (probe instanceof Probe.Unwatchable unwatchable)
+        if (probe instanceof Probe.Unwatchable unwatchable)
             return failed(Health.State.UNWATCHABLE, unwatchable.reason());
         goodInRow = Math.min(goodInRow + 1, CALM_POLLS);
         if (goodInRow == CALM_POLLS) goodNeeded = 0;

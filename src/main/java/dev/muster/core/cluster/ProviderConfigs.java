@@ -1,21 +1,22 @@
 package dev.muster.core.cluster;
 
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Situation;
-import dev.muster.model.Problem;
-import dev.muster.core.fleet.Changes;
+import dev.muster.model.Credentials;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.EventType;
+import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
-import dev.muster.model.Credentials;
-import dev.muster.core.fleet.Decision;
-import dev.muster.model.Key;
-import dev.muster.core.Reply;
+import dev.muster.model.Problem;
 import dev.muster.model.ProviderConfig;
-import dev.muster.model.EventType;
-import dev.muster.model.ErrorCode;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.muster.model.Spelling;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Stores and deletes credentials. Providers ask for them at each poll, so a change needs no more than storing. */
 public final class ProviderConfigs {
     private static final int NAMED_USERS = 5;
@@ -26,28 +27,49 @@ public final class ProviderConfigs {
         ProviderConfig current = situation.fleet().providerConfig(wanted.key()).orElse(null);
         Credentials spec = current == null ? wanted.spec() : wanted.spec().completedFrom(current.spec());
         if (current != null && current.isLocked() && spec.secrets().isEmpty()) return Decision.refuse(locked(current));
-        if (spec.kubernetes() != null && spec.kubernetes().clientCertificate() != null && spec.kubernetes().clientKey() == null)
-            return Decision.refuse(Problem.invalid("spec.kubernetes.clientKey", "is required with a clientCertificate", "Add the key, in PEM."));
+        if (spec.kubernetes() != null
+                && spec.kubernetes().clientCertificate() != null
+                && spec.kubernetes().clientKey() == null)
+            return Decision.refuse(Problem.invalid(
+                    "spec.kubernetes.clientKey", "is required with a clientCertificate", "Add the key, in PEM."));
         var status = new ProviderConfig.Status(spec.secrets());
         if (current == null) {
-            var made = new ProviderConfig(wanted.metadata().created(situation.ids().next(), situation.now()), spec, status);
-            return Decision.of(new Changes().save(made, EventType.PROVIDER_CONFIG_CREATED, "Created."), Reply.Effect.CREATED, made);
+            var made = new ProviderConfig(
+                    wanted.metadata().created(situation.ids().next(), situation.now()), spec, status);
+            return Decision.of(
+                    new Changes().save(made, EventType.PROVIDER_CONFIG_CREATED, "Created."),
+                    Reply.Effect.CREATED,
+                    made);
         }
         boolean specChanged = !spec.equals(current.spec());
-        if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata())) return Decision.unchanged(current);
+        if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata()))
+            return Decision.unchanged(current);
         var changed = new ProviderConfig(current.metadata().changedTo(wanted.metadata(), specChanged), spec, status);
         return Decision.of(
-                new Changes().save(changed, EventType.PROVIDER_CONFIG_CHANGED, specChanged ? "Its spec changed." : "Its labels or annotations changed."),
-                Reply.Effect.CHANGED, changed);
+                new Changes()
+                        .save(
+                                changed,
+                                EventType.PROVIDER_CONFIG_CHANGED,
+                                specChanged ? "Its spec changed." : "Its labels or annotations changed."),
+                Reply.Effect.CHANGED,
+                changed);
     }
 
     public static Decision delete(Situation situation, ProviderConfig config) {
         Set<Key> users = situation.fleet().usersOf(config.key());
         if (users.isEmpty())
-            return Decision.of(new Changes().remove(config, EventType.PROVIDER_CONFIG_DELETED, "Deleted."), Reply.Effect.DELETED, null);
+            return Decision.of(
+                    new Changes().remove(config, EventType.PROVIDER_CONFIG_DELETED, "Deleted."),
+                    Reply.Effect.DELETED,
+                    null);
         String named = users.stream().limit(NAMED_USERS).map(Key::name).collect(Collectors.joining(", "));
         return Decision.conflict(
-                "ProviderConfig %s is in use by %s: %s%s.".formatted(config.key(), Spelling.count(users.size(), "cluster"), named, users.size() > NAMED_USERS ? " and more" : ""),
+                "ProviderConfig %s is in use by %s: %s%s."
+                        .formatted(
+                                config.key(),
+                                Spelling.count(users.size(), "cluster"),
+                                named,
+                                users.size() > NAMED_USERS ? " and more" : ""),
                 "Delete those clusters, or give them another spec.providerConfig.");
     }
 
@@ -58,8 +80,10 @@ public final class ProviderConfigs {
     }
 
     private static Problem locked(ProviderConfig config) {
-        return new Problem(ErrorCode.CONFLICT,
-                "The secrets of ProviderConfig %s were encrypted with another key than the encryption.key that this server has.".formatted(config.key()),
+        return new Problem(
+                ErrorCode.CONFLICT,
+                "The secrets of ProviderConfig %s were encrypted with another key than the encryption.key that this server has."
+                        .formatted(config.key()),
                 "Restore that file to the data directory and restart, or apply the ProviderConfig with its secrets.");
     }
 }

@@ -1,8 +1,5 @@
 package dev.muster.core.cluster;
 
-import dev.muster.model.Key;
-import dev.muster.model.Link;
-import dev.muster.model.KubernetesSpec;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -14,6 +11,9 @@ import dev.muster.model.ClusterSpec;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Delivery;
 import dev.muster.model.EventType;
+import dev.muster.model.Key;
+import dev.muster.model.KubernetesSpec;
+import dev.muster.model.Link;
 import dev.muster.model.Problem;
 import dev.muster.model.Resources;
 import dev.muster.model.Settings;
@@ -60,34 +60,54 @@ public final class Registration {
                     "spec.heartbeat",
                     "is for clusters that report on themselves, and those of provider %s are polled"
                             .formatted(provider),
-                    "Remove spec.heartbeat.")); }
-return checkParts(spec, provider); }
+                    "Remove spec.heartbeat."));
+        }
+        return checkParts(spec, provider);
+    }
 
-/** The parts for one provider may stay in a spec that a mapping gives to another. */
-private static Optional<Problem> checkParts(ClusterSpec spec, String provider) {
-List<String> names = List.of(spec.provider(), provider);
-if (spec.kubernetes() != null && !names.contains(KubernetesSpec.PROVIDER)) return misplaced(KubernetesSpec.PROVIDER, provider);
-if (spec.proxy() != null && !names.contains(Link.PROVIDER)) return misplaced(Link.PROVIDER, provider);
-boolean kubernetes = provider.equals(KubernetesSpec.PROVIDER);
-if (!kubernetes && !provider.equals(Link.PROVIDER)) return Optional.empty();
-String missing = spec.address() == null ? "address" : kubernetes ? (spec.providerConfig() == null ? "providerConfig" : null) : spec.proxy() == null ? "proxy" : null;
-return Optional.ofNullable(missing).map(field -> Problem.invalid("spec." + field, "is required for provider " + provider,
-kubernetes ? "Add it, or let `muster join --kubeconfig FILE` register the cluster." : "Add it, or apply the file that the site wrote when it started."));
-}
+    /** The parts for one provider may stay in a spec that a mapping gives to another. */
+    private static Optional<Problem> checkParts(ClusterSpec spec, String provider) {
+        List<String> names = List.of(spec.provider(), provider);
+        if (spec.kubernetes() != null && !names.contains(KubernetesSpec.PROVIDER))
+            return misplaced(KubernetesSpec.PROVIDER, provider);
+        if (spec.proxy() != null && !names.contains(Link.PROVIDER)) return misplaced(Link.PROVIDER, provider);
+        boolean kubernetes = provider.equals(KubernetesSpec.PROVIDER);
+        if (!kubernetes && !provider.equals(Link.PROVIDER)) return Optional.empty();
+        String missing = spec.address() == null
+                ? "address"
+                : kubernetes
+                        ? (spec.providerConfig() == null ? "providerConfig" : null)
+                        : spec.proxy() == null ? "proxy" : null;
+        return Optional.ofNullable(missing)
+                .map(field -> Problem.invalid(
+                        "spec." + field,
+                        "is required for provider " + provider,
+                        kubernetes
+                                ? "Add it, or let `muster join --kubeconfig FILE` register the cluster."
+                                : "Add it, or apply the file that the site wrote when it started."));
+    }
 
-private static Optional<Problem> misplaced(String part, String provider) {
-return Optional.of(Problem.invalid("spec." + part, "is for provider %s only, and this cluster has %s".formatted(part, provider), "Remove spec." + part + "."));
-}
+    private static Optional<Problem> misplaced(String part, String provider) {
+        return Optional.of(Problem.invalid(
+                "spec." + part,
+                "is for provider %s only, and this cluster has %s".formatted(part, provider),
+                "Remove spec." + part + "."));
+    }
 
-private static Optional<Problem> checkCredentials(Situation situation, Cluster wanted) {
-Key config = wanted.providerConfig();
-if (config == null || situation.fleet().providerConfig(config).isPresent()) return Optional.empty();
-return Optional.of(Problem.invalid("spec.providerConfig", "must be a ProviderConfig of namespace %s, and there is no %s".formatted(config.namespace(), config.name()),
-"Apply it first, or together with the cluster."));
-}
+    private static Optional<Problem> checkCredentials(Situation situation, Cluster wanted) {
+        Key config = wanted.providerConfig();
+        if (config == null || situation.fleet().providerConfig(config).isPresent()) return Optional.empty();
+        return Optional.of(Problem.invalid(
+                "spec.providerConfig",
+                "must be a ProviderConfig of namespace %s, and there is no %s"
+                        .formatted(config.namespace(), config.name()),
+                "Apply it first, or together with the cluster."));
+    }
 
     public static Decision put(Situation situation, Cluster wanted) {
-        return check(situation, wanted).or(() -> checkCredentials(situation, wanted)).map(Decision::refuse)
+        return check(situation, wanted)
+                .or(() -> checkCredentials(situation, wanted))
+                .map(Decision::refuse)
                 .orElseGet(() -> situation
                         .fleet()
                         .cluster(wanted.key())

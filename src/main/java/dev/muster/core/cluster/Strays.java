@@ -1,20 +1,21 @@
 package dev.muster.core.cluster;
 
-import java.util.List;
-import dev.muster.core.fleet.Situation;
-import java.util.stream.Collectors;
-import dev.muster.model.Berth;
-import dev.muster.model.Stray;
-import dev.muster.core.fleet.Changes;
-import dev.muster.model.Cluster;
-import dev.muster.core.fleet.Decision;
-import dev.muster.core.fleet.Change;
-import java.util.LinkedHashMap;
-import dev.muster.model.EventType;
 import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
+import dev.muster.core.fleet.Changes;
+import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Berth;
+import dev.muster.model.Cluster;
+import dev.muster.model.EventType;
 import dev.muster.model.Sighting;
-import java.util.Set;
 import dev.muster.model.Spelling;
+import dev.muster.model.Stray;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Keeps the list of what a cluster runs unknown to Muster. Nothing on it is stopped until an operator says so. */
 public final class Strays {
     private Strays() {}
@@ -29,14 +30,20 @@ public final class Strays {
         }
         int kept = strays.size();
         for (Berth berth : unordered) {
-            if (strays.size() < Stray.MOST_SHOWN && situation.fleet().instanceOn(cluster.uid(), berth.uid()).isEmpty())
+            if (strays.size() < Stray.MOST_SHOWN
+                    && situation.fleet().instanceOn(cluster.uid(), berth.uid()).isEmpty())
                 strays.putIfAbsent(berth.uid(), Stray.of(berth));
         }
         if (strays.size() == kept && kept == cluster.status().strays().size()) return List.of();
         Cluster after = with(cluster, List.copyOf(strays.values()));
         return (strays.size() > kept
-                ? new Changes().save(after, EventType.CLUSTER_STRAYS_FOUND, after.status().describeStrays())
-                : new Changes().save(after)).list();
+                        ? new Changes()
+                                .save(
+                                        after,
+                                        EventType.CLUSTER_STRAYS_FOUND,
+                                        after.status().describeStrays())
+                        : new Changes().save(after))
+                .list();
     }
 
     public static Decision remove(Cluster cluster) {
@@ -44,15 +51,27 @@ public final class Strays {
         if (strays.stream().allMatch(Stray::removing)) return Decision.unchanged(cluster);
         Cluster after = with(cluster, strays.stream().map(Stray::markedRemoving).toList());
         return Decision.of(
-                new Changes().save(after, EventType.CLUSTER_STRAYS_REMOVING, "Stopping " + Spelling.count(strays.size(), "stray") + "."),
-                Reply.Effect.CHANGED, after);
+                new Changes()
+                        .save(
+                                after,
+                                EventType.CLUSTER_STRAYS_REMOVING,
+                                "Stopping " + Spelling.count(strays.size(), "stray") + "."),
+                Reply.Effect.CHANGED,
+                after);
     }
 
     /** Takes the sightings of instances that have no record. */
     public static List<Change> sighted(Cluster cluster, List<Sighting> sightings) {
-        Set<String> gone = sightings.stream().filter(seen -> seen.phase().isFinal()).map(Sighting::uid).collect(Collectors.toSet());
-        List<Stray> left = cluster.status().strays().stream().filter(stray -> !gone.contains(stray.uid())).toList();
-        return left.size() == cluster.status().strays().size() ? List.of() : new Changes().save(with(cluster, left)).list();
+        Set<String> gone = sightings.stream()
+                .filter(seen -> seen.phase().isFinal())
+                .map(Sighting::uid)
+                .collect(Collectors.toSet());
+        List<Stray> left = cluster.status().strays().stream()
+                .filter(stray -> !gone.contains(stray.uid()))
+                .toList();
+        return left.size() == cluster.status().strays().size()
+                ? List.of()
+                : new Changes().save(with(cluster, left)).list();
     }
 
     private static Cluster with(Cluster cluster, List<Stray> strays) {

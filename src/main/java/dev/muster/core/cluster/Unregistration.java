@@ -8,7 +8,6 @@ import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
-import dev.muster.model.InstancePhase;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -48,9 +47,8 @@ public final class Unregistration {
     }
 
     private static List<String> leftovers(Collection<Instance> instances) {
-        List<Instance> started = instances.stream()
-                .filter(instance -> !instance.isDormant())
-                .toList();
+        List<Instance> started =
+                instances.stream().filter(instance -> !instance.isDormant()).toList();
         var warnings = new ArrayList<String>();
         started.stream()
                 .limit(NAMED_LEFTOVERS)

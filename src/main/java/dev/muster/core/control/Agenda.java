@@ -57,12 +57,13 @@ final class Agenda {
     }
 
     /** When a registration gives up an identity, another can have it. */
-void revisitTwinsOf(Cluster before, @Nullable Cluster after) {
-String identity = before.identity();
-if (identity != null && (after == null || !identity.equals(after.identity()))) fleet.clustersWith(identity).forEach(twin -> clusters.add(twin.uid()));
-}
+    void revisitTwinsOf(Cluster before, @Nullable Cluster after) {
+        String identity = before.identity();
+        if (identity != null && (after == null || !identity.equals(after.identity())))
+            fleet.clustersWith(identity).forEach(twin -> clusters.add(twin.uid()));
+    }
 
-void noteRemoved(Cluster cluster) {
+    void noteRemoved(Cluster cluster) {
         clusters.add(cluster.uid());
         changedSites.add(cluster.uid());
     }

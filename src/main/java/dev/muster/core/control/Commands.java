@@ -1,20 +1,19 @@
 package dev.muster.core.control;
 
-import dev.muster.model.ProviderConfig;
-import dev.muster.core.cluster.Strays;
-import dev.muster.core.cluster.ProviderConfigs;
-import dev.muster.core.workload.Halts;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.ClusterUpkeep;
 import dev.muster.core.cluster.Cordons;
+import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.cluster.Registration;
 import dev.muster.core.cluster.Schedulers;
+import dev.muster.core.cluster.Strays;
 import dev.muster.core.cluster.Unregistration;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Admission;
+import dev.muster.core.workload.Halts;
 import dev.muster.core.workload.InstanceCommands;
 import dev.muster.core.workload.Quotas;
 import dev.muster.core.workload.RolloutCommands;
@@ -24,6 +23,7 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Namespace;
 import dev.muster.model.Problem;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Spelling;
@@ -67,7 +67,7 @@ final class Commands {
             case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
             case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
             case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
-case CLUSTER -> Registration.put(situation, (Cluster) wanted);
+            case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
         };
@@ -90,13 +90,13 @@ case CLUSTER -> Registration.put(situation, (Cluster) wanted);
         if (command instanceof Command.ReportCluster news)
             return ClusterNews.report(situation, (Cluster) current, news.report());
         if (command instanceof Command.SetHalt set) return Halts.set(situation, (Instance) current, set.halt());
-if (command instanceof Command.RemoveStrays) return Strays.remove((Cluster) current);
-boolean force = ((Command.Delete) command).force();
+        if (command instanceof Command.RemoveStrays) return Strays.remove((Cluster) current);
+        boolean force = ((Command.Delete) command).force();
         return switch (current.kind()) {
             case NAMESPACE -> Quotas.delete((Namespace) current);
             case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
             case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
-case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
+            case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);
         };

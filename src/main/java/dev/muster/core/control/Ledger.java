@@ -133,7 +133,7 @@ final class Ledger {
                         || before.metadata().generation() != after.metadata().generation();
             }
             case PROVIDER_CONFIG -> {}
-case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
+            case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
             case INSTANCE -> {
                 agenda.noteInstance((Instance) before, (Instance) after);
                 orders.forInstance((Instance) before, (Instance) after, batch::order);
@@ -144,7 +144,7 @@ case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
     private void followCluster(@Nullable Cluster before, @Nullable Cluster after) {
         outages.track(before, after, now);
         homes.track(before, after);
-if (before != null) agenda.revisitTwinsOf(before, after);
+        if (before != null) agenda.revisitTwinsOf(before, after);
         orders.forCluster(before, after, batch::order);
         if (after == null) {
             agenda.noteRemoved(Objects.requireNonNull(before));

@@ -1,10 +1,9 @@
 package dev.muster.core.control;
 
-import dev.muster.core.Observation.Stamp;
-import dev.muster.core.cluster.Strays;
 import dev.muster.core.Observation;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.Schedulers;
+import dev.muster.core.cluster.Strays;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.InstanceNews;
@@ -34,8 +33,11 @@ final class Newsdesk {
     boolean take(Observation observation) {
         if (observation instanceof Observation.InstancesSeen seen)
             return about(seen.cluster(), cluster -> instances(cluster, seen));
-        if (observation instanceof Observation.UnorderedSeen seen) return about(seen.cluster(), cluster -> ledger.apply(Strays.seen(ledger.situation(), cluster, seen.berths(), seen.whole())));
-if (observation instanceof Observation.HealthReported health)
+        if (observation instanceof Observation.UnorderedSeen seen)
+            return about(
+                    seen.cluster(),
+                    cluster -> ledger.apply(Strays.seen(ledger.situation(), cluster, seen.berths(), seen.whole())));
+        if (observation instanceof Observation.HealthReported health)
             return about(health.cluster(), health.stamp(), cluster -> health(cluster, health));
         if (observation instanceof Observation.RoomReported room) {
             return about(room.cluster(), room.stamp(), cluster -> {
@@ -78,7 +80,7 @@ if (observation instanceof Observation.HealthReported health)
 
     private void instances(Cluster cluster, Observation.InstancesSeen seen) {
         if (!cluster.status().strays().isEmpty()) ledger.apply(Strays.sighted(cluster, seen.sightings()));
-for (Sighting sighting : seen.sightings()) {
+        for (Sighting sighting : seen.sightings()) {
             ledger.fleet()
                     .instanceOn(cluster.uid(), sighting.uid())
                     .ifPresent(instance -> ledger.apply(InstanceNews.of(ledger.situation(), instance, sighting)));

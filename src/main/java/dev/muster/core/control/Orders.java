@@ -11,7 +11,9 @@ import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
+import dev.muster.model.Stray;
 import dev.muster.model.Version;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,15 +46,20 @@ final class Orders {
         if (before != null && was != null && !was.equals(is))
             sink.accept(was, is == null ? new Order.Untrack(before.uid()) : new Order.HandOver(before.uid()));
         if (after == null || is == null) return;
-Cluster known = is.equals(was) ? before : null;
-if (known == null || isAnswering(known) != isAnswering(after) || known.status().delivery().revision() != after.status().delivery().revision())
-sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
-if (known == null) fleet.instancesOn(after).forEach(instance -> forInstance(null, instance, sink));
-List<Stray> strays = after.status().strays();
-if (strays.equals(known == null ? List.of() : known.status().strays())) return;
-sink.accept(is, new Order.WatchStrays(after.uid(), !strays.isEmpty()));
-for (Stray stray : strays) { if (stray.removing()) sink.accept(is, new Order.Stop(after.uid(), stray.berth())); }
-}
+        Cluster known = is.equals(was) ? before : null;
+        if (known == null
+                || isAnswering(known) != isAnswering(after)
+                || known.status().delivery().revision()
+                        != after.status().delivery().revision())
+            sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
+        if (known == null) fleet.instancesOn(after).forEach(instance -> forInstance(null, instance, sink));
+        List<Stray> strays = after.status().strays();
+        if (strays.equals(known == null ? List.of() : known.status().strays())) return;
+        sink.accept(is, new Order.WatchStrays(after.uid(), !strays.isEmpty()));
+        for (Stray stray : strays) {
+            if (stray.removing()) sink.accept(is, new Order.Stop(after.uid(), stray.berth()));
+        }
+    }
 
     void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         Intent intent = intentOf(after);

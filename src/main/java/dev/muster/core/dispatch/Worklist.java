@@ -1,6 +1,5 @@
 package dev.muster.core.dispatch;
 
-import java.util.stream.Collectors;
 import dev.muster.core.Order;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Worklist {
     /** A cluster with no orders is listed only for strays, once in this many intervals. */
-private static final int IDLE_INTERVALS = 12;
+    private static final int IDLE_INTERVALS = 12;
 
-private final Pace pace;
+    private final Pace pace;
     private final Map<String, Duty> duties = new LinkedHashMap<>();
 
     // A duty is in at most one of these. One in none is in flight, or the cluster has it and listings follow it.
@@ -39,8 +39,8 @@ private final Pace pace;
     private final Set<Duty> retries = new LinkedHashSet<>();
 
     private Set<String> unordered = Set.of();
-private boolean hasStrays;
-private boolean answering;
+    private boolean hasStrays;
+    private boolean answering;
     private @Nullable Call inFlight;
     private List<Duty> asked = List.of();
     private Instant orderedAt = Instant.EPOCH;
@@ -63,7 +63,9 @@ private boolean answering;
             put(new Duty(stop.berth(), null), now);
         } else if (order instanceof Order.Leave leave) {
             unqueue(duties.remove(leave.instanceUid()));
-        } else if (order instanceof Order.WatchStrays watch) { hasStrays = watch.any(); } else if (order instanceof Order.Track track) {
+        } else if (order instanceof Order.WatchStrays watch) {
+            hasStrays = watch.any();
+        } else if (order instanceof Order.Track track) {
             if (track.answering() && !answering) resume(now);
             answering = track.answering();
         } else {
@@ -123,10 +125,14 @@ private boolean answering;
         Map<String, Sighting> shown = byUid(listing.sightings());
         var news = new ArrayList<Sighting>();
         unordered = Set.of();
-if (!duties.keySet().containsAll(shown.keySet())) {
-unordered = shown.values().stream().filter(seen -> !seen.phase().isFinal() && !duties.containsKey(seen.uid())).map(Sighting::uid).collect(Collectors.toSet());
-}
-boolean moving = false; for (Iterator<Duty> each = duties.values().iterator(); each.hasNext(); ) {
+        if (!duties.keySet().containsAll(shown.keySet())) {
+            unordered = shown.values().stream()
+                    .filter(seen -> !seen.phase().isFinal() && !duties.containsKey(seen.uid()))
+                    .map(Sighting::uid)
+                    .collect(Collectors.toSet());
+        }
+        boolean moving = false;
+        for (Iterator<Duty> each = duties.values().iterator(); each.hasNext(); ) {
             Duty duty = each.next();
             Sighting sighting = shown.get(duty.berth.uid());
             if (duty.isStop()) {
@@ -145,8 +151,8 @@ boolean moving = false; for (Iterator<Duty> each = duties.values().iterator(); e
             moving |= duty.inTransition();
         }
         listPause = moving ? pace.longerThan(listPause) : pace.interval();
-boolean idle = duties.isEmpty() && unordered.isEmpty() && !hasStrays;
-listAt = now.plus(idle ? listPause.multipliedBy(IDLE_INTERVALS) : listPause);
+        boolean idle = duties.isEmpty() && unordered.isEmpty() && !hasStrays;
+        listAt = now.plus(idle ? listPause.multipliedBy(IDLE_INTERVALS) : listPause);
         return news;
     }
 
@@ -171,11 +177,15 @@ listAt = now.plus(idle ? listPause.multipliedBy(IDLE_INTERVALS) : listPause);
     }
 
     /** The uids of what ran at the last listing, though no order was about it. */
-public Set<String> unordered() { return unordered; }
+    public Set<String> unordered() {
+        return unordered;
+    }
 
-public boolean hasStrays() { return hasStrays; }
+    public boolean hasStrays() {
+        return hasStrays;
+    }
 
-/** How many instances it has an order for. */
+    /** How many instances it has an order for. */
     public int size() {
         return duties.size();
     }
@@ -230,7 +240,8 @@ public boolean hasStrays() { return hasStrays; }
         queueRetries();
         retryPause = pace.soon();
         listPause = pace.soon();
-        listAt = duties.isEmpty() ? now.plus(pace.interval()) : now; }
+        listAt = duties.isEmpty() ? now.plus(pace.interval()) : now;
+    }
 
     private void queue(Duty duty, Instant now) {
         if (stops.isEmpty() && starts.isEmpty()) orderedAt = now;

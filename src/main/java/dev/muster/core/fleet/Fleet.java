@@ -1,6 +1,5 @@
 package dev.muster.core.fleet;
 
-import dev.muster.model.ProviderConfig;
 import dev.muster.core.Snapshot;
 import dev.muster.core.placement.Site;
 import dev.muster.model.Cluster;
@@ -10,6 +9,7 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Namespace;
 import dev.muster.model.Profile;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Scheduler;
@@ -26,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +39,9 @@ public final class Fleet {
     private final Map<String, Cluster> clustersByUid = new HashMap<>();
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
     private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
-private final Grouping<Key> followers = new Grouping<>();
-private final Grouping<Key> configUsers = new Grouping<>();
-private final Grouping<String> identities = new Grouping<>();
+    private final Grouping<Key> followers = new Grouping<>();
+    private final Grouping<Key> configUsers = new Grouping<>();
+    private final Grouping<String> identities = new Grouping<>();
     private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
@@ -59,7 +58,7 @@ private final Grouping<String> identities = new Grouping<>();
         var resources = new ArrayList<Resource>(namespaces.values());
         resources.addAll(schedulers.values());
         resources.addAll(providerConfigs.values());
-resources.addAll(clusters.values());
+        resources.addAll(clusters.values());
         resources.addAll(workloads.values());
         resources.addAll(instances.all());
         return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
@@ -75,7 +74,7 @@ resources.addAll(clusters.values());
             case NAMESPACE -> namespace(key.name());
             case SCHEDULER -> scheduler(key.name());
             case PROVIDER_CONFIG -> providerConfig(key);
-case CLUSTER -> cluster(key);
+            case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
         };
@@ -98,14 +97,22 @@ case CLUSTER -> cluster(key);
         return Optional.ofNullable(schedulers.get(name));
     }
 
-    public Optional<ProviderConfig> providerConfig(Key key) { return Optional.ofNullable(providerConfigs.get(key)); }
+    public Optional<ProviderConfig> providerConfig(Key key) {
+        return Optional.ofNullable(providerConfigs.get(key));
+    }
 
-/** The clusters that name it. */
-public Set<Key> usersOf(Key providerConfig) { return configUsers.of(providerConfig); }
+    /** The clusters that name it. */
+    public Set<Key> usersOf(Key providerConfig) {
+        return configUsers.of(providerConfig);
+    }
 
-public List<Cluster> clustersWith(String identity) { return identities.of(identity).stream().flatMap(key -> cluster(key).stream()).toList(); }
+    public List<Cluster> clustersWith(String identity) {
+        return identities.of(identity).stream()
+                .flatMap(key -> cluster(key).stream())
+                .toList();
+    }
 
-public Collection<Cluster> clusters() {
+    public Collection<Cluster> clusters() {
         return Collections.unmodifiableCollection(clusters.values());
     }
 
@@ -217,7 +224,7 @@ public Collection<Cluster> clusters() {
                 yield clusters.put(resource.key(), (Cluster) resource);
             }
             case PROVIDER_CONFIG -> providerConfigs.put(resource.key(), (ProviderConfig) resource);
-case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
+            case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
             case INSTANCE -> instances.put((Instance) resource);
         };
         return indexed(before, resource);
@@ -233,7 +240,7 @@ case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
                 yield clusters.remove(resource.key());
             }
             case PROVIDER_CONFIG -> providerConfigs.remove(resource.key());
-case WORKLOAD -> workloads.remove(resource.key());
+            case WORKLOAD -> workloads.remove(resource.key());
             case INSTANCE -> instances.remove((Instance) resource);
         };
         return indexed(before, null);
@@ -249,16 +256,16 @@ case WORKLOAD -> workloads.remove(resource.key());
 
     private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
         census.replace(before, after);
-if (before instanceof Workload was) was.neighbours().forEach(named -> followers.remove(named, was.key()));
-if (after instanceof Workload is) is.neighbours().forEach(named -> followers.add(named, is.key()));
-if (before instanceof Cluster was) {
-if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
-if (was.identity() != null) identities.remove(was.identity(), was.key());
-}
-if (after instanceof Cluster is) {
-if (is.providerConfig() != null) configUsers.add(is.providerConfig(), is.key());
-if (is.identity() != null) identities.add(is.identity(), is.key());
-}
-return before;
-}
+        if (before instanceof Workload was) was.neighbours().forEach(named -> followers.remove(named, was.key()));
+        if (after instanceof Workload is) is.neighbours().forEach(named -> followers.add(named, is.key()));
+        if (before instanceof Cluster was) {
+            if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
+            if (was.identity() != null) identities.remove(was.identity(), was.key());
+        }
+        if (after instanceof Cluster is) {
+            if (is.providerConfig() != null) configUsers.add(is.providerConfig(), is.key());
+            if (is.identity() != null) identities.add(is.identity(), is.key());
+        }
+        return before;
+    }
 }

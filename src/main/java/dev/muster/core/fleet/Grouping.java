@@ -1,11 +1,12 @@
 package dev.muster.core.fleet;
 
-import java.util.HashMap;
-import java.util.Collections;
 import dev.muster.model.Key;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.Set;
+import java.util.TreeSet;
+
 /** Keys in sorted groups, of which none is empty. */
 final class Grouping<G> {
     private final Map<G, Set<Key>> groups = new HashMap<>();

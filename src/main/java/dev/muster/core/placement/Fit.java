@@ -23,8 +23,8 @@ public final class Fit {
             List<Site.NodeRoom> nodes = site.nodes();
             if (nodes == null) return new Seat(need, null, List.of());
             ClusterSpec.NodeChoice choice = site.cluster().spec().nodeChoice();
-boolean firstFit = choice == null ? shape.placement().pack() : choice == ClusterSpec.NodeChoice.FIRST_FIT;
-int first = firstFit ? 0 : site.instances();
+            boolean firstFit = choice == null ? shape.placement().pack() : choice == ClusterSpec.NodeChoice.FIRST_FIT;
+            int first = firstFit ? 0 : site.instances();
             for (int i = 0; i < nodes.size(); i++) {
                 Site.NodeRoom node = nodes.get((first + i) % nodes.size());
                 if (timesOnNode(need, shape.hostPorts(), node) > 0)

@@ -1,17 +1,18 @@
 package dev.muster.core.workload;
 
-import java.util.List;
-import dev.muster.core.fleet.Situation;
-import org.jspecify.annotations.Nullable;
-import dev.muster.model.InstanceStatus;
-import dev.muster.model.InstancePhase;
+import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
-import dev.muster.core.Reply;
-import dev.muster.model.Instance;
+import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
-import dev.muster.core.fleet.Change;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.Spelling;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Stops, starts and restarts one instance at an operator's word. A cluster never runs a uid again that it has stopped, so
  * the instance comes back under its name with a new one, in the same place.
@@ -24,13 +25,15 @@ public final class Halts {
         InstanceStatus status = instance.status();
         if (!instance.isPresent() || (status.phase() == InstancePhase.HELD && status.halt() == null)) {
             return Decision.conflict(
-                    "Instance %s is %s, so it cannot be stopped or started.".formatted(instance.key(), Spelling.of(status.phase())),
+                    "Instance %s is %s, so it cannot be stopped or started."
+                            .formatted(instance.key(), Spelling.of(status.phase())),
                     "Run `muster get instances` to find the one that takes its place.");
         }
         if (halt != null && status.phase().isActive() && status.outOfContact()) {
             return Decision.conflict(
                     "Instance %s is out of contact, so a stop could not be confirmed.".formatted(instance.key()),
-                    "Try again when cluster %s is Ready.".formatted(instance.spec().clusterKey()));
+                    "Try again when cluster %s is Ready."
+                            .formatted(instance.spec().clusterKey()));
         }
         InstanceStatus after = switch (status.phase()) {
             case STOPPED -> halt == InstanceStatus.Halt.STOP ? status : InstanceStatus.SCHEDULED;
@@ -53,13 +56,22 @@ public final class Halts {
                 instance.metadata().created(situation.ids().next(), situation.now()),
                 instance.spec(),
                 restarts ? InstanceStatus.SCHEDULED : InstanceStatus.STOPPED);
-        var changes = new Changes().remove(
-                instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")), EventType.INSTANCE_STOPPED, "Stopped on command.");
-        return changes.save(again, restarts ? EventType.INSTANCE_SCHEDULED : EventType.INSTANCE_CHANGED,
-                restarts ? "It starts again in its place." : InstanceStatus.STOPPED.reason()).list();
+        var changes = new Changes()
+                .remove(
+                        instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")),
+                        EventType.INSTANCE_STOPPED,
+                        "Stopped on command.");
+        return changes.save(
+                        again,
+                        restarts ? EventType.INSTANCE_SCHEDULED : EventType.INSTANCE_CHANGED,
+                        restarts ? "It starts again in its place." : InstanceStatus.STOPPED.reason())
+                .list();
     }
 
     private static InstanceStatus stopping(InstanceStatus status, InstanceStatus.Halt halt) {
-        return status.moveTo(InstancePhase.STOPPING, halt == InstanceStatus.Halt.STOP ? "Stopping on command." : "Restarting on command.").withHalt(halt);
+        return status.moveTo(
+                        InstancePhase.STOPPING,
+                        halt == InstanceStatus.Halt.STOP ? "Stopping on command." : "Restarting on command.")
+                .withHalt(halt);
     }
 }

@@ -87,7 +87,9 @@ public final class InstanceCommands {
         situation.fleet().instancesOf(workload).stream()
                 .filter(other -> other.spec().index() == instance.spec().index()
                         && !other.equals(instance)
-                        && !other.isDismissed()).sorted(Lifecycle.HELD_LAST).forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
+                        && !other.isDismissed())
+                .sorted(Lifecycle.HELD_LAST)
+                .forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
         return stop.plus(others.list())
                 .plus(WorkloadCommands.scale(workload, workload.wanted() - 1).changes());
     }
@@ -154,7 +156,10 @@ public final class InstanceCommands {
                             .formatted(seen.uid(), instance.key(), instance.uid()),
                     "List the cluster's instances again.");
         }
-        if (instance.isDormant()) { return Decision.conflict("Instance %s is %s, and may not start yet.".formatted(instance.key(), Spelling.of(instance.phase())),
+        if (instance.isDormant()) {
+            return Decision.conflict(
+                    "Instance %s is %s, and may not start yet."
+                            .formatted(instance.key(), Spelling.of(instance.phase())),
                     "Start it when it is Scheduled.");
         }
         List<Change> changes = InstanceNews.of(situation, instance, seen);

@@ -18,7 +18,7 @@ public final class InstanceNews {
     public static List<Change> of(Situation situation, Instance instance, Sighting seen) {
         InstanceStatus before = instance.status();
         if (instance.isDormant()) return List.of();
-if (seen.phase().isFinal() && before.halt() != null) return Halts.confirmed(situation, instance);
+        if (seen.phase().isFinal() && before.halt() != null) return Halts.confirmed(situation, instance);
         if (seen.phase().isFinal()) return ended(situation, instance, seen);
         // What Muster decided stands: a late report must not bring back an instance that it stops or gave up on.
         if (!before.phase().isActive()) return List.of();

@@ -1,6 +1,5 @@
 package dev.muster.core.workload;
 
-import java.util.Comparator;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Seat;
@@ -15,6 +14,7 @@ import dev.muster.model.Metadata;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.model.Workload;
+import java.util.Comparator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,10 @@ final class Lifecycle {
     private static final int LONGEST_STEM = Require.MAX_NAME_LENGTH - SUFFIX - 8;
 
     /** For stopping several at once: the end of one may still change the one that is held on its room. */
-static final Comparator<Instance> HELD_LAST = Comparator.comparing(instance -> instance.phase() == InstancePhase.HELD);
+    static final Comparator<Instance> HELD_LAST =
+            Comparator.comparing(instance -> instance.phase() == InstancePhase.HELD);
 
-private Lifecycle() {}
+    private Lifecycle() {}
 
     /**
      * Where a new instance goes.
@@ -79,7 +80,11 @@ private Lifecycle() {}
         changes.save(instance, type, "Placed on " + cluster.key() + vacancy.why() + ".");
     }
 
-    static void stop(Changes changes, Situation situation, Instance instance, String why) { if (instance.isDormant()) { end(changes, situation, 
+    static void stop(Changes changes, Situation situation, Instance instance, String why) {
+        if (instance.isDormant()) {
+            end(
+                    changes,
+                    situation,
                     instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")),
                     EventType.INSTANCE_STOPPED,
                     "Dropped before it started: " + why + ".");
@@ -99,6 +104,7 @@ private Lifecycle() {}
                 .fleet()
                 .borrowerFrom(instance)
                 .ifPresent(heir -> changes.save(
-                        heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE).withHalt(heir.status().halt()))));
+                        heir.withStatus(InstanceStatus.held(heir.status().reason(), Resources.NONE)
+                                .withHalt(heir.status().halt()))));
     }
 }

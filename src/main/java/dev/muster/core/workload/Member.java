@@ -1,10 +1,10 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.InstanceStatus;
 import dev.muster.core.fleet.Outages;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.InstanceStatus;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -75,14 +75,19 @@ record Member(
     }
 
     /** Whether an operator wants its replica not to run. */
-boolean isHalted() { return instance.status().halt() == InstanceStatus.Halt.STOP; }
+    boolean isHalted() {
+        return instance.status().halt() == InstanceStatus.Halt.STOP;
+    }
 
-boolean isReady() {
+    boolean isReady() {
         return phase() == InstancePhase.RUNNING && instance.status().passing() && inContact();
     }
 
     boolean isCrashing() {
-        return inContact() && !isReady() && instance.status().halt() == null && instance.status().crashes() >= CRASHES_BEFORE_MOVE;
+        return inContact()
+                && !isReady()
+                && instance.status().halt() == null
+                && instance.status().crashes() >= CRASHES_BEFORE_MOVE;
     }
 
     Standing standing() {

@@ -43,11 +43,18 @@ record Obstacles(
                 .or(this::quota)
                 .or(this::unconfirmedStop)
                 .or(this::pinned)
-                .or(this::budget).or(this::halted); }
+                .or(this::budget)
+                .or(this::halted);
+    }
 
-private Optional<Wait> halted() {
-return keeper(Member::isHalted).map(member -> new Wait(WaitCode.STOPPED, "Instance %s is stopped on command. Run `muster start %s`.".formatted(member.name(), member.instance().key().arguments())));
-}
+    private Optional<Wait> halted() {
+        return keeper(Member::isHalted)
+                .map(member -> new Wait(
+                        WaitCode.STOPPED,
+                        "Instance %s is stopped on command. Run `muster start %s`."
+                                .formatted(
+                                        member.name(), member.instance().key().arguments())));
+    }
 
     private Optional<Wait> stalled() {
         Workload workload = roster.workload();

@@ -1,6 +1,5 @@
 package dev.muster.core.workload;
 
-import java.util.Comparator;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.placement.Headcount;
@@ -9,6 +8,7 @@ import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceStatus;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +35,9 @@ final class Pruning {
                 String why = roster.workload().status().deleting()
                         ? "the workload is being deleted"
                         : "the workload was scaled down";
-                slot.staying().stream().sorted(Comparator.comparing(Member::instance, Lifecycle.HELD_LAST)).forEach(member -> pruning.stop(member, why));
+                slot.staying().stream()
+                        .sorted(Comparator.comparing(Member::instance, Lifecycle.HELD_LAST))
+                        .forEach(member -> pruning.stop(member, why));
             } else {
                 pruning.tend(slot);
             }
@@ -76,7 +78,8 @@ final class Pruning {
         }
         if (keeper.phase() == InstancePhase.HELD && mayStart(slot)) {
             changes.save(
-                    keeper.instance().withStatus(keeper.isHalted() ? InstanceStatus.STOPPED : InstanceStatus.SCHEDULED), keeper.isHalted() ? EventType.INSTANCE_CHANGED : EventType.INSTANCE_SCHEDULED,
+                    keeper.instance().withStatus(keeper.isHalted() ? InstanceStatus.STOPPED : InstanceStatus.SCHEDULED),
+                    keeper.isHalted() ? EventType.INSTANCE_CHANGED : EventType.INSTANCE_SCHEDULED,
                     "Its predecessor has stopped.");
         } else {
             keep(keeper);
@@ -159,6 +162,10 @@ final class Pruning {
 
     private void stop(Member member, String why) {
         Instance instance = member.instance();
-        Lifecycle.stop(changes, roster.situation(), instance.withStatus(instance.status().withContact(member.inContact())), why);
+        Lifecycle.stop(
+                changes,
+                roster.situation(),
+                instance.withStatus(instance.status().withContact(member.inContact())),
+                why);
     }
 }

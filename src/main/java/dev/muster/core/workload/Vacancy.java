@@ -24,7 +24,8 @@ record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, 
     }
 
     static Vacancy replacing(Slot slot, Cause cause, boolean held, int version) {
-        return new Vacancy(slot.index(), cause, slot.keeper(), held || slot.keeper().isHalted(), version);
+        return new Vacancy(
+                slot.index(), cause, slot.keeper(), held || slot.keeper().isHalted(), version);
     }
 
     /** Whether the new instance must be on another cluster than its original, though nothing rules that cluster out. */
@@ -40,7 +41,11 @@ record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, 
     }
 
     /** A replica that an operator has stopped stays so, wherever it goes. */
-InstanceStatus firstStatus(Resources borrowed) { return held ? InstanceStatus.held("Waiting for its predecessor to stop.", borrowed).withHalt(original != null && original.isHalted() ? InstanceStatus.Halt.STOP : null) : InstanceStatus.SCHEDULED;
+    InstanceStatus firstStatus(Resources borrowed) {
+        return held
+                ? InstanceStatus.held("Waiting for its predecessor to stop.", borrowed)
+                        .withHalt(original != null && original.isHalted() ? InstanceStatus.Halt.STOP : null)
+                : InstanceStatus.SCHEDULED;
     }
 
     /** Reads on from "Placed on CLUSTER". */

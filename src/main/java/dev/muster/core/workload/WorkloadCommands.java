@@ -6,7 +6,6 @@ import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
-import dev.muster.model.InstancePhase;
 import dev.muster.model.Metadata;
 import dev.muster.model.Spelling;
 import dev.muster.model.Workload;
@@ -39,7 +38,8 @@ public final class WorkloadCommands {
         if (force || instances.isEmpty()) {
             instances.stream()
                     .filter(instance -> !instance.isDismissed())
-                    .sorted(Lifecycle.HELD_LAST).forEach(instance -> Lifecycle.stop(changes, situation, instance, "the workload was deleted"));
+                    .sorted(Lifecycle.HELD_LAST)
+                    .forEach(instance -> Lifecycle.stop(changes, situation, instance, "the workload was deleted"));
             List<String> warnings = instances.isEmpty()
                     ? List.of()
                     : List.of(Spelling.count(instances.size(), "instance")

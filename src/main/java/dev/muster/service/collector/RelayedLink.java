@@ -53,7 +53,7 @@ final class RelayedLink implements Polled {
                 case DOWN -> Future.succeededFuture(new Probe.Down(poll.getDown()));
                 case UNWATCHABLE -> Future.succeededFuture(new Probe.Unwatchable(poll.getUnwatchable()));
                 case STARTING -> Future.succeededFuture(new Probe.Starting(poll.getStarting()));
-case SILENT -> Future.failedFuture(poll.getSilent());
+                case SILENT -> Future.failedFuture(poll.getSilent());
                 case RESULT_NOT_SET -> unwatchable("its answer is empty");
             };
         } catch (InvalidField invalid) {

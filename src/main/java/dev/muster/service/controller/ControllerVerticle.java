@@ -1,12 +1,12 @@
 package dev.muster.service.controller;
 
-import dev.muster.bus.CredentialsBus;
-import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.CredentialsBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
+import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.control.Controller;
 import dev.muster.core.fleet.Policy;
 import dev.muster.model.Cluster;
@@ -81,8 +81,13 @@ public final class ControllerVerticle extends VerticleBase {
                                 news -> term == null
                                         ? Future.failedFuture(obstacle)
                                         : term.observe(news.observations()).map(ControllerBus.Acknowledgement::new)),
-                        CredentialsBus.OF.serve(bus, key -> term == null ? Future.failedFuture(obstacle) : Future.succeededFuture(ProviderConfigs.credentials(term.controller().situation().fleet(), key))),
-ControllerBus.READY.serve(bus, empty -> Future.succeededFuture(term != null))))
+                        CredentialsBus.OF.serve(
+                                bus,
+                                key -> term == null
+                                        ? Future.failedFuture(obstacle)
+                                        : Future.succeededFuture(ProviderConfigs.credentials(
+                                                term.controller().situation().fleet(), key))),
+                        ControllerBus.READY.serve(bus, empty -> Future.succeededFuture(term != null))))
                 .onSuccess(serving -> takeOver(profiles));
     }
 

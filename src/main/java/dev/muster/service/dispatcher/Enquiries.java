@@ -1,23 +1,23 @@
 package dev.muster.service.dispatcher;
 
-import dev.muster.model.Problem;
-import dev.muster.model.Berth;
-import java.util.concurrent.TimeoutException;
-import dev.muster.provider.ClusterLink;
 import dev.muster.bus.DispatcherBus;
-import java.util.List;
-import io.vertx.core.Future;
-import java.util.Optional;
-import dev.muster.model.Usage;
-import java.util.Objects;
-import java.util.Collections;
-import dev.muster.model.Outcome;
-import java.util.concurrent.TimeUnit;
-import dev.muster.model.ErrorCode;
-import java.time.Duration;
-import dev.muster.model.Spelling;
-import java.util.function.Function;
 import dev.muster.bus.DispatcherBus.LogQuery;
+import dev.muster.model.Berth;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import dev.muster.model.Spelling;
+import dev.muster.model.Usage;
+import dev.muster.provider.ClusterLink;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** Fetches logs and usage for users. These calls go beside a cluster's starts and stops, and have a bound of their own. */
 final class Enquiries {
@@ -29,7 +29,8 @@ final class Enquiries {
 
     Enquiries(Duration timeout, Function<String, Optional<Lane>> lanes) {
         // The asker must still be waiting when it is told that the cluster is silent.
-        this.timeout = Collections.min(List.of(timeout, DispatcherBus.LOGS.timeout().minusSeconds(1)));
+        this.timeout =
+                Collections.min(List.of(timeout, DispatcherBus.LOGS.timeout().minusSeconds(1)));
         this.lanes = lanes;
     }
 
@@ -39,42 +40,60 @@ final class Enquiries {
 
     Future<Outcome<Usage>> usage(DispatcherBus.UsageQuery query) {
         Berth berth = query.berth();
-        return read("usage", query.clusterUid(), berth, link -> link.usage(List.of(berth)).compose(all -> all.stream()
-                .filter(usage -> usage.uid().equals(berth.uid()))
-                .findFirst()
-                .map(usage -> Future.<Outcome<Usage>>succeededFuture(new Outcome.Ok<>(usage)))
-                .orElseGet(() -> refuse(ErrorCode.NOT_FOUND,
-                        "Its cluster has no figures for %s.".formatted(berth.instance().name()),
-                        "Try again when it has run for a moment. Not every cluster measures usage."))));
+        return read(
+                "usage",
+                query.clusterUid(),
+                berth,
+                link -> link.usage(List.of(berth))
+                        .compose(all -> all.stream()
+                                .filter(usage -> usage.uid().equals(berth.uid()))
+                                .findFirst()
+                                .map(usage -> Future.<Outcome<Usage>>succeededFuture(new Outcome.Ok<>(usage)))
+                                .orElseGet(() -> refuse(
+                                        ErrorCode.NOT_FOUND,
+                                        "Its cluster has no figures for %s."
+                                                .formatted(berth.instance().name()),
+                                        "Try again when it has run for a moment. Not every cluster measures usage."))));
     }
 
-    private <T> Future<Outcome<T>> read(String what, String clusterUid, Berth berth, Function<ClusterLink, Future<Outcome<T>>> call) {
+    private <T> Future<Outcome<T>> read(
+            String what, String clusterUid, Berth berth, Function<ClusterLink, Future<Outcome<T>>> call) {
         String instance = berth.instance().name();
         Lane lane = lanes.apply(clusterUid).orElse(null);
         if (lane == null) {
-            return refuse(ErrorCode.NOT_FOUND,
+            return refuse(
+                    ErrorCode.NOT_FOUND,
                     "Muster has no link to the cluster of %s, so it has no %s of it.".formatted(instance, what),
-                    "If the cluster reports on itself, read the %s there. If Muster has just started, try again.".formatted(what));
+                    "If the cluster reports on itself, read the %s there. If Muster has just started, try again."
+                            .formatted(what));
         }
         String subject = what + " of " + instance;
         if (!lane.answering()) return silent(lane, subject, "it is not answering");
         if (reads >= MOST_READS) {
-            return refuse(ErrorCode.OVERLOADED,
-                    "The logs or usage of %d instances are being read, which is the most at one time.".formatted(reads), "Try again in a moment.");
+            return refuse(
+                    ErrorCode.OVERLOADED,
+                    "The logs or usage of %d instances are being read, which is the most at one time.".formatted(reads),
+                    "Try again in a moment.");
         }
         reads++;
         return lane.call(call)
                 .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .andThen(done -> reads--)
-                .recover(cause -> silent(lane, subject, cause instanceof TimeoutException
-                        ? "no answer within " + Spelling.of(timeout)
-                        : Objects.requireNonNullElse(cause.getMessage(), cause.toString())));
+                .recover(cause -> silent(
+                        lane,
+                        subject,
+                        cause instanceof TimeoutException
+                                ? "no answer within " + Spelling.of(timeout)
+                                : Objects.requireNonNullElse(cause.getMessage(), cause.toString())));
     }
 
     private static <T> Future<Outcome<T>> silent(Lane lane, String subject, String reason) {
-        return refuse(ErrorCode.CLUSTER_NOT_ANSWERING,
-                "The %s could not be read from cluster %s: %s.".formatted(subject, lane.cluster().key(), reason),
-                "See `muster describe cluster %s`, and try again when it is Ready.".formatted(lane.cluster().key().arguments()));
+        return refuse(
+                ErrorCode.CLUSTER_NOT_ANSWERING,
+                "The %s could not be read from cluster %s: %s."
+                        .formatted(subject, lane.cluster().key(), reason),
+                "See `muster describe cluster %s`, and try again when it is Ready."
+                        .formatted(lane.cluster().key().arguments()));
     }
 
     private static <T> Future<Outcome<T>> refuse(ErrorCode code, String detail, String remedy) {

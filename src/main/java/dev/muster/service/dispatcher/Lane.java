@@ -16,7 +16,7 @@ final class Lane {
     /** Whether its last call failed. */
     boolean suspect;
 
-boolean reportingStrays;
+    boolean reportingStrays;
 
     private final Function<Profile, ClusterLink> links;
     private Order.Track track;

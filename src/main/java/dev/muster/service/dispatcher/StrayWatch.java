@@ -1,18 +1,19 @@
 package dev.muster.service.dispatcher;
 
-import java.util.List;
-import dev.muster.model.Listing;
-import io.vertx.core.Future;
-import org.slf4j.LoggerFactory;
-import dev.muster.provider.Authority;
-import dev.muster.model.Berth;
-import java.util.concurrent.TimeUnit;
-import dev.muster.core.Observation;
 import dev.muster.bus.ControllerBus;
-import org.slf4j.Logger;
-import java.time.Duration;
-import java.util.Set;
+import dev.muster.core.Observation;
+import dev.muster.model.Berth;
+import dev.muster.model.Listing;
+import dev.muster.provider.Authority;
+import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Tells the controller of instances that a cluster shows and no order is about. It does so after every listing while
  * there are some, here or on the controller's list, so a report that is lost needs no retry.
@@ -35,10 +36,16 @@ final class StrayWatch {
         Future<List<Berth>> berths = unordered.isEmpty()
                 ? Future.succeededFuture(List.of())
                 : lane.call(link -> link.berths(authority)).timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
-        berths.map(all -> all.stream().filter(berth -> unordered.contains(berth.uid())).toList())
-                .map(found -> new Observation.UnorderedSeen(lane.cluster(), found, listing.whole() && found.size() == unordered.size()))
+        berths.map(all -> all.stream()
+                        .filter(berth -> unordered.contains(berth.uid()))
+                        .toList())
+                .map(found -> new Observation.UnorderedSeen(
+                        lane.cluster(), found, listing.whole() && found.size() == unordered.size()))
                 .compose(seen -> ControllerBus.OBSERVE.ask(bus, new ControllerBus.News(List.of(seen))))
-                .onFailure(cause -> LOG.debug("The strays of {} wait for its next listing", lane.cluster().key(), cause))
+                .onFailure(cause -> LOG.debug(
+                        "The strays of {} wait for its next listing",
+                        lane.cluster().key(),
+                        cause))
                 .onComplete(done -> lane.reportingStrays = false);
     }
 }

@@ -35,7 +35,7 @@ final class Switchboard {
     private final Function<String, Optional<Lane>> lanes;
     private final Outbox outbox;
     private final StrayWatch strays;
-private final Alarm alarm;
+    private final Alarm alarm;
     private final FailureLog failures = new FailureLog();
     private final Agenda sound = new Agenda();
     private final Agenda suspect = new Agenda();
@@ -57,7 +57,7 @@ private final Alarm alarm;
         this.authority = authority;
         this.lanes = lanes;
         this.outbox = outbox;
-this.strays = new StrayWatch(vertx.eventBus(), timeout);
+        this.strays = new StrayWatch(vertx.eventBus(), timeout);
         this.alarm = new Alarm(vertx, this::turn);
     }
 
@@ -122,10 +122,10 @@ this.strays = new StrayWatch(vertx.eventBus(), timeout);
             await(flight, link -> link.stop(authority.get(), stop.berths()), worklist::answered);
         } else {
             await(flight, link -> link.list(authority.get()), (listing, at) -> {
-List<Sighting> news = worklist.listed(listing, at);
-strays.listed(lane, authority.get(), listing);
-return news;
-});
+                List<Sighting> news = worklist.listed(listing, at);
+                strays.listed(lane, authority.get(), listing);
+                return news;
+            });
         }
     }
 

@@ -113,7 +113,7 @@ public final class RelayService implements GrpcService {
         if (probe instanceof Probe.Down down) poll.setDown(down.reason());
         if (probe instanceof Probe.Unwatchable unwatchable) poll.setUnwatchable(unwatchable.reason());
         if (probe instanceof Probe.Starting starting) poll.setStarting(starting.reason());
-return poll.build();
+        return poll.build();
     }
 
     private static Future<RelayedPoll> refuse(String message) {

@@ -1,9 +1,9 @@
 package dev.muster.service.rest;
 
-import dev.muster.model.InstanceStatus;
 import dev.muster.core.Command;
 import dev.muster.core.Command.SetCordon.Step;
 import dev.muster.model.ClusterReport;
+import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
 import dev.muster.model.Require;
 import dev.muster.model.Sighting;
@@ -94,11 +94,15 @@ final class Actions {
                         "reportInstance",
                         taking(writing, Sighting.class, (seen, key) -> new Command.Report(key, seen))),
                 Map.entry("releaseInstance", call -> writing.bare(call, new Command.Release(call.key()))),
-                Map.entry("stopInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.STOP))),
-Map.entry("startInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), null))),
-Map.entry("restartInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.RESTART))),
-Map.entry("removeStrays", call -> writing.bare(call, new Command.RemoveStrays(call.key()))),
-Map.entry("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover())));
+                Map.entry(
+                        "stopInstance",
+                        call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.STOP))),
+                Map.entry("startInstance", call -> writing.bare(call, new Command.SetHalt(call.key(), null))),
+                Map.entry(
+                        "restartInstance",
+                        call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.RESTART))),
+                Map.entry("removeStrays", call -> writing.bare(call, new Command.RemoveStrays(call.key()))),
+                Map.entry("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover())));
     }
 
     private static <T> Call.Handler taking(Writing writing, Class<T> bodyType, BiFunction<T, Key, Command> command) {

@@ -37,7 +37,7 @@ final class Operations {
         handlers.put("explainInstance", call -> reading.explain(call, Kind.INSTANCE));
         handlers.put("getInstanceLogs", reading::logs);
         handlers.put("getInstanceUsage", reading::usage);
-handlers.put("getSummary", reading::summary);
+        handlers.put("getSummary", reading::summary);
         handlers.put("listEvents", reading::events);
         handlers.put("streamEvents", streams::open);
         handlers.put(HEALTH, call -> call.answer().text("ok\n"));

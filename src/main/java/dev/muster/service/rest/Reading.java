@@ -1,7 +1,5 @@
 package dev.muster.service.rest;
 
-import java.util.function.BiFunction;
-import dev.muster.model.Outcome;
 import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.DispatcherBus;
@@ -15,10 +13,12 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Outcome;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 
 /** The operations that change nothing, and answer once. */
 record Reading(Vertx vertx, Backend backend) {
@@ -65,18 +65,25 @@ record Reading(Vertx vertx, Backend backend) {
 
     Future<?> logs(Call call) {
         int lines = call.query().count("lines");
-return enquire(call, DispatcherBus.LOGS, (cluster, berth) -> new DispatcherBus.LogQuery(cluster, berth, lines)).compose(call.answer()::text);
-}
+        return enquire(call, DispatcherBus.LOGS, (cluster, berth) -> new DispatcherBus.LogQuery(cluster, berth, lines))
+                .compose(call.answer()::text);
+    }
 
-Future<?> usage(Call call) {
-return enquire(call, DispatcherBus.USAGE, DispatcherBus.UsageQuery::new).compose(usage -> call.answer().json(200, usage));
-}
+    Future<?> usage(Call call) {
+        return enquire(call, DispatcherBus.USAGE, DispatcherBus.UsageQuery::new)
+                .compose(usage -> call.answer().json(200, usage));
+    }
 
-private <Q, A> Future<A> enquire(Call call, Address<Q, Outcome<A>> address, BiFunction<String, Berth, Q> query) {
-return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key())).map(Instance.class::cast)
-.compose(instance -> dispatcherOf(instance).compose(dispatcher -> backend.ask("dispatcher " + dispatcher, address.of(dispatcher), query.apply(instance.spec().clusterUid(), Berth.of(instance)))))
-.map(Refusal::unless);
-}
+    private <Q, A> Future<A> enquire(Call call, Address<Q, Outcome<A>> address, BiFunction<String, Berth, Q> query) {
+        return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, call.key()))
+                .map(Instance.class::cast)
+                .compose(instance -> dispatcherOf(instance)
+                        .compose(dispatcher -> backend.ask(
+                                "dispatcher " + dispatcher,
+                                address.of(dispatcher),
+                                query.apply(instance.spec().clusterUid(), Berth.of(instance)))))
+                .map(Refusal::unless);
+    }
 
     /** Open to all, so it names the part that is away and not the cause. */
     Future<?> readiness(Call call) {

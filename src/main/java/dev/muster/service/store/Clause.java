@@ -34,10 +34,10 @@ enum Clause {
     SEAL("""
             insert into secrets (kind, namespace, name, sealed) select * from ROWS (kind, namespace, name, sealed) where FENCED
             on conflict (kind, namespace, name) do update set sealed = excluded.sealed""", TEXT, TEXT, TEXT, TEXT),
-UNSEAL("""
+    UNSEAL("""
             delete from secrets using ROWS (kind, namespace, name)
             where (secrets.kind, secrets.namespace, secrets.name) = (given.kind, given.namespace, given.name) and FENCED""", TEXT, TEXT, TEXT),
-APPEND("""
+    APPEND("""
             insert into events (revision, kind, namespace, name, document)
             select revision, kind, namespace, name, convert_from(document, 'UTF8')
             from ROWS (revision, kind, namespace, name, document) where FENCED""", NUMBER, TEXT, TEXT, TEXT, JSON),

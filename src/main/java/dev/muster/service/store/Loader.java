@@ -31,7 +31,8 @@ final class Loader {
         var unregistrations = new ArrayList<Profile>();
         return session.query("begin")
                 .execute()
-                .compose(begun -> read("resources", Rows.COLUMNS_WITH_SECRETS, row -> resources.add(Rows.readWithSecrets(row, vault))))
+                .compose(begun -> read(
+                        "resources", Rows.COLUMNS_WITH_SECRETS, row -> resources.add(Rows.readWithSecrets(row, vault))))
                 .compose(done -> read(
                         "unregistrations",
                         "document",

@@ -1,13 +1,13 @@
 package dev.muster.service.store;
 
-import dev.muster.model.ProviderConfig;
-import dev.muster.model.Credentials;
 import dev.muster.core.Writes;
 import dev.muster.format.Json;
 import dev.muster.model.Cluster;
+import dev.muster.model.Credentials;
 import dev.muster.model.Default;
 import dev.muster.model.Instance;
 import dev.muster.model.InstanceSpec;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Spelling;
@@ -26,11 +26,11 @@ final class Rows {
                 select allocation from allocations where (namespace, name) = (resources.namespace, resources.name)) end""";
 
     /** What {@link #readWithSecrets} needs. */
-static final String COLUMNS_WITH_SECRETS = COLUMNS + """
+    static final String COLUMNS_WITH_SECRETS = COLUMNS + """
             , case when resources.kind = 'ProviderConfig' then (
                 select sealed from secrets where (kind, namespace, name) = (resources.kind, resources.namespace, resources.name)) end""";
 
-/** Every stored cluster with instances has one. */
+    /** Every stored cluster with instances has one. */
     record Allocation(@Default("{}") Resources allocated, int instances) {
         static final Allocation NONE = new Allocation(Resources.NONE, 0);
 
@@ -54,18 +54,25 @@ static final String COLUMNS_WITH_SECRETS = COLUMNS + """
     }
 
     /** Secrets that the key does not open are left out, and stay stored as they are. */
-static Resource readWithSecrets(Row row, Vault vault) {
-Resource resource = read(row);
-String sealed = row.getString(4);
-if (sealed == null || !(resource instanceof ProviderConfig config)) return resource;
-return vault.open(config, sealed).map(json -> new ProviderConfig(config.metadata(), Json.read(json, Credentials.class), config.status())).orElse(config);
-}
+    static Resource readWithSecrets(Row row, Vault vault) {
+        Resource resource = read(row);
+        String sealed = row.getString(4);
+        if (sealed == null || !(resource instanceof ProviderConfig config)) return resource;
+        return vault.open(config, sealed)
+                .map(json -> new ProviderConfig(config.metadata(), Json.read(json, Credentials.class), config.status()))
+                .orElse(config);
+    }
 
-static Object[] sealed(ProviderConfig config, Vault vault) {
-return new Object[] {Spelling.of(config.kind()), config.metadata().namespace(), config.metadata().name(), vault.seal(config, Json.reveal(config.spec()))};
-}
+    static Object[] sealed(ProviderConfig config, Vault vault) {
+        return new Object[] {
+            Spelling.of(config.kind()),
+            config.metadata().namespace(),
+            config.metadata().name(),
+            vault.seal(config, Json.reveal(config.spec()))
+        };
+    }
 
-/** The least that brings the resource's own row up to date; none if that is right as it is. */
+    /** The least that brings the resource's own row up to date; none if that is right as it is. */
     static @Nullable Clause clauseFor(Writes.Saved saved) {
         Resource stored = saved.stored();
         Resource resource = saved.resource();

@@ -1,6 +1,5 @@
 package dev.muster.service.store;
 
-import dev.muster.model.ProviderConfig;
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.StoreBus.Receipt;
 import dev.muster.core.Writes;
@@ -9,6 +8,7 @@ import dev.muster.model.Event;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Profile;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Ref;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
@@ -32,14 +32,15 @@ final class Slicer {
     record Slice(String statement, Tuple parameters, boolean last) {}
 
     private final Commit commit;
-private final Vault vault;
+    private final Vault vault;
     /** The rows that are left, each encoded only when its turn comes. */
     private final Map<Clause, Deque<Supplier<@Nullable Object[]>>> waiting = new EnumMap<>(Clause.class);
 
     private long revision;
 
     /** The revision is the last stored one. */
-    Slicer(Commit commit, long revision, Vault vault) { this.vault = vault;
+    Slicer(Commit commit, long revision, Vault vault) {
+        this.vault = vault;
         this.commit = commit;
         this.revision = revision;
         Writes writes = commit.writes();
@@ -87,15 +88,15 @@ private final Vault vault;
         Clause clause = Rows.clauseFor(saved);
         if (clause != null) add(clause, () -> clause == Clause.RESTATE ? Rows.status(resource) : Rows.whole(resource));
         if (resource instanceof ProviderConfig config) add(Clause.SEAL, () -> Rows.sealed(config, vault));
-if (!Rows.Allocation.of(resource).equals(Rows.Allocation.of(saved.stored())))
+        if (!Rows.Allocation.of(resource).equals(Rows.Allocation.of(saved.stored())))
             add(Clause.ALLOCATE, () -> Rows.allocation(resource));
     }
 
     private void remove(Writes.Removal gone) {
         Key key = gone.key();
         Supplier<@Nullable Object[]> row = () -> new Object[] {Spelling.of(gone.kind()), key.namespace(), key.name()};
-add(Clause.REMOVE, row);
-if (gone.kind() == Kind.PROVIDER_CONFIG) add(Clause.UNSEAL, row);
+        add(Clause.REMOVE, row);
+        if (gone.kind() == Kind.PROVIDER_CONFIG) add(Clause.UNSEAL, row);
         if (gone.kind() == Kind.CLUSTER) add(Clause.DEALLOCATE, () -> new Object[] {key.namespace(), key.name()});
     }
 

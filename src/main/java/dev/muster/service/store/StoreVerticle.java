@@ -28,11 +28,12 @@ public final class StoreVerticle extends VerticleBase {
 
     private final Settings settings;
     private final Database database;
-private final Vault vault;
+    private final Vault vault;
     private @Nullable Writer writer;
     private long takeovers;
 
-    public StoreVerticle(Settings settings, Database database, Vault vault) { this.vault = vault;
+    public StoreVerticle(Settings settings, Database database, Vault vault) {
+        this.vault = vault;
         this.settings = settings;
         this.database = database;
     }

@@ -20,13 +20,14 @@ final class Writer {
 
     private final Vertx vertx;
     private final SqlConnection session;
-private final Vault vault;
+    private final Vault vault;
     private long epoch = -1;
     private long revision;
     private boolean committing;
     private boolean ended;
 
-    Writer(Vertx vertx, SqlConnection session, Vault vault) { this.vault = vault;
+    Writer(Vertx vertx, SqlConnection session, Vault vault) {
+        this.vault = vault;
         this.vertx = vertx;
         this.session = session;
         session.closeHandler(closed -> ended = true);
@@ -35,7 +36,9 @@ private final Vault vault;
     }
 
     /** The epoch is never behind the clock, so that of a database restored from a backup passes all that clusters have seen. */
-Future<Tenure> takeOver() { return session.query("update state set epoch = greatest(epoch + 1, extract(epoch from now()) * 1000) returning installation, epoch, revision")
+    Future<Tenure> takeOver() {
+        return session.query(
+                        "update state set epoch = greatest(epoch + 1, extract(epoch from now()) * 1000) returning installation, epoch, revision")
                 .execute()
                 .compose(rows -> load(rows.iterator().next()))
                 .onFailure(cause -> end());

@@ -38,9 +38,11 @@ final class StoreClient implements AutoCloseable {
     long epoch;
     long revision;
 
-    StoreClient(Database database, String... settings) { this(database, new Vault("ab".repeat(32)), settings); }
+    StoreClient(Database database, String... settings) {
+        this(database, new Vault("ab".repeat(32)), settings);
+    }
 
-StoreClient(Database database, Vault vault, String... settings) {
+    StoreClient(Database database, Vault vault, String... settings) {
         this.database = database;
         try {
             await(vertx.deployVerticle(new StoreVerticle(SettingsReader.with(settings), database, vault)));
