@@ -40,8 +40,16 @@ class WorklistTest {
     }
 
     @Test
-    void aClusterWithoutInstancesIsNeverCalled() {
-        assertThat(worklist.dueAt()).isEmpty();
+    void aClusterWithoutInstancesIsListedSeldomUnlessItHasStrays() {
+        assertThat(next()).isEqualTo(LOOK);
+        assertThat(list()).isEmpty();
+        assertThat(worklist.dueAt()).contains(now.plusSeconds(12));
+
+        next();
+        assertThat(list(shown("unknown", InstancePhase.RUNNING), shown("ended", STOPPED)))
+                .isEmpty();
+        assertThat(worklist.unordered()).containsExactly("unknown");
+        assertThat(worklist.dueAt()).contains(now.plusSeconds(1));
     }
 
     @Test
@@ -154,7 +162,7 @@ class WorklistTest {
 
         assertThat(next()).isEqualTo(stopping("a"));
         assertThat(answer(shown("a", STOPPED))).containsExactly(shown("a", STOPPED));
-        assertThat(worklist.dueAt()).isEmpty();
+        assertThat(worklist.size()).isZero();
     }
 
     @Test

@@ -112,12 +112,11 @@ class DispatcherTest {
     }
 
     @Test
-    void aClusterIsNotCalledWhileItIsSilentOrEmptyOrUnregistered() {
+    void aClusterIsNotCalledWhileItIsSilentOrUnregistered() {
         deploy(NEVER, 100);
-        order(track("east", false), start("east", "a"), track("empty", true), track("west", true), start("west", "w"));
+        order(track("east", false), start("east", "a"), track("west", true), start("west", "w"));
         awaitCalls(west);
         assertThat(east.calls).hasValue(0);
-        assertThat(sites.named("empty").calls).hasValue(0);
 
         order(track("east", true));
         eventually(() -> assertThat(reported).containsEntry("a", running("a")));
@@ -292,7 +291,9 @@ class DispatcherTest {
     }
 
     private static Stream<Sighting> sightings(ControllerBus.News news) {
-        return news.observations().stream().flatMap(seen -> ((Observation.InstancesSeen) seen).sightings().stream());
+        return news.observations().stream()
+                .filter(Observation.InstancesSeen.class::isInstance)
+                .flatMap(seen -> ((Observation.InstancesSeen) seen).sightings().stream());
     }
 
     private static Order track(String cluster, boolean answering) {

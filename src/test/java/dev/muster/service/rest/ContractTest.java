@@ -10,6 +10,7 @@ import dev.muster.model.Applied;
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
 import dev.muster.model.ClusterReport;
+import dev.muster.model.Confidential;
 import dev.muster.model.Cpu;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
@@ -25,6 +26,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
+import dev.muster.model.Usage;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import io.vertx.openapi.contract.OpenAPIContract;
@@ -48,6 +50,7 @@ class ContractTest {
             Map.entry("Plan", Plan.class),
             Map.entry("Explanation", Explanation.class),
             Map.entry("Summary", Summary.class),
+            Map.entry("Usage", Usage.class),
             Map.entry("EventList", StoreBus.EventPage.class),
             Map.entry("Problem", Problem.class),
             Map.entry("Scale", Actions.Scale.class),
@@ -63,7 +66,8 @@ class ContractTest {
             Map.entry("InstanceReport", Sighting.class));
     private static final Map<Class<?>, String> NOT_STRINGS =
             Map.of(Integer.class, "integer", Long.class, "integer", Double.class, "number", Boolean.class, "boolean");
-    private static final Set<Class<?>> WRITTEN_AS_TEXT = Set.of(Cpu.class, Bytes.class, HostPort.class);
+    private static final Set<Class<?>> WRITTEN_AS_TEXT =
+            Set.of(Confidential.class, Cpu.class, Bytes.class, HostPort.class);
 
     private final Set<JsonObject> visited = new HashSet<>();
 
