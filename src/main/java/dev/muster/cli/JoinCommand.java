@@ -1,0 +1,132 @@
+package dev.muster.cli;
+
+import dev.muster.cli.client.Api;
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.Pause;
+import dev.muster.cli.client.Request;
+import dev.muster.cli.client.Target;
+import dev.muster.cli.files.Upload;
+import dev.muster.cli.join.JoinOptions;
+import dev.muster.cli.join.Joining;
+import dev.muster.cli.join.Kubeconfig;
+import dev.muster.cli.options.DurationReader;
+import dev.muster.cli.options.NamespaceOption;
+import dev.muster.cli.options.ServerOptions;
+import dev.muster.cli.terminal.Terminal;
+import dev.muster.cli.view.ApplyReport;
+import dev.muster.cli.waiting.Waiter;
+import dev.muster.model.Kind;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "join",
+        header = "Register a Kubernetes cluster from a kubeconfig.",
+        customSynopsis = "muster join --kubeconfig FILE [--context NAME] [OPTIONS]",
+        description =
+                "It stores the credentials as a ProviderConfig, registers the cluster, and stays until that is Ready. "
+                        + "Run it again to replace the credentials.",
+        footer = {
+            "  muster join --kubeconfig ~/.kube/config",
+            "  muster join --kubeconfig all.yaml --context prod --region eu-west --label tier=core"
+        })
+final class JoinCommand implements Callable<Integer> {
+    private static final Duration PAUSE = Duration.ofMillis(200);
+
+    private final Shell shell;
+
+    @Option(
+            names = "--kubeconfig",
+            required = true,
+            paramLabel = "FILE",
+            order = 1,
+            description = "A file, or - for standard input.")
+    Path file = Path.of("-");
+
+    @Option(names = "--context", paramLabel = "NAME", order = 2, description = "Default: the file's current context.")
+    @Nullable
+    String context;
+
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            order = 3,
+            description = "The cluster's name in Muster. Default: the context's.")
+    @Nullable
+    String name;
+
+    @Mixin
+    JoinOptions options = new JoinOptions();
+
+    @Mixin
+    NamespaceOption namespace = new NamespaceOption();
+
+    @Option(names = "--dry-run", order = 70, description = "Say what would be stored. The cluster is not called.")
+    boolean dryRun;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            order = 71,
+            converter = DurationReader.class,
+            description = "How long to wait for the cluster. Default: 1m.")
+    Duration timeout = Duration.ofMinutes(1);
+
+    @Mixin
+    ServerOptions server = new ServerOptions();
+
+    JoinCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        Terminal terminal = shell.terminal();
+        Kubeconfig kubeconfig = Kubeconfig.read(file, shell.in(), context);
+        var cluster =
+                new Target(Kind.CLUSTER, namespace.orDefault(), Objects.requireNonNullElse(name, kubeconfig.name()));
+        Api api = shell.connect(server);
+        var joining = new Joining(api, cluster, kubeconfig);
+        var report = new ApplyReport(Upload.apply(api, List.of(joining.documents(options)), dryRun), dryRun);
+        report.results().forEach(terminal::print);
+        kubeconfig.warnings().forEach(warning -> terminal.note("warning: " + warning));
+        Stream.concat(report.warnings().stream(), report.refusals().stream()).forEach(terminal::note);
+        if (!report.refusals().isEmpty()) return ExitCode.SOFTWARE;
+        if (dryRun) return ExitCode.OK;
+        awaitReady(api, cluster, joining.isNew());
+        terminal.print(cluster + " is Ready");
+        if (!joining.isNew())
+            terminal.note(
+                    "Muster takes new credentials at its next poll. If they are refused, the cluster turns Unavailable.");
+        return ExitCode.OK;
+    }
+
+    /** The trouble of a cluster that was there before may be that of its old credentials, so it gets the whole time. */
+    private void awaitReady(Api api, Target cluster, boolean isNew) {
+        long began = System.nanoTime();
+        while (true) {
+            Document found = api.read(Request.get(cluster.path()));
+            String phase = found.text("status.phase");
+            if (phase.equals("Ready")) return;
+            String state = Waiter.state(cluster, found);
+            if ((isNew && !phase.equals("Pending")) || System.nanoTime() - began >= timeout.toNanos()) {
+                throw new Failure(
+                        state,
+                        "It stays registered, and Muster keeps trying. To take it out, run `muster delete "
+                                + cluster.arguments() + "`.");
+            }
+            shell.terminal().progress("Waiting: " + state);
+            Pause.of(PAUSE);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.muster.cli.join;
+
+import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.model.Bytes;
+import dev.muster.model.Require;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One context of a kubeconfig, with the files that it names read in.
+ *
+ * @param name for the cluster, made from the context's
+ * @param credentials the {@code spec.kubernetes} of a ProviderConfig
+ */
+public record Kubeconfig(String name, String server, Document credentials, List<String> warnings) {
+    private static final int MOST_BYTES = 16 << 20;
+    private static final int MOST_NAMED = 20;
+
+    /** Throws {@link Failure}. The file {@code -} is standard input. Without a context, it takes the current or the only one. */
+    public static Kubeconfig read(Path file, InputStream in, @Nullable String wanted) {
+        Section root = root(file, in);
+        String name = wanted != null ? wanted : contextName(root);
+        Section context = entry(root, "context", name);
+        if (!context.has("cluster")) throw context.wrong("names no cluster");
+        Section cluster = entry(root, "cluster", context.text("cluster"));
+        String server = cluster.text("server");
+        if (server.isEmpty()) throw cluster.wrong("has no server");
+        Section user = context.has("user") ? entry(root, "user", context.text("user")) : context.part(Document.EMPTY);
+        var access = new Access(cluster, user);
+        return new Kubeconfig(
+                clusterName(name, context.text("cluster")), server, access.credentials(), access.warnings());
+    }
+
+    @Override
+    public String toString() {
+        return name + " at " + server;
+    }
+
+    static byte[] content(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return content(in);
+        }
+    }
+
+    static String why(IOException unreadable) {
+        if (unreadable instanceof NoSuchFileException) return "there is no such file";
+        return unreadable instanceof AccessDeniedException
+                ? "permission denied"
+                : String.valueOf(unreadable.getMessage());
+    }
+
+    private static byte[] content(InputStream in) throws IOException {
+        byte[] content = in.readNBytes(MOST_BYTES + 1);
+        if (content.length > MOST_BYTES) throw new IOException("it is larger than " + new Bytes(MOST_BYTES));
+        return content;
+    }
+
+    private static Section root(Path file, InputStream in) {
+        boolean piped = file.toString().equals("-");
+        String title = piped ? "standard input" : file.toString();
+        try {
+            Document document = KubeconfigText.parse(title, piped ? content(in) : content(file));
+            if (!document.fields().containsKey("contexts") && !document.fields().containsKey("clusters"))
+                throw new Failure(
+                        title + " is no kubeconfig: it has neither clusters nor contexts.",
+                        "Check the path after --kubeconfig.");
+            return new Section(
+                    title,
+                    document,
+                    Objects.requireNonNull(file.toAbsolutePath().getParent()));
+        } catch (IOException unreadable) {
+            throw new Failure(
+                    "Cannot read " + title + ": " + why(unreadable) + ".", "Name one file after --kubeconfig.");
+        }
+    }
+
+    private static String contextName(Section root) {
+        if (root.has("current-context")) return root.text("current-context");
+        List<String> names = names(root, "context");
+        if (names.size() == 1) return names.get(0);
+        throw new Failure(
+                root.title() + " has no current-context. " + choices(root, "context"), "Name one with --context.");
+    }
+
+    /** The {@code user} of the item of {@code users} with that name, and so on. */
+    private static Section entry(Section root, String kind, String name) {
+        List<Document> found = root.items(kind + "s").stream()
+                .filter(item -> item.text("name").strip().equals(name))
+                .toList();
+        if (found.size() > 1) throw root.wrong("has " + found.size() + " " + kind + "s named \"" + name + "\"");
+        if (found.isEmpty()) {
+            throw new Failure(
+                    "%s has no %s \"%s\". %s".formatted(root.title(), kind, name, choices(root, kind)),
+                    "Name another context with --context, or correct the file.");
+        }
+        return new Section(
+                "The %s \"%s\" in %s".formatted(kind, name, root.title()),
+                found.get(0).get(kind),
+                root.folder());
+    }
+
+    private static List<String> names(Section root, String kind) {
+        return root.items(kind + "s").stream()
+                .map(item -> item.text("name").strip())
+                .toList();
+    }
+
+    private static String choices(Section root, String kind) {
+        List<String> names = names(root, kind);
+        if (names.isEmpty()) return "It has no " + kind + "s.";
+        return "Its " + kind + "s are: " + String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
+                + (names.size() > MOST_NAMED ? ", and more." : ".");
+    }
+
+    /** Contexts such as {@code admin@prod} and {@code arn:aws:eks:...:cluster/prod} give way to the end of their cluster's name. */
+    private static String clusterName(String context, String cluster) {
+        if (Require.isName(context)) return context;
+        return cluster.substring(cluster.lastIndexOf('/') + 1).replaceAll("[^A-Za-z0-9_.-]+", "-");
+    }
+}

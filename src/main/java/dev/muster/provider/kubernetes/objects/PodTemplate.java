@@ -1,0 +1,199 @@
+package dev.muster.provider.kubernetes.objects;
+
+import dev.muster.model.Assignment;
+import dev.muster.model.Bytes;
+import dev.muster.model.KubernetesSpec;
+import dev.muster.model.Readiness;
+import dev.muster.model.Ref;
+import dev.muster.model.Resources;
+import dev.muster.model.Run;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The spec of an instance's pod. The container sees what it would see on a plain host. */
+final class PodTemplate {
+    private static final int FIRST_PICKED_PORT = 20_000;
+    private static final String NODE_VARIABLE = "MUSTER_NODE";
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^()$]+)\\)");
+    private static final Pattern PORT_NAME = Pattern.compile("(?=.{1,15}$)[a-z][a-z0-9]*(-[a-z0-9]+)*");
+
+    private final Assignment assignment;
+    private final KubernetesSpec settings;
+    private final Map<String, Node> nodes;
+    private final Map<String, Integer> ports = new LinkedHashMap<>();
+    /** With each {@code $} doubled, because Kubernetes expands values, and hosts do not. */
+    private final Map<String, String> variables = new LinkedHashMap<>();
+
+    PodTemplate(Assignment assignment, String clusterName, KubernetesSpec settings, Map<String, Node> nodes) {
+        this.assignment = assignment;
+        this.settings = settings;
+        this.nodes = nodes;
+        Run run = assignment.run();
+        run.env()
+                .forEach(variable ->
+                        variables.put(variable.name(), variable.value().replace("$", "$$")));
+        // A pod has an address of its own, so any number is free but those of its other ports.
+        Set<Integer> fixed = run.ports().stream()
+                .map(Run.Port::port)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        Iterator<Integer> free = IntStream.iterate(FIRST_PICKED_PORT, port -> port + 1)
+                .filter(port -> !fixed.contains(port))
+                .iterator();
+        for (Run.Port port : run.ports()) {
+            int number = port.port() != null ? port.port() : free.next();
+            ports.put(port.name(), number);
+            variables.put(port.variable(), Integer.toString(number));
+        }
+        Ref instance = assignment.berth().instance();
+        variables.put("MUSTER_NAMESPACE", instance.namespace());
+        variables.put("MUSTER_CLUSTER", clusterName);
+        variables.put("MUSTER_WORKLOAD", assignment.workload());
+        variables.put("MUSTER_INSTANCE", instance.name());
+        variables.put("MUSTER_INDEX", Integer.toString(assignment.index()));
+        variables.put("MUSTER_INSTANCE_UID", instance.uid());
+        variables.remove(NODE_VARIABLE);
+    }
+
+    /** The number of each port, by its name. */
+    Map<String, Integer> ports() {
+        return ports;
+    }
+
+    JsonObject spec() {
+        JsonObject spec = JsonObject.of("containers", JsonArray.of(container()), "enableServiceLinks", false);
+        if (settings.serviceAccount() == null) spec.put("automountServiceAccountToken", false);
+        else spec.put("serviceAccountName", settings.serviceAccount());
+        String node = assignment.berth().node();
+        return node == null ? spec : spec.put("affinity", preferring(node));
+    }
+
+    /** A preference and no more, or Kubernetes could not drain the node. */
+    private static JsonObject preferring(String node) {
+        JsonObject named = JsonObject.of("key", "metadata.name", "operator", "In", "values", JsonArray.of(node));
+        JsonObject term = JsonObject.of("weight", 100, "preference", JsonObject.of("matchFields", JsonArray.of(named)));
+        return JsonObject.of(
+                "nodeAffinity", JsonObject.of("preferredDuringSchedulingIgnoredDuringExecution", JsonArray.of(term)));
+    }
+
+    private JsonObject container() {
+        Run.Container wanted = Objects.requireNonNull(assignment.run().container());
+        JsonObject container = JsonObject.of(
+                "name",
+                Manifests.CONTAINER,
+                "image",
+                wanted.image(),
+                "command",
+                new JsonArray(wanted.command()),
+                "args",
+                new JsonArray(wanted.args()),
+                "env",
+                environment(),
+                "ports",
+                containerPorts(),
+                "resources",
+                resources(),
+                "terminationMessagePolicy",
+                "FallbackToLogsOnError");
+        Readiness readiness = assignment.run().readiness();
+        return readiness == null ? container : container.put("readinessProbe", probe(readiness));
+    }
+
+    private JsonArray environment() {
+        var environment = new JsonArray();
+        variables.forEach((name, value) -> environment.add(JsonObject.of("name", name, "value", value)));
+        return environment.add(JsonObject.of(
+                "name",
+                NODE_VARIABLE,
+                "valueFrom",
+                JsonObject.of("fieldRef", JsonObject.of("fieldPath", "spec.nodeName"))));
+    }
+
+    /** Kubernetes allows fewer names than Muster, and needs none. */
+    private JsonArray containerPorts() {
+        var declared = new JsonArray();
+        ports.forEach((name, number) -> {
+            JsonObject port = JsonObject.of("containerPort", number);
+            declared.add(PORT_NAME.matcher(name).matches() ? port.put("name", name) : port);
+        });
+        return declared;
+    }
+
+    private JsonObject resources() {
+        var limits = new JsonObject();
+        Resources reserved = assignment.resources().withoutZeros();
+        if (reserved.has(Resources.CPU)) limits.put("cpu", reserved.get(Resources.CPU) + "m");
+        if (reserved.has(Resources.MEMORY)) limits.put("memory", new Bytes(reserved.get(Resources.MEMORY)).toString());
+        reserved.asMap()
+                .forEach((counter, amount) -> deviceOf(counter).ifPresent(name -> limits.put(name, amount.toString())));
+        JsonObject requests = limits.copy();
+        if (reserved.has(Amounts.DISK))
+            requests.put(Amounts.EPHEMERAL_STORAGE, new Bytes(reserved.get(Amounts.DISK)).toString());
+        return JsonObject.of("requests", requests, "limits", limits);
+    }
+
+    /** Vendors name a device differently, so the instance's own node is asked first. */
+    private Optional<String> deviceOf(String counter) {
+        if (!counter.startsWith(Resources.DEVICE)) return Optional.empty();
+        return Stream.concat(Stream.ofNullable(assignment.berth().node()).map(nodes::get), nodes.values().stream())
+                .filter(Objects::nonNull)
+                .map(node -> node.devices().get(counter))
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    private JsonObject probe(Readiness readiness) {
+        JsonObject probe = JsonObject.of(
+                "periodSeconds", seconds(readiness.interval()),
+                "timeoutSeconds", seconds(readiness.timeout()),
+                "failureThreshold", 3);
+        if (readiness.http() != null)
+            return probe.put(
+                    "httpGet",
+                    JsonObject.of(
+                            "port",
+                            number(readiness.http().port()),
+                            "path",
+                            readiness.http().path()));
+        if (readiness.tcp() != null)
+            return probe.put(
+                    "tcpSocket", JsonObject.of("port", number(readiness.tcp().port())));
+        return probe.put(
+                "exec",
+                JsonObject.of(
+                        "command",
+                        new JsonArray(
+                                readiness.command().stream().map(this::filledIn).toList())));
+    }
+
+    /** In a probe, the kubelet would put a value in with its doubled {@code $} as it is. Put in here, it is read once more. */
+    private String filledIn(String word) {
+        return REFERENCE
+                .matcher(word)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) == null
+                                ? found.group()
+                                : variables.getOrDefault(found.group(1), found.group())));
+    }
+
+    private int number(String port) {
+        Integer named = ports.get(port);
+        return named != null ? named : Integer.parseInt(port);
+    }
+
+    private static long seconds(Duration time) {
+        return time.plusMillis(999).toSeconds();
+    }
+}
