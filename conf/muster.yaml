@@ -68,3 +68,22 @@ providers:
     simulator:
   # New clusters that name a provider on the left get the one on the right, and keep it: {external: fake}.
   map: {}
+
+# For `muster serve --parts site`.
+site:
+  # The cluster that its agents join, and its name in the file that registers it.
+  name: site
+  # Where it listens for Muster, over TLS. Its agents connect at grpc.address.
+  address: 127.0.0.1:50070
+  # The HOST:PORT in the file that registers it. Without it, the address above.
+  advertise:
+  # What runs its instances: nodes (its own agents) or fake.
+  provider: nodes
+  # How many simulated nodes it has, with provider fake.
+  fakeNodes: 3
+  # A PEM file with its certificate. Without it, the site makes one in its data directory.
+  certificate:
+  # A PEM file with that certificate's key.
+  key:
+  # The longest that it says "starting" while it waits for its agents to come back.
+  startup: 30s

@@ -18,12 +18,14 @@ import dev.muster.model.Spelling;
 import dev.muster.server.DataDirectory;
 import dev.muster.server.Demo;
 import dev.muster.server.LonePart;
+import dev.muster.server.LoneSite;
 import dev.muster.server.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,7 +41,8 @@ import picocli.CommandLine.Option;
             "  muster serve --demo",
             "  muster serve --config conf/muster.yaml --data /var/lib/muster",
             "  muster serve --set failover.after=1m --apply fleet/",
-            "  muster serve --parts scheduler --grpc 127.0.0.1:50060"
+            "  muster serve --parts scheduler --grpc 127.0.0.1:50060",
+            "  muster serve --parts site --set site.name=edge-1"
         })
 final class ServeCommand implements Callable<Integer> {
     private final Shell shell;
@@ -54,7 +57,7 @@ final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "The data directory. Default: $MUSTER_DATA, else ~/.muster.")
+            description = "The data directory. Default: $MUSTER_DATA, else ~/.muster; for a site, site/ in there.")
     @Nullable
     Path data;
 
@@ -84,7 +87,8 @@ final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--parts",
             paramLabel = "PART",
-            description = "Run only a scheduler, or only a collector, for a server elsewhere. It listens at --grpc.")
+            description =
+                    "Run only a scheduler or a collector, which listens at --grpc, or a site, for a server elsewhere.")
     @Nullable
     String parts;
 
@@ -96,6 +100,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (data != null && data.toString().isEmpty())
             throw new WrongUsage("--data needs a directory, but was given an empty word.");
+        if ("site".equals(parts)) return runSite();
         if (parts != null) return runAlone(role(parts));
         Settings settings = settings();
         Documents documents = apply.isEmpty()
@@ -116,7 +121,7 @@ final class ServeCommand implements Callable<Integer> {
                     "A %s has no data and no REST API. Leave out --demo, --data, --http and --apply.".formatted(named));
         }
         throw new WrongUsage(
-                "--parts takes either scheduler or collector, but was given \"%s\". The other parts run only together: leave --parts out for a whole server."
+                "--parts takes one of scheduler, collector and site, but was given \"%s\". The other parts run only together: leave --parts out for a whole server."
                         .formatted(named));
     }
 
@@ -130,6 +135,36 @@ final class ServeCommand implements Callable<Integer> {
             });
         }
         return ExitCode.OK;
+    }
+
+    private int runSite() throws IOException {
+        if (demo || http != null || !apply.isEmpty())
+            throw new WrongUsage("A site has no REST API. Leave out --demo, --http and --apply.");
+        Settings settings = settings();
+        Path directory = data != null ? data : DataDirectory.standard().resolve("site");
+        try (var signal = new StopSignal();
+                var site = new LoneSite(settings, directory)) {
+            signal.await(() -> announce(settings.site(), site.start()));
+        }
+        return ExitCode.OK;
+    }
+
+    private void announce(Settings.Site settings, LoneSite.Started site) {
+        Terminal terminal = shell.terminal();
+        if (settings.advertise() == null
+                && Set.of("0.0.0.0", "::").contains(site.address().host())) {
+            terminal.note(
+                    "warning: %s gives a loopback address. Set site.advertise to the HOST:PORT at which the server reaches this site."
+                            .formatted(site.registration()));
+        }
+        terminal.print("The site's certificate has the SHA-256 fingerprint " + site.fingerprint());
+        if (site.agents() != null) {
+            terminal.print("Join each host with: muster agent --join %s --token-file %s --cluster %s"
+                    .formatted(site.agents(), site.agentsToken(), settings.name()));
+        }
+        terminal.print("Register it with: muster apply -f " + site.registration());
+        terminal.print("The site is listening at " + site.address());
+        terminal.flush();
     }
 
     private void start(Server server, Documents documents) throws InterruptedException {

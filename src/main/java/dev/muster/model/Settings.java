@@ -18,7 +18,8 @@ public record Settings(
         @Default("{}") Events events,
         @Default("{}") Providers providers,
         @Default("{}") Schedulers scheduler,
-        @Default("{}") Controller controller) {
+        @Default("{}") Controller controller,
+        @Default("{}") Site site) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -57,6 +58,50 @@ public record Settings(
             @Nullable HostPort address, @Nullable String token) {
         public Controller {
             requireToken(token);
+        }
+    }
+
+    /**
+     * For a site.
+     *
+     * @param name of the cluster that its agents join, and in the file that registers it
+     * @param address where it listens for Muster
+     * @param advertise the address in the file that registers it, where that is another
+     * @param certificate the path of a PEM file, as is the key; without them it makes its own
+     * @param startup the longest that it waits for its nodes after a start
+     */
+    public record Site(
+            @Default("site") String name,
+            @Default("127.0.0.1:50070") HostPort address,
+            @Nullable HostPort advertise,
+            @Default("nodes") Hosts provider,
+            @Default("3") int fakeNodes,
+            @Nullable String certificate,
+            @Nullable String key,
+            @Default("30s") Duration startup) {
+        /** Each is spelt as its provider is named. */
+        public enum Hosts {
+            NODES,
+            FAKE
+        }
+
+        public Site {
+            Require.name("name", name);
+            Require.that(advertise == null || advertise.port() != 0, "advertise", "must have a port other than 0");
+            Require.between("fakeNodes", fakeNodes, 1, 1000);
+            Require.that(certificate == null || key != null, "certificate", "needs site.key too");
+            Require.that(key == null || certificate != null, "key", "needs site.certificate too");
+            if (certificate != null) requirePath("certificate", certificate);
+            if (key != null) requirePath("key", key);
+            Require.atLeast("startup", startup, SHORTEST);
+        }
+
+        /** So that a key that was pasted is not repeated as the name of a missing file. */
+        private static void requirePath(String field, String path) {
+            Require.that(
+                    !path.contains("-----BEGIN") && path.chars().noneMatch(Character::isISOControl),
+                    field,
+                    "must be the path of a PEM file, not its text");
         }
     }
 
@@ -109,6 +154,24 @@ public record Settings(
         public boolean fakeAllowed() {
             return fake.enabled() || map.containsValue(FAKE);
         }
+    }
+
+    /** With simulated clusters allowed. */
+    public Settings withFakes() {
+        var allowed = new Providers(new Providers.Fake(true, providers.fake().simulator()), providers.map());
+        return new Settings(
+                http,
+                grpc,
+                database,
+                collector,
+                delivery,
+                failover,
+                dispatchers,
+                events,
+                allowed,
+                scheduler,
+                controller,
+                site);
     }
 
     /** It travels in a header. */

@@ -9,15 +9,18 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
 import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.client.GrpcClientOptions;
 import io.vertx.grpc.client.GrpcClientRequest;
 import io.vertx.grpc.client.GrpcClientResponse;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one peer with its token, over one HTTP/2 connection that is made again when needed. Use it from one event loop. */
@@ -40,6 +43,10 @@ public final class Caller {
 
     /** The listener is told of each new connection. */
     public Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections) {
+        this(vertx, peer, connections, new HttpClientOptions());
+    }
+
+    private Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections, HttpClientOptions transport) {
         this.vertx = vertx;
         this.peer = peer;
         this.address = SocketAddress.inetSocketAddress(
@@ -48,12 +55,26 @@ public final class Caller {
         this.grpc = GrpcClient.client(
                 vertx,
                 new GrpcClientOptions().setMaxMessageSize(MAX_MESSAGE_BYTES),
-                new HttpClientOptions()
+                transport
                         .setProtocolVersion(HttpVersion.HTTP_2)
                         .setHttp2ClearTextUpgrade(false)
                         .setHttp2KeepAliveTimeout(0)
                         .setTcpKeepAlive(true)
                         .setConnectTimeout(CONNECT_TIMEOUT_MILLIS));
+    }
+
+    /**
+     * Over TLS, to a peer that {@code trust} alone vouches for: its name is not checked. If a refusal has a {@link CallFailed}
+     * as its cause, the call fails with that.
+     */
+    public static Caller overTls(Vertx vertx, Peer peer, X509ExtendedTrustManager trust) {
+        var tls = new HttpClientOptions()
+                .setSsl(true)
+                .setUseAlpn(true)
+                .setAlpnVersions(List.of(HttpVersion.HTTP_2))
+                .setVerifyHost(false)
+                .setTrustOptions(TrustOptions.wrap(trust));
+        return new Caller(vertx, peer, unwatched -> {}, tls);
     }
 
     /** One request and one reply. The deadline includes connecting. Every failure is a {@link CallFailed}. */
@@ -110,11 +131,12 @@ public final class Caller {
     }
 
     private CallFailed explain(Throwable cause) {
-        return cause instanceof CallFailed failed
-                ? failed
-                : new CallFailed(
-                        GrpcStatus.UNAVAILABLE,
-                        "the call to %s failed: %s"
-                                .formatted(peer, Objects.requireNonNullElse(cause.getMessage(), cause.toString())));
+        for (Throwable link = cause; link != null; link = link.getCause()) {
+            if (link instanceof CallFailed failed) return failed;
+        }
+        return new CallFailed(
+                GrpcStatus.UNAVAILABLE,
+                "the call to %s failed: %s"
+                        .formatted(peer, Objects.requireNonNullElse(cause.getMessage(), cause.toString())));
     }
 }

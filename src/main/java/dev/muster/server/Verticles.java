@@ -27,6 +27,7 @@ final class Verticles implements AutoCloseable {
      */
     enum Part {
         REST,
+        SITE,
         CONTROLLER,
         COLLECTOR,
         DISPATCHER,
@@ -70,13 +71,19 @@ final class Verticles implements AutoCloseable {
     }
 
     void listen(Part part, Deployable verticle, String protocol, HostPort address) throws InterruptedException {
+        listen(part, verticle, protocol, "--" + protocol.toLowerCase(Locale.ROOT) + " ", address);
+    }
+
+    /** @param option what goes before another address on the command line */
+    void listen(Part part, Deployable verticle, String whom, String option, HostPort address)
+            throws InterruptedException {
         try {
             deploy(part, verticle);
         } catch (StartFailure failure) {
             if (!(failure.getCause() instanceof IOException cause)) throw failure;
             throw new StartFailure(
-                    "Cannot listen for %s at %s: %s. Name a free address of this machine with --%s HOST:PORT."
-                            .formatted(protocol, address, cause.getMessage(), protocol.toLowerCase(Locale.ROOT)),
+                    "Cannot listen for %s at %s: %s. Name a free address of this machine with %sHOST:PORT."
+                            .formatted(whom, address, cause.getMessage(), option),
                     cause);
         }
     }

@@ -1,5 +1,6 @@
 package dev.muster.provider;
 
+import dev.muster.format.SettingsReader;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ClusterSpec;
@@ -43,7 +44,8 @@ public final class Samples {
                 new Settings.Events(1000),
                 new Settings.Providers(fake, Map.of()),
                 new Settings.Schedulers(null, Duration.ofSeconds(5)),
-                new Settings.Controller(null, null));
+                new Settings.Controller(null, null),
+                SettingsReader.with().site());
     }
 
     public static Berth berth(String uid, @Nullable String node) {

@@ -16,6 +16,7 @@ import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.common.WireFormat;
 import io.vertx.grpc.server.GrpcProtocol;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +38,7 @@ public final class GrpcVerticle extends VerticleBase {
     private static final int MOST_CALLS_A_CONNECTION = 1024;
 
     private final HostPort address;
+    private final @Nullable KeyCertOptions tls;
     private final Gate gate;
     private final Function<Vertx, List<GrpcService>> offered;
     private final Function<Vertx, Future<Boolean>> serving;
@@ -60,7 +63,17 @@ public final class GrpcVerticle extends VerticleBase {
             Gate gate,
             Function<Vertx, List<GrpcService>> offered,
             Function<Vertx, Future<Boolean>> serving) {
-        this.address = settings.grpc().address();
+        this(settings.grpc().address(), null, gate, offered, serving);
+    }
+
+    private GrpcVerticle(
+            HostPort address,
+            @Nullable KeyCertOptions tls,
+            Gate gate,
+            Function<Vertx, List<GrpcService>> offered,
+            Function<Vertx, Future<Boolean>> serving) {
+        this.address = address;
+        this.tls = tls;
         this.gate = gate;
         this.offered = offered;
         this.serving = serving;
@@ -80,6 +93,22 @@ public final class GrpcVerticle extends VerticleBase {
                 settings,
                 gate,
                 vertx -> collectorServices(vertx, settings, gate),
+                vertx -> Future.succeededFuture(true));
+    }
+
+    /** The port that a site's agents dial. */
+    public static GrpcVerticle ofAgents(Settings settings, Gate gate) {
+        return new GrpcVerticle(
+                settings, gate, vertx -> List.of(new AgentService(vertx)), vertx -> Future.succeededFuture(true));
+    }
+
+    /** The port of a site that Muster dials. It speaks only TLS. */
+    public static GrpcVerticle ofSite(Settings settings, Gate gate, KeyCertOptions tls) {
+        return new GrpcVerticle(
+                settings.site().address(),
+                tls,
+                gate,
+                vertx -> List.of(new SiteService(vertx.eventBus())),
                 vertx -> Future.succeededFuture(true));
     }
 
@@ -121,6 +150,7 @@ public final class GrpcVerticle extends VerticleBase {
         var options = new HttpServerOptions()
                 .setTcpKeepAlive(true)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));
+        if (tls != null) options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls);
         return vertx.createHttpServer(options)
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
                 .requestHandler(request -> admit(request, server))

@@ -1,0 +1,98 @@
+package dev.muster.provider.proxy;
+
+import dev.muster.bus.Address;
+import dev.muster.bus.Topic;
+import dev.muster.rpc.CallFailed;
+import dev.muster.rpc.Caller;
+import dev.muster.rpc.Methods;
+import dev.muster.rpc.Peer;
+import dev.muster.rpc.site.Reply;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.grpc.common.GrpcStatus;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Holds the connections to sites, so that the links to one cluster share one, and a link that is dropped leaks none. */
+final class DialVerticle extends VerticleBase {
+    /** The uid of a cluster that was unregistered. */
+    static final Topic<String> FORGOTTEN = new Topic<>("proxy.forgotten");
+
+    private static final String CALLS = "proxy.call";
+
+    private final Duration timeout;
+    private final Duration idle;
+    private final Map<Route, Caller> callers = new HashMap<>();
+    private final Set<Route> usedLately = new HashSet<>();
+
+    private record Errand<Q, A>(Route route, Methods<Q, A> method, Q request) {}
+
+    /** A connection is closed when it has been unused for {@code idle}, or up to twice that. */
+    DialVerticle(Duration timeout, Duration idle) {
+        this.timeout = timeout;
+        this.idle = idle.compareTo(timeout) > 0 ? idle : timeout;
+    }
+
+    /** Fails with {@link CallFailed}. A site that is not trusted is {@code UNAUTHENTICATED}, and has not answered. */
+    static <Q, A> Future<A> call(EventBus bus, Route route, Methods<Q, A> method, Q request, Duration timeout) {
+        return new Address<Errand<Q, A>, Reply<A>>(CALLS, timeout.multipliedBy(2))
+                .ask(bus, new Errand<>(route, method, request))
+                .compose(Reply::open);
+    }
+
+    @Override
+    public Future<?> start() {
+        vertx.setPeriodic(idle.toMillis(), timer -> {
+            hangUp(route -> !usedLately.contains(route));
+            usedLately.clear();
+        });
+        return Future.all(
+                new Address<Errand<Object, Object>, Reply<Object>>(CALLS, timeout)
+                        .serve(vertx.eventBus(), errand -> Reply.of(run(errand))),
+                FORGOTTEN.listen(
+                        vertx.eventBus(),
+                        uid -> hangUp(route -> route.cluster().uid().equals(uid))));
+    }
+
+    private <Q, A> Future<A> run(Errand<Q, A> errand) {
+        Route route = errand.route();
+        if (!callers.containsKey(route)) {
+            try {
+                callers.put(
+                        route,
+                        Caller.overTls(
+                                vertx, new Peer(route.address(), route.token().text()), new Pins(route)));
+            } catch (CertificateException unreadable) {
+                return Future.failedFuture(new CallFailed(
+                        GrpcStatus.UNAUTHENTICATED,
+                        "spec.proxy.certificate cannot be read: %s. Copy it from the site again."
+                                .formatted(unreadable.getMessage())));
+            }
+        }
+        usedLately.add(route);
+        Caller caller = callers.get(route);
+        return caller.call(errand.method(), errand.request(), timeout).onFailure(cause -> {
+            if (cause instanceof CallFailed failed && failed.status() == GrpcStatus.DEADLINE_EXCEEDED)
+                retire(route, caller);
+        });
+    }
+
+    /** A connection that a router has dropped looks open for many minutes. Calls that are on it get their time. */
+    private void retire(Route route, Caller caller) {
+        if (callers.remove(route, caller)) vertx.setTimer(timeout.toMillis(), timer -> caller.close());
+    }
+
+    private void hangUp(Predicate<Route> which) {
+        callers.entrySet().removeIf(held -> {
+            boolean unwanted = which.test(held.getKey());
+            if (unwanted) held.getValue().close();
+            return unwanted;
+        });
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.rpc.site;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import com.google.protobuf.Message;
+import dev.muster.bus.Address;
+import dev.muster.proto.AgentProto.FromAgent.Sightings;
+import dev.muster.proto.site.SiteDescribeRequest;
+import dev.muster.proto.site.SiteDescription;
+import dev.muster.proto.site.SiteListRequest;
+import dev.muster.proto.site.SiteListing;
+import dev.muster.proto.site.SiteLogs;
+import dev.muster.proto.site.SiteLogsRequest;
+import dev.muster.proto.site.SiteMetrics;
+import dev.muster.proto.site.SiteMetricsRequest;
+import dev.muster.proto.site.SiteProto;
+import dev.muster.proto.site.SiteRunRequest;
+import dev.muster.proto.site.SiteStopRequest;
+import dev.muster.rpc.Methods;
+import java.time.Duration;
+
+/** The calls that a site serves. */
+public final class SiteProtocol {
+    public static final ServiceDescriptor SERVICE = SiteProto.getDescriptor().findServiceByName("ClusterService");
+
+    public static final Call<SiteDescribeRequest, SiteDescription> DESCRIBE =
+            call("Describe", SiteDescribeRequest.getDefaultInstance(), SiteDescription.getDefaultInstance());
+    public static final Call<SiteListRequest, SiteListing> LIST =
+            call("List", SiteListRequest.getDefaultInstance(), SiteListing.getDefaultInstance());
+    public static final Call<SiteRunRequest, Sightings> RUN =
+            call("Run", SiteRunRequest.getDefaultInstance(), Sightings.getDefaultInstance());
+    public static final Call<SiteStopRequest, Sightings> STOP =
+            call("Stop", SiteStopRequest.getDefaultInstance(), Sightings.getDefaultInstance());
+    public static final Call<SiteLogsRequest, SiteLogs> LOGS =
+            call("Logs", SiteLogsRequest.getDefaultInstance(), SiteLogs.getDefaultInstance());
+    public static final Call<SiteMetricsRequest, SiteMetrics> METRICS =
+            call("Metrics", SiteMetricsRequest.getDefaultInstance(), SiteMetrics.getDefaultInstance());
+
+    private SiteProtocol() {}
+
+    /** A method, and the address at which the port of Muster's own site hands it to the verticle that answers. */
+    public record Call<Q, A>(Methods<Q, A> method, Address<Q, Reply<A>> address) {}
+
+    private static <Q extends Message, A extends Message> Call<Q, A> call(String name, Q request, A answer) {
+        return new Call<>(
+                Methods.of(SERVICE, name, request, answer), new Address<>("site." + name, Duration.ofSeconds(30)));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.muster.server;
+
+import dev.muster.bus.Gate;
+import dev.muster.format.Json;
+import dev.muster.model.Cluster;
+import dev.muster.model.ClusterSpec;
+import dev.muster.model.ClusterStatus;
+import dev.muster.model.HostPort;
+import dev.muster.model.Key;
+import dev.muster.model.Metadata;
+import dev.muster.model.Settings;
+import dev.muster.model.Spelling;
+import dev.muster.provider.Provider;
+import dev.muster.provider.Providers;
+import dev.muster.rpc.site.Certificates;
+import dev.muster.service.grpc.GrpcVerticle;
+import dev.muster.service.site.SiteVerticle;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A site as a process of its own. It has no database, and two ports: one for Muster, and one for its agents. */
+public final class LoneSite implements AutoCloseable {
+    private final Settings settings;
+    private final Path wanted;
+    private final Verticles verticles = new Verticles();
+    private @Nullable DataDirectory data;
+
+    /**
+     * @param address where it listens for Muster
+     * @param agents where it listens for agents; a site of fakes has none
+     * @param registration the file that registers it
+     */
+    public record Started(
+            HostPort address, @Nullable HostPort agents, Path agentsToken, Path registration, String fingerprint) {}
+
+    public LoneSite(Settings settings, Path data) {
+        this.settings = isSimulated(settings) ? settings.withFakes() : settings;
+        this.wanted = data;
+    }
+
+    /** Throws {@link StartFailure}. */
+    public Started start() throws InterruptedException {
+        data = DataDirectory.open(wanted);
+        try {
+            return start(data, new SiteFiles(data.path()));
+        } catch (IOException failure) {
+            throw new StartFailure(
+                    "Cannot keep the site's files in %s: %s. Name another directory with --data."
+                            .formatted(wanted, PrivateFiles.describe(failure)),
+                    failure);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        verticles.close();
+        if (data != null) data.close();
+    }
+
+    private Started start(DataDirectory directory, SiteFiles files) throws IOException, InterruptedException {
+        Settings.Site site = settings.site();
+        var gate = Gate.ofSetting(SiteFiles.TOKEN_FILE, files.token());
+        SiteKeys keys = SiteKeys.open(verticles.vertx(), site, directory.path());
+        Provider provider =
+                Providers.installed().find(Spelling.of(site.provider())).orElseThrow();
+        Verticles.await(provider.start(verticles.vertx(), settings));
+        verticles.deploy(
+                Verticles.Part.SITE,
+                new SiteVerticle(settings, provider, cluster(provider, files.identity()), files.memory(), files::keep));
+        HostPort agents = isSimulated(settings) ? null : listenForAgents(directory);
+
+        var port = GrpcVerticle.ofSite(settings, gate, keys.tls());
+        verticles.listen(Verticles.Part.SITE, port, "Muster", "--set site.address=", site.address());
+        HostPort advertised =
+                site.advertise() != null ? site.advertise() : Verticles.reachable(site.address(), port.port());
+        return new Started(
+                new HostPort(site.address().host(), port.port()),
+                agents,
+                directory.path().resolve(DataDirectory.TOKEN_FILE),
+                files.writeRegistration(site.name(), advertised, keys.pem()),
+                Certificates.fingerprint(keys.certificate()));
+    }
+
+    private HostPort listenForAgents(DataDirectory directory) throws InterruptedException {
+        HostPort address = settings.grpc().address();
+        var port = GrpcVerticle.ofAgents(settings, new Gate(directory.adminToken()));
+        verticles.listen(Verticles.Part.GRPC, port, "gRPC", address);
+        return Verticles.reachable(address, port.port());
+    }
+
+    /** The one cluster of the site, as if it were registered here. */
+    private Cluster cluster(Provider provider, String identity) {
+        String fake = isSimulated(settings)
+                ? ", \"fake\": {\"nodes\": " + settings.site().fakeNodes() + "}"
+                : "";
+        return new Cluster(
+                Metadata.of(new Key(Key.DEFAULT_NAMESPACE, settings.site().name()), Map.of())
+                        .created(identity, Instant.now()),
+                Json.read("{\"provider\": \"" + provider.name() + "\"" + fake + "}", ClusterSpec.class),
+                ClusterStatus.registered(provider.name()));
+    }
+
+    private static boolean isSimulated(Settings settings) {
+        return settings.site().provider() == Settings.Site.Hosts.FAKE;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.service.grpc;
+
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.proto.site.SiteDescribeRequest;
+import dev.muster.proto.site.SiteListRequest;
+import dev.muster.proto.site.SiteLogsRequest;
+import dev.muster.proto.site.SiteMetricsRequest;
+import dev.muster.proto.site.SiteRunRequest;
+import dev.muster.proto.site.SiteStopRequest;
+import dev.muster.rpc.site.Reply;
+import dev.muster.rpc.site.SiteProtocol;
+import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.grpc.server.GrpcServer;
+
+/** Hands the calls of {@code site.proto} to the verticle that answers them. */
+final class SiteService implements GrpcService {
+    private final EventBus bus;
+
+    SiteService(EventBus bus) {
+        this.bus = bus;
+    }
+
+    @Override
+    public ServiceDescriptor descriptor() {
+        return SiteProtocol.SERVICE;
+    }
+
+    @Override
+    public Future<?> bind(GrpcServer server) {
+        forward(server, SiteProtocol.DESCRIBE, SiteDescribeRequest::parseFrom);
+        forward(server, SiteProtocol.LIST, SiteListRequest::parseFrom);
+        forward(server, SiteProtocol.RUN, SiteRunRequest::parseFrom);
+        forward(server, SiteProtocol.STOP, SiteStopRequest::parseFrom);
+        forward(server, SiteProtocol.LOGS, SiteLogsRequest::parseFrom);
+        forward(server, SiteProtocol.METRICS, SiteMetricsRequest::parseFrom);
+        return Future.succeededFuture();
+    }
+
+    private <Q, A> void forward(GrpcServer server, SiteProtocol.Call<Q, A> call, Calls.Reader<Q> reader) {
+        Calls.unary(
+                server,
+                call.method(),
+                reader,
+                (request, stream) -> call.address().ask(bus, request).compose(Reply::open));
+    }
+}
