@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,10 @@ public final class Caller {
         for (Throwable link = cause; link != null; link = link.getCause()) {
             if (link instanceof CallFailed failed) return failed;
         }
+        if (cause instanceof SSLHandshakeException)
+            return new CallFailed(
+                    GrpcStatus.UNAVAILABLE,
+                    "the TLS handshake with %s failed. Does that port speak TLS?".formatted(peer));
         return new CallFailed(
                 GrpcStatus.UNAVAILABLE,
                 "the call to %s failed: %s"

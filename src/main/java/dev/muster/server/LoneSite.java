@@ -29,6 +29,8 @@ public final class LoneSite implements AutoCloseable {
     private @Nullable DataDirectory data;
 
     /**
+     * What its operator must be told.
+     *
      * @param address where it listens for Muster
      * @param agents where it listens for agents; a site of fakes has none
      * @param registration the file that registers it

@@ -10,7 +10,6 @@ import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
 import dev.muster.agent.LinkState;
 import dev.muster.format.Documents;
-import dev.muster.format.Json;
 import dev.muster.format.SettingsReader;
 import dev.muster.format.Source;
 import dev.muster.model.Cluster;
@@ -18,6 +17,7 @@ import dev.muster.model.ClusterSpec;
 import dev.muster.model.Key;
 import dev.muster.model.Manifest;
 import dev.muster.model.Probe;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Room;
 import dev.muster.provider.Authority;
@@ -158,6 +158,14 @@ class LoneSiteTest {
     }
 
     @Test
+    void theAgentsPortGivenByMistakeIsRecognised() throws Exception {
+        restart();
+
+        assertThatThrownBy(muster.link(started.agents(), TestKeys.first().certificate())::poll)
+                .hasMessageContaining("Does that port speak TLS?");
+    }
+
+    @Test
     void aBadRequestIsRefusedWithItsField() throws Exception {
         Dialling.Link link = restart(FAKES);
 
@@ -186,7 +194,8 @@ class LoneSiteTest {
                 .map(Manifest::resource)
                 .toList();
         assertThat(documents).extracting(document -> document.key().name()).containsExactly("007", "007");
-        assertThat(Json.store(documents.get(0))).contains("\"it's#a:token\"");
+        assertThat(((ProviderConfig) documents.get(0)).spec().proxy().token().text())
+                .isEqualTo("it's#a:token");
         ClusterSpec spec = ((Cluster) documents.get(1)).spec();
         assertThat(spec.address()).isEqualTo("[::1]:443");
         assertThat(room(muster.link(started.address(), spec.proxy().certificate()))

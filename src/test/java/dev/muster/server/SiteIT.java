@@ -48,11 +48,11 @@ class SiteIT {
             String agents = join.split(" ", -1)[2];
             api.apply(Files.readString(Path.of(first.awaitLine("Register it with: muster apply -f "))))
                     .ok();
-            awaitCluster("The site is starting");
+            awaitLink("Starting", "Pending", "The site is starting");
 
             try (var agent = MusterProcess.start((join + " --name host --data " + root.resolve("host")).split(" "))) {
                 agent.awaitLine("Joined cluster edge");
-                awaitCluster("\"phase\":\"Ready\"");
+                awaitLink("Enabled", "Ready", "");
                 api.apply(SPARE_AND_WORKLOAD).ok();
                 JsonNode instance = awaitRunningOn("edge");
                 String logs =
@@ -63,10 +63,10 @@ class SiteIT {
                         .orElseThrow();
 
                 first.kill();
-                awaitCluster("\"phase\":\"Unreachable\"");
+                awaitLink("NotReady", "Unreachable", address);
                 try (var second = site(address, agents)) {
                     second.awaitLine("The site is listening at ");
-                    awaitCluster("\"phase\":\"Ready\"");
+                    awaitLink("Enabled", "Ready", "");
                     eventually(() -> assertThat(api.get(logs).body()).isEqualTo(output));
                     assertThat(awaitRunningOn("edge").at("/metadata/uid")).isEqualTo(instance.at("/metadata/uid"));
                     assertThat(api.list(DEFAULT + "instances")).hasSize(1);
@@ -92,15 +92,14 @@ class SiteIT {
     private void breakAndMendTrust() throws IOException {
         String own = Files.readString(root.resolve("site/site.crt"));
         pin(TestKeys.first().certificate());
-        awaitCluster("does not match");
-        awaitCluster("\"phase\":\"Unavailable\"");
+        awaitLink("Authenticating", "Unavailable", "does not match");
         pin(TestKeys.first().certificate() + own);
-        awaitCluster("\"phase\":\"Ready\"");
+        awaitLink("Enabled", "Ready", "");
 
         setToken("another-token");
-        awaitCluster("refused the token");
+        awaitLink("Authenticating", "Unavailable", "refused the token");
         setToken(token());
-        awaitCluster("\"phase\":\"Ready\"");
+        awaitLink("Enabled", "Ready", "");
         assertThat(api.list(DEFAULT + "instances")).hasSize(1);
     }
 
@@ -133,10 +132,13 @@ class SiteIT {
                 agents);
     }
 
-    private void awaitCluster(String inItsStatus) {
-        eventually(() -> assertThat(
-                        api.get(DEFAULT + "clusters/edge").ok().path("status").toString())
-                .contains(inItsStatus));
+    private void awaitLink(String link, String phase, String inTheReason) {
+        eventually(() -> {
+            JsonNode status = api.get(DEFAULT + "clusters/edge").ok().path("status");
+            assertThat(status.path("link").asText()).as("%s", status).isEqualTo(link);
+            assertThat(status.path("phase").asText()).isEqualTo(phase);
+            assertThat(status.path("reason").asText()).contains(inTheReason);
+        });
     }
 
     private JsonNode awaitRunningOn(String cluster) {

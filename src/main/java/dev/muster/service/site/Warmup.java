@@ -2,7 +2,7 @@ package dev.muster.service.site;
 
 import dev.muster.model.Spelling;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 final class Warmup {
     private static final int MOST_NAMED = 5;
 
-    private final SortedSet<String> awaited;
+    private final Set<String> awaited;
     private boolean over;
 
     /** Takes the nodes that it had before. A site that had none waits for its first. */
