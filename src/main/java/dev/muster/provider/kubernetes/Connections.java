@@ -1,5 +1,6 @@
 package dev.muster.provider.kubernetes;
 
+import io.vertx.core.VerticleBase;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
@@ -15,11 +16,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection for each cluster that is in use. Any event loop may call; the connections are touched only on their own. */
-final class Connections {
+final class Connections extends VerticleBase {
     private static final int MOST_PROGRAMS = 8;
     private static final Duration SHORTEST_IDLE = Duration.ofMinutes(5);
 
-    private final Context home;
+    
     private final Settings settings;
     private final Map<String, Entry> entries = new HashMap<>();
     private @Nullable WorkerExecutor programs;
@@ -35,16 +36,22 @@ final class Connections {
         }
     }
 
-    Connections(Context home, Settings settings) {
-        this.home = home;
+    Connections(Settings settings) {
         this.settings = settings;
+    }
+
+    @Override
+    public Future<?> stop() {
+        entries.values().forEach(entry -> entry.connection.close());
+        entries.clear();
+        return Future.succeededFuture();
     }
 
     /** The answer comes on the caller's event loop. */
     <T> Future<T> with(Profile profile, Function<Connection, Future<T>> call) {
-        Context caller = home.owner().getOrCreateContext();
+        Context caller = vertx.getOrCreateContext();
         Promise<T> answer = Promise.promise();
-        home.runOnContext(now -> Future.succeededFuture(profile)
+        context.runOnContext(now -> Future.succeededFuture(profile)
                 .map(this::connectionOf)
                 .compose(call)
                 .onComplete(result -> caller.runOnContext(back -> answer.handle(result))));
@@ -52,7 +59,7 @@ final class Connections {
     }
 
     void close(String clusterUid) {
-        home.runOnContext(now -> {
+        context.runOnContext(now -> {
             Entry entry = entries.remove(clusterUid);
             if (entry != null) entry.connection.close();
         });
@@ -70,7 +77,7 @@ final class Connections {
             } else entry.profile = profile;
         }
         if (entry == null) {
-            entry = new Entry(new Connection(home.owner(), programs(), settings, profile), profile);
+            entry = new Entry(new Connection(vertx, programs(), settings, profile), profile);
             entries.put(uid, entry);
         }
         entry.used = true;
@@ -86,11 +93,11 @@ final class Connections {
     /** The first cluster sets things going, so that a server without any pays nothing. */
     private WorkerExecutor programs() {
         if (programs == null) {
-            programs = home.owner().createSharedWorkerExecutor("muster-credential-program", MOST_PROGRAMS);
+            programs = vertx.createSharedWorkerExecutor("muster-credential-program", MOST_PROGRAMS);
             long idle = Math.max(
                     SHORTEST_IDLE.toMillis(),
                     4 * settings.collector().interval().toMillis());
-            home.owner().setPeriodic(idle, id -> closeUnused());
+            vertx.setPeriodic(idle, id -> closeUnused());
         }
         return programs;
     }

@@ -31,10 +31,9 @@ public final class KubernetesProvider implements Provider {
 
     @Override
     public Future<?> start(Vertx vertx, Settings settings) {
-        return vertx.deployVerticle(context -> {
-            connections = new Connections(context, settings);
-            return Future.succeededFuture();
-        });
+        var shared = new Connections(settings);
+        connections = shared;
+        return vertx.deployVerticle(shared);
     }
 
     @Override

@@ -149,9 +149,8 @@ final class ControlPlane implements AutoCloseable {
     void compact() {
         String version =
                 get("/api/v1/namespaces").at("/metadata/resourceVersion").asText();
-        new Api(launch.get("ETCD_ENDPOINT"), "")
-                .send("POST", "/v3/kv/compaction", "{\"revision\": %s, \"physical\": true}".formatted(version))
-                .ok();
+        String etcdctl = Path.of(launch.get("KUBECTL")).resolveSibling("etcdctl").toString();
+        Programs.run(Map.of(), "", etcdctl, "--endpoints=" + launch.get("ETCD_ENDPOINT"), "compaction", "--physical", version);
     }
 
     JsonNode get(String path) {

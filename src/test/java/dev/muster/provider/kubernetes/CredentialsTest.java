@@ -89,6 +89,7 @@ class CredentialsTest {
         assertThat(bench.whyUnwatchable()).contains("does not belong to its client certificate");
 
         bench.signInWith(certificate(plane.certify(key), key));
+        bench.room();
         bench.running("node-1");
     }
 
@@ -162,10 +163,11 @@ class CredentialsTest {
     }
 
     @Test
-    void aWrongAddressIsNoOutage() {
+    void aWrongAddressIsNoOutage() throws IOException {
         bench.register("kubeconfig.yaml is here", null);
         assertThat(bench.whyUnwatchable()).startsWith("Its spec.address is no URL.");
-        bench.register(plane.url().replace("https:", "http:"), null);
+        bench.signInWith(LinkBench.token(plane, plane.adminToken()));
+        bench.register(plane.url() + "/dashboard", null);
         assertThat(bench.whyUnwatchable()).contains("Check that spec.address");
     }
 

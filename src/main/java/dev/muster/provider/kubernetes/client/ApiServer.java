@@ -1,5 +1,7 @@
 package dev.muster.provider.kubernetes.client;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -38,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * with {@link Unusable} when it is not the server that was registered, and otherwise when no answer came.
  */
 public final class ApiServer {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
+ private static final ObjectMapper JSON = new ObjectMapper();
     private static final int MOST_BYTES = 64 << 20;
     /** A longer answer is parsed off the event loop. */
     private static final int SHORT_ANSWER = 64 << 10;
@@ -159,8 +162,13 @@ public final class ApiServer {
                 .setSslHandshakeTimeout(timeout.toMillis())
                 .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS);
         if (session != null) session.client().shutdown(timeout.toMillis(), TimeUnit.MILLISECONDS);
-        session = new Session(
-                login, vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS)));
+        HttpClient client = vertx.httpClientBuilder()
+                .with(options)
+                .with(new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS))
+                // The call that was using it fails too, and tells whom it concerns.
+                .withConnectHandler(connection -> connection.exceptionHandler(cause -> LOG.debug("The connection to {} broke", address, cause)))
+                .build();
+        session = new Session(login, client);
     }
 
     /** Empty unless it is a JSON object. */
