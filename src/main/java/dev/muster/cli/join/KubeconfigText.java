@@ -57,8 +57,8 @@ final class KubeconfigText {
 
     private Document document(byte[] content) {
         var documents = new ArrayList<Document>();
+        String text = text(content);
         try {
-            String text = decode(content);
             // JSON is YAML, but for the tabs that may indent it.
             String yaml = Document.parse(text).map(Document::indentedJson).orElse(text);
             LoadSettings settings = LoadSettings.builder()
@@ -66,15 +66,9 @@ final class KubeconfigText {
                     .setBufferSize(1 << 16)
                     .build();
             new Compose(settings).composeAllFromString(yaml).forEach(root -> documents.add(value(root, 0)));
-        } catch (IOException notText) {
-            throw broken("", "it is not text in UTF-8");
         } catch (MarkedYamlEngineException malformed) {
-            throw broken(
-                    malformed
-                            .getProblemMark()
-                            .map(mark -> ", line " + (mark.getLine() + 1))
-                            .orElse(""),
-                    "the YAML or JSON is broken there");
+            int line = malformed.getProblemMark().map(mark -> mark.getLine()).orElse(0);
+            throw broken(", line " + (line + 1), "the YAML or JSON is broken there" + likelyCause(text));
         } catch (YamlEngineException
                 | IllegalArgumentException
                 | IndexOutOfBoundsException
@@ -86,6 +80,23 @@ final class KubeconfigText {
         if (documents.size() > 1)
             throw broken("", "it holds " + documents.size() + " documents, and a kubeconfig is one");
         return documents.get(0);
+    }
+
+    /** Without the Markdown fence that a paste may bring along. No line moves. */
+    private String text(byte[] content) {
+        try {
+            return decode(content).replaceFirst("(?s)\\A(\\s*)```\\w*(\\n.*\\n)```\\s*\\z", "$1$2");
+        } catch (IOException notText) {
+            throw broken("", "it is not text in UTF-8");
+        }
+    }
+
+    /** Those that nobody can see. */
+    private static String likelyCause(String text) {
+        if (text.contains("\u00a0")) return "; replace the file's no-break spaces with plain ones";
+        return text.lines().anyMatch(line -> line.matches(" *\t.*"))
+                ? "; YAML is indented with spaces, never with tabs"
+                : "";
     }
 
     private Document value(Node node, int depth) {

@@ -1,12 +1,12 @@
 package dev.muster.provider.kubernetes;
 
-import io.vertx.core.VerticleBase;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,7 +20,6 @@ final class Connections extends VerticleBase {
     private static final int MOST_PROGRAMS = 8;
     private static final Duration SHORTEST_IDLE = Duration.ofMinutes(5);
 
-    
     private final Settings settings;
     private final Map<String, Entry> entries = new HashMap<>();
     private @Nullable WorkerExecutor programs;

@@ -98,6 +98,16 @@ class KubeconfigTest {
         assertThat(read.credentials().json()).isEqualTo("{\"insecureSkipTlsVerify\":true,\"token\":\"a/b\"}");
     }
 
+    @Test
+    void takesOffAFenceAndNamesFaultsThatCannotBeSeen() throws IOException {
+        assertThat(read(("```yaml\n" + SEVERAL + "```\n").getBytes(UTF_8), null).name())
+                .isEqualTo("007");
+        assertThatThrownBy(() -> read(SEVERAL.replace("    server", "\tserver").getBytes(UTF_8), null))
+                .hasMessageContainingAll("line 8", "tabs");
+        assertThatThrownBy(() -> read(SEVERAL.replace("kind: ", "kind:\u00a0").getBytes(UTF_8), null))
+                .hasMessageContaining("no-break spaces");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             current-context: 007 | current-context: ""           | has no current-context. Its contexts are: 007, files, me@prod.

@@ -149,8 +149,16 @@ final class ControlPlane implements AutoCloseable {
     void compact() {
         String version =
                 get("/api/v1/namespaces").at("/metadata/resourceVersion").asText();
-        String etcdctl = Path.of(launch.get("KUBECTL")).resolveSibling("etcdctl").toString();
-        Programs.run(Map.of(), "", etcdctl, "--endpoints=" + launch.get("ETCD_ENDPOINT"), "compaction", "--physical", version);
+        String etcdctl =
+                Path.of(launch.get("KUBECTL")).resolveSibling("etcdctl").toString();
+        Programs.run(
+                Map.of(),
+                "",
+                etcdctl,
+                "--endpoints=" + launch.get("ETCD_ENDPOINT"),
+                "compaction",
+                "--physical",
+                version);
     }
 
     JsonNode get(String path) {

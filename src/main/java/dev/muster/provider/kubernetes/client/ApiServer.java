@@ -1,7 +1,5 @@
 package dev.muster.provider.kubernetes.client;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,6 +32,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The HTTP calls to one API server, each within a time limit. A call fails with {@link Declined} when the server says no,
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiServer {
     private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
- private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = new ObjectMapper();
     private static final int MOST_BYTES = 64 << 20;
     /** A longer answer is parsed off the event loop. */
     private static final int SHORT_ANSWER = 64 << 10;
@@ -166,7 +166,8 @@ public final class ApiServer {
                 .with(options)
                 .with(new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS))
                 // The call that was using it fails too, and tells whom it concerns.
-                .withConnectHandler(connection -> connection.exceptionHandler(cause -> LOG.debug("The connection to {} broke", address, cause)))
+                .withConnectHandler(connection ->
+                        connection.exceptionHandler(cause -> LOG.debug("The connection to {} broke", address, cause)))
                 .build();
         session = new Session(login, client);
     }

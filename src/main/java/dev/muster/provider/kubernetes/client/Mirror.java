@@ -33,12 +33,18 @@ public final class Mirror<T> {
     private final ApiServer api;
     private final String collection;
     private final Function<JsonNode, T> reader;
+    private final Duration longestWatch;
     private @Nullable Copy copy;
 
     private record Item<V>(long version, V value) {}
 
     /** The collection is a path with a query, which may be empty. */
     public Mirror(Vertx vertx, ApiServer api, String path, String query, Function<JsonNode, T> reader) {
+        this(vertx, api, path, query, reader, WATCH.plus(GRACE));
+    }
+
+    Mirror(Vertx vertx, ApiServer api, String path, String query, Function<JsonNode, T> reader, Duration longestWatch) {
+        this.longestWatch = longestWatch;
         this.vertx = vertx;
         this.api = api;
         this.collection = path + "?" + (query.isEmpty() ? "" : query + "&");
@@ -126,7 +132,7 @@ public final class Mirror<T> {
                     return interrupted();
                 }
                 long opened = System.nanoTime();
-                long silence = vertx.setTimer(WATCH.plus(GRACE).toMillis(), id -> abandon());
+                long silence = vertx.setTimer(longestWatch.toMillis(), id -> abandon());
                 watch.ended().onComplete(end -> {
                     vertx.cancelTimer(silence);
                     resume(Duration.ofNanos(System.nanoTime() - opened));

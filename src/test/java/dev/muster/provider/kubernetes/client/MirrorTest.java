@@ -29,13 +29,14 @@ class MirrorTest {
     private final Vertx vertx = Vertx.vertx();
     private final Context loop = vertx.getOrCreateContext();
     private final BlockingQueue<HttpServerRequest> requests = new LinkedBlockingQueue<>();
+    private ApiServer api;
     private Mirror<String> mirror;
 
     @BeforeEach
     void serve() {
         int port = await(vertx.createHttpServer().requestHandler(requests::add).listen(0, "127.0.0.1"))
                 .actualPort();
-        var api = new ApiServer(vertx, ServerAddress.parse("http://127.0.0.1:" + port + "/gateway/"), LIMIT);
+        api = new ApiServer(vertx, ServerAddress.parse("http://127.0.0.1:" + port + "/gateway/"), LIMIT);
         api.use(Login.of(new Credentials.Kubernetes(null, null, false, null, null, null, null)));
         mirror = new Mirror<>(
                 vertx,
@@ -96,6 +97,13 @@ class MirrorTest {
 
         assertThatThrownBy(() -> await(waiting)).hasMessageContaining("500");
         assertThatThrownBy(this::items).hasCauseInstanceOf(NotYet.class);
+    }
+
+    @Test
+    void aWatchThatTheServerNeverEndsIsNotBelieved() throws Exception {
+        mirror = new Mirror<>(vertx, api, "/things", "", thing -> "thing", Duration.ofMillis(20));
+        listed();
+        eventually(() -> assertThatThrownBy(this::items).hasCauseInstanceOf(NotYet.class));
     }
 
     @Test
