@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param limits the most that it offers of each counter named here
  * @param maxInstances the most that it runs. Instances that reserve nothing would otherwise fit without end.
  * @param stopGrace between TERM and KILL
- * @param stopsInstances whether its processes end with it. They stay assigned, and run again at its next start.
+ * @param stopsInstances whether its instances end with it. They stay assigned, and run again at its next start.
  */
 public record AgentOptions(
         Peer server,
@@ -27,7 +27,8 @@ public record AgentOptions(
         Resources limits,
         int maxInstances,
         Duration stopGrace,
-        boolean stopsInstances) {
+        boolean stopsInstances,
+        ContainerOptions containers) {
     public AgentOptions {
         Require.name("namespace", cluster.namespace());
         Require.name("cluster", cluster.name());
@@ -44,26 +45,46 @@ public record AgentOptions(
     }
 
     public static AgentOptions of(Peer server, Key cluster, String node, Path data) {
-        return new AgentOptions(server, cluster, node, data, null, Resources.NONE, 250, Duration.ofSeconds(10), false);
+        return new AgentOptions(
+                server,
+                cluster,
+                node,
+                data,
+                null,
+                Resources.NONE,
+                250,
+                Duration.ofSeconds(10),
+                false,
+                ContainerOptions.NONE);
     }
 
     public AgentOptions advertising(@Nullable String host) {
-        return new AgentOptions(server, cluster, node, data, host, limits, maxInstances, stopGrace, stopsInstances);
+        return new AgentOptions(
+                server, cluster, node, data, host, limits, maxInstances, stopGrace, stopsInstances, containers);
     }
 
     public AgentOptions limitedTo(Resources most) {
-        return new AgentOptions(server, cluster, node, data, advertise, most, maxInstances, stopGrace, stopsInstances);
+        return new AgentOptions(
+                server, cluster, node, data, advertise, most, maxInstances, stopGrace, stopsInstances, containers);
     }
 
     public AgentOptions withMaxInstances(int most) {
-        return new AgentOptions(server, cluster, node, data, advertise, limits, most, stopGrace, stopsInstances);
+        return new AgentOptions(
+                server, cluster, node, data, advertise, limits, most, stopGrace, stopsInstances, containers);
     }
 
     public AgentOptions withStopGrace(Duration grace) {
-        return new AgentOptions(server, cluster, node, data, advertise, limits, maxInstances, grace, stopsInstances);
+        return new AgentOptions(
+                server, cluster, node, data, advertise, limits, maxInstances, grace, stopsInstances, containers);
+    }
+
+    public AgentOptions withContainers(ContainerOptions how) {
+        return new AgentOptions(
+                server, cluster, node, data, advertise, limits, maxInstances, stopGrace, stopsInstances, how);
     }
 
     public AgentOptions stoppingInstances() {
-        return new AgentOptions(server, cluster, node, data, advertise, limits, maxInstances, stopGrace, true);
+        return new AgentOptions(
+                server, cluster, node, data, advertise, limits, maxInstances, stopGrace, true, containers);
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.agent;
 
 import dev.muster.bus.AgentBus;
+import dev.muster.model.Berth;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Sighting;
 import dev.muster.proto.AgentProto.FromAgent.Answer;
@@ -44,6 +45,12 @@ final class Answers {
             case STOP -> stop(call.getStop()).map(Answers::sightings);
             case LIST -> host.list(authority(call.getList().getAuthority())).map(Answers::sightings);
             case LOGS -> logs(call.getLogs());
+            case NAME ->
+                host.berths(authority(call.getName().getAuthority()))
+                        .map(berths -> Answer.newBuilder().setInstances(AgentMessages.writeInstances(berths)));
+            case USAGE ->
+                host.usage(berths(call.getUsage().getInstancesList()))
+                        .map(usage -> Answer.newBuilder().setUsages(AgentMessages.writeUsages(usage)));
             case REQUEST_NOT_SET ->
                 Future.failedFuture("The agent does not know this call. Upgrade it to the server's version.");
         };
@@ -58,11 +65,13 @@ final class Answers {
     }
 
     private Future<List<Sighting>> stop(ToAgent.Stop stop) {
-        return host.stop(
-                authority(stop.getAuthority()),
-                stop.getInstancesList().stream()
-                        .map(one -> AgentMessages.read(one, host.name()))
-                        .toList());
+        return host.stop(authority(stop.getAuthority()), berths(stop.getInstancesList()));
+    }
+
+    private List<Berth> berths(List<ToAgent.Instance> instances) {
+        return instances.stream()
+                .map(one -> AgentMessages.read(one, host.name()))
+                .toList();
     }
 
     private Future<Answer.Builder> logs(ToAgent.ReadLogs logs) {

@@ -3,6 +3,7 @@ package dev.muster.agent;
 import dev.muster.agent.process.Census;
 import dev.muster.agent.process.Launch;
 import dev.muster.agent.process.OutputLog;
+import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
 import dev.muster.model.Readiness;
 import dev.muster.model.Spelling;
@@ -19,10 +20,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -36,15 +36,24 @@ final class Checks {
     private final Census census = new Census();
     private final NetClient tcp;
     private final HttpClient http;
-    private final Set<Launch> commands = new HashSet<>();
+    private final Set<ProcessTree> commands = new HashSet<>();
 
-    /** What is checked: a running program, with its ports by name, and where a command may write. */
-    record Subject(Readiness readiness, Program program, Map<String, Integer> ports, OutputLog output) {
-        int port(String nameOrNumber) {
-            Integer named = ports.get(nameOrNumber);
-            return named != null ? named : Integer.parseInt(nameOrNumber);
-        }
-    }
+    /** What is checked, and at what pace. */
+    record Subject(Readiness readiness, Target target) {}
+
+    /** A readiness check in the terms of this host. */
+    sealed interface Target {}
+
+    record Http(int port, String path) implements Target {}
+
+    /** It is dialled only while something may be listening. */
+    record Tcp(int port, BooleanSupplier mayListen) implements Target {}
+
+    /** The name is that of the user's program, which this one may only lead to. */
+    record Command(String name, Program program, OutputLog output) implements Target {}
+
+    /** There is nothing to check, for that reason. */
+    record Missing(String reason) implements Target {}
 
     Checks(Context context, WorkThread thread) {
         this.context = context;
@@ -59,23 +68,24 @@ final class Checks {
      * reads the same, because each new text is a write for Muster.
      */
     void check(Subject subject, Consumer<String> verdict) {
-        Readiness readiness = subject.readiness();
-        if (readiness.http() != null) {
-            int port = subject.port(readiness.http().port());
-            String path = readiness.http().path();
-            dial(() -> get(port, path, readiness.timeout()), verdict);
-        } else if (readiness.tcp() != null) {
-            int port = subject.port(readiness.tcp().port());
-            dial(() -> connect(port, readiness.timeout()), verdict);
-        } else {
-            run(subject, verdict);
+        Duration timeout = subject.readiness().timeout();
+        Target target = subject.target();
+        if (target instanceof Http web) {
+            dial(() -> get(web.port(), web.path(), timeout), verdict);
+        } else if (target instanceof Tcp socket) {
+            if (socket.mayListen().getAsBoolean()) dial(() -> connect(socket.port(), timeout), verdict);
+            else verdict.accept(closed(socket.port()));
+        } else if (target instanceof Command command) {
+            run(command, timeout, verdict);
+        } else if (target instanceof Missing missing) {
+            verdict.accept(missing.reason());
         }
     }
 
     /** Kills the commands that still run. Call on the work thread. */
     void close() {
         var fresh = new Census();
-        commands.forEach(launch -> launch.tree().end(fresh, Duration.ZERO));
+        commands.forEach(tree -> tree.end(fresh, Duration.ZERO));
     }
 
     private void dial(Supplier<Future<String>> attempt, Consumer<String> verdict) {
@@ -90,7 +100,7 @@ final class Checks {
                 .onSuccess(NetSocket::close)
                 .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .map("")
-                .otherwise("nothing accepts connections at %s:%d".formatted(LOOPBACK, port));
+                .otherwise(closed(port));
     }
 
     private Future<String> get(int port, String path, Duration timeout) {
@@ -106,45 +116,45 @@ final class Checks {
                 .map(status -> status >= 200 && status < 400 ? "" : what + " answered " + status)
                 .otherwise(cause -> opened.succeeded()
                         ? what + " gave no HTTP answer within " + Spelling.of(timeout)
-                        : "nothing accepts connections at %s:%d".formatted(LOOPBACK, port))
+                        : closed(port))
                 // The body is of no interest, and may never end.
                 .onComplete(
                         done -> opened.onSuccess(request -> request.connection().close()));
     }
 
-    private void run(Subject subject, Consumer<String> verdict) {
-        Program program = subject.program();
-        List<String> command = Variables.expand(subject.readiness().command(), program.environment());
-        Duration timeout = subject.readiness().timeout();
+    private static String closed(int port) {
+        return "nothing accepts connections at %s:%d".formatted(LOOPBACK, port);
+    }
+
+    private void run(Command command, Duration timeout, Consumer<String> verdict) {
         Launch launch;
         try {
-            Files.deleteIfExists(subject.output().file());
-            launch = Launch.prepare(
-                    new Program(command, program.environment(), program.directory()),
-                    subject.output().file());
+            Files.deleteIfExists(command.output().file());
+            launch = Launch.prepare(command.program(), command.output().file());
             launch.release();
         } catch (IOException unstartable) {
-            verdict.accept("cannot start %s: %s".formatted(command.get(0), unstartable.getMessage()));
+            verdict.accept("cannot start %s: %s".formatted(command.name(), unstartable.getMessage()));
             return;
         }
-        commands.add(launch);
+        ProcessTree tree = launch.tree().within(ProcessTree.Reach.MARKED);
+        commands.add(tree);
         var exit = launch.process()
                 .onExit()
                 .thenApply(Process::exitValue)
                 .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
         Future.fromCompletionStage(exit)
-                .map(code -> code == 0 ? "" : "%s exited with code %d".formatted(command.get(0), code))
-                .otherwise("%s did not end within %s".formatted(command.get(0), Spelling.of(timeout)))
-                .onSuccess(reason -> thread.run(() -> clear(launch, () -> verdict.accept(reason))));
+                .map(code -> code == 0 ? "" : "%s exited with code %d".formatted(command.name(), code))
+                .otherwise("%s did not end within %s".formatted(command.name(), Spelling.of(timeout)))
+                .onSuccess(reason -> thread.run(() -> clear(tree, () -> verdict.accept(reason))));
     }
 
     /** Nothing that a check started outlives it, so checks cannot pile up. */
-    private void clear(Launch launch, Runnable then) {
-        if (launch.tree().end(census, Duration.ZERO)) {
-            commands.remove(launch);
+    private void clear(ProcessTree tree, Runnable then) {
+        if (tree.end(census, Duration.ZERO)) {
+            commands.remove(tree);
             then.run();
         } else {
-            thread.after(KILL_AGAIN, () -> clear(launch, then));
+            thread.after(KILL_AGAIN, () -> clear(tree, then));
         }
     }
 }

@@ -1,9 +1,13 @@
 package dev.muster.agent;
 
+import dev.muster.model.RunKind;
+import dev.muster.model.Spelling;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from a process's end, and how it is told. */
+/** What follows from the end of a run, and how it is told. */
 final class Crashes {
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
@@ -21,11 +25,23 @@ final class Crashes {
         return SETTLED.multipliedBy(Math.min(1 + 3L * crashes, 20));
     }
 
-    static String describe(@Nullable Integer code, String lastOutput) {
-        String output = lastOutput.isEmpty() ? "" : " Its last output: " + lastOutput;
+    static String describe(RunKind kind, @Nullable Integer code) {
         if (code == null)
-            return "Its process ended; the exit code is unknown, as an earlier agent started it." + output;
+            return "Its %s ended; the exit code is unknown, as an earlier agent started it."
+                    .formatted(Spelling.of(kind));
         String signal = code > 128 && code <= 128 + 64 ? " (signal %d)".formatted(code - 128) : "";
-        return "Its process exited with code %d%s.%s".formatted(code, signal, output);
+        return "Its %s exited with code %d%s.".formatted(Spelling.of(kind), code, signal);
+    }
+
+    static String withOutput(String story, String lastOutput) {
+        return lastOutput.isEmpty() ? story : story + " Its last output: " + lastOutput;
+    }
+
+    static String reason(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) return reason(failure.getCause());
+        // The message of a file system's exception is often no more than a path.
+        return failure instanceof FileSystemException || failure.getMessage() == null
+                ? failure.toString()
+                : failure.getMessage();
     }
 }

@@ -2,11 +2,8 @@ package dev.muster.agent;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.muster.agent.process.Counters;
-import dev.muster.agent.process.ProcessTree;
 import dev.muster.model.Bytes;
 import dev.muster.model.Resources;
-import dev.muster.model.RunKind;
-import dev.muster.provider.hosts.Host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -16,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,29 +31,30 @@ final class Gauge {
     private long measurements;
     private long diskForUs;
 
+    record Reading(Resources total, Resources usedByOthers) {}
+
     Gauge(Path data, Resources limits) {
         this.data = data;
         this.limits = limits;
     }
 
     /** Others' use of the processors is not counted: it comes and goes, and the kernel shares them out. */
-    Host.Inventory measure(List<ProcessTree.Root> ours) {
+    Reading measure(long ourMemory) {
         long cpu = offered(Resources.CPU, Runtime.getRuntime().availableProcessors() * 1000L);
         long memory = offered(Resources.MEMORY, wholeMib(system.getTotalMemorySize()));
         long disk = offered(DISK, wholeMib(data.toFile().getTotalSpace()));
-        long memoryForUs = availableMemory() + ProcessTree.memoryOf(ours);
+        long memoryForUs = availableMemory() + ourMemory;
         if (measurements++ % MEASUREMENTS_PER_WALK == 0)
             diskForUs = sizeOf(data) + data.toFile().getUsableSpace();
         // Under a limit, others count only as far as they eat into what is offered.
-        return new Host.Inventory(
+        return new Reading(
                 Resources.of(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory, DISK, disk)),
                 Resources.of(Map.of(
                                 Resources.MEMORY,
                                 memoryLevel.follow(memory - memoryForUs, memory),
                                 DISK,
                                 diskLevel.follow(disk - diskForUs, disk)))
-                        .withoutZeros(),
-                List.of(RunKind.PROCESS));
+                        .withoutZeros());
     }
 
     private long offered(String counter, long present) {

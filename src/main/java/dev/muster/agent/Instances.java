@@ -4,7 +4,7 @@ import dev.muster.agent.disk.DataFolder;
 import dev.muster.agent.disk.Epochs;
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.disk.StoppedUids;
-import dev.muster.agent.process.ProcessTree;
+import dev.muster.agent.process.ProcessId;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
@@ -15,7 +15,6 @@ import dev.muster.model.Ref;
 import dev.muster.model.Require;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
-import dev.muster.model.Spelling;
 import dev.muster.provider.Authority;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,11 +74,16 @@ final class Instances {
         }
         if (stopped.contains(duty.uid())) return Sighting.of(duty.uid(), InstancePhase.STOPPED, false);
         RunKind kind = duty.assignment().run().kind();
-        if (kind != RunKind.PROCESS) {
+        if (kind == RunKind.VM)
             return failed(
                     duty,
-                    "Node %s runs processes only, and this is a %s."
-                            .formatted(shared.options().node(), Spelling.of(kind)));
+                    "Node %s runs no virtual machines."
+                            .formatted(shared.options().node()));
+        if (kind == RunKind.CONTAINER && !shared.engines().oneWorks()) {
+            return failed(
+                    duty,
+                    "Node %s runs processes only (%s). Give it podman or docker, or cordon it."
+                            .formatted(shared.options().node(), shared.engines().trouble()));
         }
         if (byUid.size() >= shared.options().maxInstances()) {
             return failed(
@@ -111,10 +116,12 @@ final class Instances {
     }
 
     List<Sighting> list(Authority authority, String host) {
-        epochs.admit(authority);
-        return byUid.values().stream()
-                .filter(supervisor -> supervisor.duty().installation().equals(authority.installation()))
-                .map(supervisor -> supervisor.sighting(host))
+        return of(authority).map(supervisor -> supervisor.sighting(host)).toList();
+    }
+
+    List<Berth> berths(Authority authority) {
+        return of(authority)
+                .map(supervisor -> supervisor.duty().assignment().berth())
                 .toList();
     }
 
@@ -132,13 +139,25 @@ final class Instances {
         return byUid.isEmpty();
     }
 
-    List<ProcessTree.Root> processes() {
+    List<ProcessId> workers() {
         return byUid.values().stream()
-                .flatMap(supervisor -> supervisor.process().stream())
+                .flatMap(supervisor -> supervisor.worker().stream())
                 .toList();
     }
 
-    /** Ends every process but keeps the assignments, so that the next agent runs them again. */
+    /** Of those that are running, by uid. */
+    Map<String, ProcessId> workersOf(List<Berth> berths) {
+        var workers = new LinkedHashMap<String, ProcessId>();
+        for (Berth berth : berths) {
+            Optional.ofNullable(byUid.get(berth.uid()))
+                    .filter(Supervisor::isRunning)
+                    .flatMap(Supervisor::worker)
+                    .ifPresent(worker -> workers.put(berth.uid(), worker));
+        }
+        return workers;
+    }
+
+    /** Ends every run but keeps the assignments, so that the next agent runs them again. */
     CompletableFuture<Void> suspend() {
         var gone = new ArrayList<CompletableFuture<Void>>();
         for (Supervisor supervisor : byUid.values()) {
@@ -147,6 +166,12 @@ final class Instances {
             supervisor.stop(() -> one.complete(null));
         }
         return CompletableFuture.allOf(gone.toArray(CompletableFuture[]::new));
+    }
+
+    private Stream<Supervisor> of(Authority authority) {
+        epochs.admit(authority);
+        return byUid.values().stream()
+                .filter(supervisor -> supervisor.duty().installation().equals(authority.installation()));
     }
 
     private Optional<Supervisor> find(Authority authority, String uid) {

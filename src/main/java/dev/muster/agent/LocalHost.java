@@ -1,11 +1,15 @@
 package dev.muster.agent;
 
+import dev.muster.agent.container.EngineCalls;
+import dev.muster.agent.container.Engines;
 import dev.muster.agent.disk.DataFolder;
 import dev.muster.agent.process.Census;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
+import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.hosts.Host;
 import io.vertx.core.Context;
@@ -22,18 +26,25 @@ import org.slf4j.LoggerFactory;
 final class LocalHost implements Host {
     private static final Logger LOG = LoggerFactory.getLogger(LocalHost.class);
     private static final Duration MEASURE_EVERY = Duration.ofSeconds(10);
+    private static final Duration SEEK_ENGINE_EVERY = Duration.ofSeconds(30);
 
     private final Context context;
     private final Supervisor.Shared shared;
+    private final Meter meter = new Meter();
 
     /** For measuring and deleting, which may take long and must not hold up supervision. */
     private final WorkThread chores;
 
+    /** Apart from the chores, since somebody waits for the meter. */
+    private final WorkThread metering;
+
     private final DataFolder data;
     private final Instances instances;
     private final Gauge gauge;
-    private Host.Inventory inventory;
+    private Gauge.Reading reading;
     private boolean measuring;
+    private Future<?> seeking = Future.succeededFuture();
+    private boolean closed;
     private String address;
 
     /** Runs on the work thread. */
@@ -43,20 +54,22 @@ final class LocalHost implements Host {
         this.context = context;
         this.shared = shared;
         this.chores = chores;
+        this.metering = new WorkThread(context, "agent-meter");
         this.data = data;
         this.address = Objects.requireNonNullElse(options.advertise(), "127.0.0.1");
         this.instances = new Instances(shared, data, () -> chores.run(data::sweep));
         this.gauge = new Gauge(options.data(), options.limits());
         instances.resume();
-        this.inventory = gauge.measure(instances.processes());
+        this.reading = gauge.measure(meter.sample(instances.workers()));
     }
 
     /** Locks the data directory and resumes the instances in it. The environment is the agent's own. */
     static Future<LocalHost> open(Context context, AgentOptions options, Map<String, String> environment) {
         var thread = new WorkThread(context, "agent-work");
         var chores = new WorkThread(context, "agent-chores");
+        var engines = new Engines(options.containers().engines(), new EngineCalls(environment));
         var shared = new Supervisor.Shared(
-                options, environment, thread, new Ports(), new Checks(context, thread), new Census());
+                options, environment, thread, new Ports(), new Checks(context, thread), new Census(), engines);
         var owner = new DataFolder.Owner(
                 options.cluster().namespace(), options.cluster().name(), options.node());
         return thread.call(() -> {
@@ -65,11 +78,17 @@ final class LocalHost implements Host {
                         return new LocalHost(context, shared, chores, data);
                     } catch (IOException | RuntimeException unusable) {
                         thread.close();
+                        engines.calls().close();
                         data.close();
                         throw unusable;
                     }
                 })
-                .onSuccess(host -> context.owner().setPeriodic(MEASURE_EVERY.toMillis(), timer -> host.measure()))
+                // Before the first inventory, so that a restart of the agent does not change what the cluster runs.
+                .compose(host -> host.seekEngine().map(host))
+                .onSuccess(host -> {
+                    context.owner().setPeriodic(MEASURE_EVERY.toMillis(), timer -> host.measure());
+                    context.owner().setPeriodic(SEEK_ENGINE_EVERY.toMillis(), timer -> host.seekEngine());
+                })
                 .onFailure(cause -> List.of(thread, chores).forEach(WorkThread::close));
     }
 
@@ -90,7 +109,9 @@ final class LocalHost implements Host {
     /** From memory, so that a slow disk does not make the host miss a poll. */
     @Override
     public Future<Host.Inventory> inventory() {
-        return Future.succeededFuture(inventory);
+        List<RunKind> runs =
+                shared.engines().oneWorks() ? List.of(RunKind.PROCESS, RunKind.CONTAINER) : List.of(RunKind.PROCESS);
+        return Future.succeededFuture(new Host.Inventory(reading.total(), reading.usedByOthers(), runs));
     }
 
     @Override
@@ -116,7 +137,20 @@ final class LocalHost implements Host {
         return shared.thread().call(() -> instances.logs(berth, lines));
     }
 
+    @Override
+    public Future<List<Berth>> berths(Authority authority) {
+        return shared.thread().call(() -> instances.berths(authority));
+    }
+
+    @Override
+    public Future<List<Usage>> usage(List<Berth> berths) {
+        return shared.thread()
+                .call(() -> instances.workersOf(berths))
+                .compose(workers -> metering.call(() -> meter.usage(workers)));
+    }
+
     Future<?> close() {
+        closed = true;
         Future<?> suspended = shared.options().stopsInstances()
                 ? shared.thread().call(instances::suspend).compose(gone -> Future.fromCompletionStage(gone, context))
                 : Future.succeededFuture();
@@ -127,18 +161,31 @@ final class LocalHost implements Host {
     private boolean release() throws IOException {
         shared.thread().close();
         chores.close();
+        metering.close();
+        shared.engines().calls().close();
         shared.checks().close();
         data.close();
         return true;
+    }
+
+    private Future<?> seekEngine() {
+        if (seeking.isComplete() && !closed) {
+            Engines engines = shared.engines();
+            seeking = Future.fromCompletionStage(engines.calls().submit(engines::refresh), context)
+                    .onFailure(bug -> LOG.error("Cannot look for a container engine", bug))
+                    .otherwiseEmpty();
+        }
+        return seeking;
     }
 
     private void measure() {
         if (measuring) return;
         measuring = true;
         shared.thread()
-                .call(instances::processes)
+                .call(instances::workers)
+                .compose(workers -> metering.call(() -> meter.sample(workers)))
                 .compose(ours -> chores.call(() -> gauge.measure(ours)))
                 .onComplete(done -> measuring = false)
-                .onComplete(measured -> inventory = measured, cause -> LOG.warn("Cannot measure this host", cause));
+                .onComplete(measured -> reading = measured, cause -> LOG.warn("Cannot measure this host", cause));
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** Hands out this host's TCP ports, so that no instance passes its readiness check on another's. */
 final class Ports {
@@ -22,15 +23,24 @@ final class Ports {
     private final Map<Integer, Ref> holders = new HashMap<>();
     private final Random random = new Random();
 
+    /** A port of the host that is asked for. Without a number, any will do. */
+    record Wish(String name, @Nullable Integer port) {
+        static List<Wish> of(List<Run.Port> ports) {
+            return ports.stream()
+                    .map(port -> new Wish(port.name(), port.port()))
+                    .toList();
+        }
+    }
+
     /** The ports that an instance had before the agent started. */
     void restore(Ref instance, Map<String, Integer> ports) {
         ports.values().forEach(port -> holders.putIfAbsent(port, instance));
     }
 
     /** A picked port is kept from the earlier run, unless another program has taken it. */
-    Map<String, Integer> claim(Ref instance, List<Run.Port> ports, Map<String, Integer> earlier) throws IOException {
+    Map<String, Integer> claim(Ref instance, List<Wish> ports, Map<String, Integer> earlier) throws IOException {
         var claimed = new HashMap<String, Integer>();
-        for (Run.Port port : ports) {
+        for (Wish port : ports) {
             if (port.port() == null) continue;
             Optional<String> user = user(port.port(), instance);
             if (user.isPresent())
@@ -38,7 +48,7 @@ final class Ports {
                         "its port %d (%s) is in use by %s".formatted(port.port(), port.name(), user.get()));
             claimed.put(port.name(), port.port());
         }
-        for (Run.Port port : ports) {
+        for (Wish port : ports) {
             if (port.port() != null) continue;
             Integer kept = earlier.get(port.name());
             claimed.put(port.name(), kept != null && user(kept, instance).isEmpty() ? kept : pick(claimed.values()));

@@ -18,14 +18,19 @@ final class Variables {
 
     private Variables() {}
 
-    /** The workload's variables win over inherited ones. Ports and identity win over both, because Muster relies on them. */
-    static Map<String, String> of(
-            Map<String, String> agents, AgentOptions options, Assignment assignment, Map<String, Integer> ports) {
+    /** What a process has unless its own variables say otherwise. A container has its image's instead. */
+    static Map<String, String> inherited(Map<String, String> agents) {
         var variables = new HashMap<String, String>();
         variables.put("PATH", "/usr/local/bin:/usr/bin:/bin");
         agents.forEach((name, value) -> {
             if (INHERITED.matcher(name).matches()) variables.put(name, value);
         });
+        return variables;
+    }
+
+    /** Ports and identity win over the workload's variables, because Muster relies on them. */
+    static Map<String, String> of(AgentOptions options, Assignment assignment, Map<String, Integer> ports) {
+        var variables = new HashMap<String, String>();
         assignment.run().env().forEach(variable -> variables.put(variable.name(), variable.value()));
         assignment
                 .run()

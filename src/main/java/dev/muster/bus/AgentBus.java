@@ -7,6 +7,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import java.time.Duration;
 import java.util.List;
 
@@ -22,6 +23,8 @@ public final class AgentBus {
     public static final Address<Stop, List<Sighting>> STOP = new Address<>("agents.stop", CALL);
     public static final Address<Caller, List<Sighting>> LIST = new Address<>("agents.list", CALL);
     public static final Address<LogQuery, Outcome<String>> LOGS = new Address<>("agents.logs", CALL);
+    public static final Address<Caller, List<Berth>> BERTHS = new Address<>("agents.berths", CALL);
+    public static final Address<UsageQuery, List<Usage>> USAGE = new Address<>("agents.usage", CALL);
 
     /** A cluster was unregistered, so its agents should be told. */
     public static final Topic<Key> FORGOTTEN = new Topic<>("agents.forgotten");
@@ -42,4 +45,6 @@ public final class AgentBus {
     public record Stop(Caller caller, List<Berth> berths) {}
 
     public record LogQuery(Node node, Berth berth, int lines) {}
+
+    public record UsageQuery(Node node, List<Berth> berths) {}
 }

@@ -2,7 +2,9 @@ package dev.muster.cli;
 
 import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
+import dev.muster.agent.ContainerOptions;
 import dev.muster.agent.LinkState;
+import dev.muster.agent.container.Engines;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Quantities;
 import dev.muster.model.HostPort;
@@ -21,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -103,6 +106,18 @@ final class AgentCommand implements Callable<Integer> {
     String stopGrace;
 
     @Option(
+            names = "--container-engine",
+            paramLabel = "PROGRAM",
+            description = "podman, docker, the path of one, or none. Default: the first of the two that works.")
+    @Nullable
+    String containerEngine;
+
+    @Option(
+            names = "--host-network",
+            description = "Run containers in the host's network, instead of publishing their ports.")
+    boolean hostNetwork;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -173,7 +188,8 @@ final class AgentCommand implements Callable<Integer> {
             AgentOptions options = AgentOptions.of(
                             server, new Key(namespace, cluster), name != null ? name : hostName(), folder)
                     .advertising(advertise)
-                    .limitedTo(Resources.of(limits));
+                    .limitedTo(Resources.of(limits))
+                    .withContainers(containers());
             if (maxInstances != null) options = options.withMaxInstances(maxInstances);
             return stopGrace == null
                     ? options
@@ -181,6 +197,18 @@ final class AgentCommand implements Callable<Integer> {
         } catch (InvalidField invalid) {
             throw usage("--%s %s.".formatted(invalid.field(), invalid.getMessage()));
         }
+    }
+
+    /** One that is named must exist, but may begin to work later, as docker does after a boot. */
+    private ContainerOptions containers() {
+        if (containerEngine == null) return new ContainerOptions(ContainerOptions.USUAL_ENGINES, hostNetwork);
+        if (containerEngine.equals("none")) return ContainerOptions.NONE;
+        if (Engines.locate(containerEngine, shell.environment()).isEmpty()) {
+            throw usage(
+                    "--container-engine must be podman, docker, the path of one, or none; no program \"%s\" was found."
+                            .formatted(containerEngine));
+        }
+        return new ContainerOptions(List.of(containerEngine), hostNetwork);
     }
 
     private String token() throws IOException {

@@ -4,6 +4,8 @@ import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.AgentBus.Offer;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Bytes;
+import dev.muster.model.Cpu;
 import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Ref;
@@ -11,6 +13,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
+import dev.muster.model.Usage;
 import dev.muster.proto.AgentProto;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
@@ -85,6 +88,36 @@ public final class AgentMessages {
     /** One that cannot be read fails them all, because leaving it out would say that it is not there. */
     public static List<Sighting> read(FromAgent.Sightings sightings) {
         return sightings.getItemsList().stream().map(AgentMessages::read).toList();
+    }
+
+    public static FromAgent.Instances writeInstances(List<Berth> berths) {
+        return FromAgent.Instances.newBuilder()
+                .addAllItems(berths.stream().map(AgentMessages::write).toList())
+                .build();
+    }
+
+    public static List<Berth> read(FromAgent.Instances instances, String node) {
+        return instances.getItemsList().stream()
+                .map(instance -> read(instance, node))
+                .toList();
+    }
+
+    public static FromAgent.Usages writeUsages(List<Usage> usages) {
+        var message = FromAgent.Usages.newBuilder();
+        for (Usage usage : usages) {
+            message.addItemsBuilder()
+                    .setUid(usage.uid())
+                    .setCpuMillis(usage.cpu().millis())
+                    .setMemoryBytes(usage.memory().count());
+        }
+        return message.build();
+    }
+
+    public static List<Usage> read(FromAgent.Usages usages) {
+        return usages.getItemsList().stream()
+                .map(usage ->
+                        new Usage(usage.getUid(), new Cpu(usage.getCpuMillis()), new Bytes(usage.getMemoryBytes())))
+                .toList();
     }
 
     private static FromAgent.Sighting write(Sighting sighting) {

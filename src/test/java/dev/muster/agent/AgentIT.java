@@ -140,6 +140,7 @@ class AgentIT {
         MusterProcess agent = MusterProcess.start(
                 Map.of("MUSTER_TOKEN", token),
                 "agent",
+                "--container-engine=none",
                 "--join",
                 server.grpc().toString(),
                 "--cluster",

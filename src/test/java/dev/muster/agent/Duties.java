@@ -25,6 +25,11 @@ public final class Duties {
         return Run.ofProcess("sh", "-c", script);
     }
 
+    public static Run container(String image, List<String> command, List<String> args) {
+        return new Run(
+                null, new Run.Container(image, command, args), null, List.of(), List.of(), null, Run.Restart.ALWAYS);
+    }
+
     public static Run with(Run run, List<Run.Variable> env, List<Run.Port> ports, @Nullable Readiness readiness) {
         return new Run(run.process(), run.container(), run.vm(), env, ports, readiness, run.restart());
     }

@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Bytes;
 import dev.muster.model.Resources;
-import dev.muster.provider.hosts.Host;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,7 +15,7 @@ class GaugeTest {
 
     @Test
     void measuresTheRealHost(@TempDir Path data) {
-        Host.Inventory inventory = new Gauge(data, Resources.NONE).measure(List.of());
+        Gauge.Reading inventory = new Gauge(data, Resources.NONE).measure(0);
 
         assertThat(inventory.total().get(Resources.CPU))
                 .isEqualTo(Runtime.getRuntime().availableProcessors() * 1000L);
@@ -31,7 +29,7 @@ class GaugeTest {
 
     @Test
     void aLimitLowersTheOfferAndNeverRaisesIt(@TempDir Path data) {
-        Host.Inventory inventory = new Gauge(data, Resources.of(1_000_000_000, 16 * Bytes.MIB)).measure(List.of());
+        Gauge.Reading inventory = new Gauge(data, Resources.of(1_000_000_000, 16 * Bytes.MIB)).measure(0);
 
         assertThat(inventory.total().get(Resources.CPU))
                 .isEqualTo(Runtime.getRuntime().availableProcessors() * 1000L);

@@ -4,9 +4,11 @@ import static dev.muster.testing.Eventually.await;
 import static dev.muster.testing.Eventually.eventuallyGet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.model.Assignment;
 import dev.muster.model.HostPort;
 import dev.muster.model.Key;
 import dev.muster.model.Problem;
+import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
@@ -24,13 +26,28 @@ final class HostBench implements AutoCloseable {
 
     private final Vertx vertx;
     private final AgentOptions options;
+    private final Map<String, String> environment;
     private LocalHost host;
 
     HostBench(Vertx vertx, Path data) {
+        this(vertx, data, ContainerOptions.NONE);
+    }
+
+    HostBench(Vertx vertx, Path data, ContainerOptions containers) {
+        this(
+                vertx,
+                data,
+                containers,
+                Map.of("PATH", System.getenv("PATH"), "HOME", "/home/agent", "MUSTER_TOKEN", "secret", "OTHER", "x"));
+    }
+
+    HostBench(Vertx vertx, Path data, ContainerOptions containers, Map<String, String> environment) {
+        this.environment = environment;
         this.vertx = vertx;
         this.options = AgentOptions.of(
                         new Peer(new HostPort("127.0.0.1", 0), null), new Key("default", "rack"), "node-1", data)
-                .withStopGrace(Duration.ofMillis(300));
+                .withStopGrace(Duration.ofMillis(300))
+                .withContainers(containers);
         open();
     }
 
@@ -52,8 +69,7 @@ final class HostBench implements AutoCloseable {
     }
 
     LocalHost open(AgentOptions with) {
-        var environment =
-                Map.of("PATH", System.getenv("PATH"), "HOME", "/home/agent", "MUSTER_TOKEN", "secret", "OTHER", "x");
+
         return await(LocalHost.open(vertx.getOrCreateContext(), with, environment));
     }
 
@@ -65,6 +81,11 @@ final class HostBench implements AutoCloseable {
 
     Sighting start(String name, Run run) {
         return await(host.start(MUSTER, List.of(Duties.assignment(name, run)))).get(0);
+    }
+
+    Sighting start(String name, Run run, Resources resources) {
+        return await(host.start(MUSTER, List.of(new Assignment(Duties.berth(name), "web", 3, run, resources))))
+                .get(0);
     }
 
     Sighting stop(String name) {

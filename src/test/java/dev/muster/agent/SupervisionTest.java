@@ -4,12 +4,14 @@ import static dev.muster.agent.Duties.shell;
 import static dev.muster.agent.Duties.with;
 import static dev.muster.agent.Processes.SLEEPER;
 import static dev.muster.testing.Eventually.await;
+import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -156,15 +158,24 @@ class SupervisionTest {
     }
 
     @Test
-    void aContainerFailsWithTheReason() {
-        var container = new Run(
-                null,
-                new Run.Container("nginx", List.of(), List.of()),
-                null,
-                List.of(),
-                List.of(),
-                null,
-                Run.Restart.ALWAYS);
+    @EnabledOnOs(OS.LINUX)
+    void usageIsThatOfTheWholeTreeAndOfNoOther() {
+        bench.start("busy", shell("(big=$(printf %04000000d 0); while :; do :; done) & wait"));
+        bench.start("idle", shell(SLEEPER));
+
+        eventually(() -> {
+            List<Usage> usage = await(bench.host().usage(List.of(Duties.berth("busy"), Duties.berth("idle"))));
+            assertThat(usage).extracting(Usage::uid).containsExactly("busy", "idle");
+            assertThat(usage.get(0).cpu().millis()).isBetween(100L, 1100L);
+            assertThat(usage.get(0).memory().count()).isGreaterThan(4_000_000);
+            assertThat(usage.get(1).cpu().millis()).isLessThan(100);
+            assertThat(usage.get(1).memory().count()).isLessThan(4_000_000);
+        });
+    }
+
+    @Test
+    void aContainerFailsWithTheReasonWhereThereIsNoEngine() {
+        Run container = Duties.container("nginx", List.of(), List.of());
 
         Sighting sighting = bench.start("a", container);
 

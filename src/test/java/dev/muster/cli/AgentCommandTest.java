@@ -36,6 +36,7 @@ class AgentCommandTest {
             --join 127.0.0.1:1 --cluster c --token t --memory lots           | --memory must be a size
             --join 127.0.0.1:1 --cluster c --token t --stop-grace 5          | --stop-grace must be a duration
             --join 127.0.0.1:1 --cluster c --token t --advertise edge-1:8080 | --advertise must be a host name
+            --join 127.0.0.1:1 --cluster c --token t --container-engine lxc  | no program "lxc" was found
             """)
     void wrongUsageNamesTheOption(String arguments, String message) throws Exception {
         assertThat(run(arguments)).isEqualTo(2);

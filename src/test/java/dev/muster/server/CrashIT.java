@@ -62,6 +62,7 @@ class CrashIT {
                             "collector.misses=100");
                     var agent = MusterProcess.start(
                             "agent",
+                            "--container-engine=none",
                             "--join",
                             server.grpc().toString(),
                             "--token",

@@ -43,6 +43,7 @@ class LoneCollectorIT {
             try (var second = collector(server, address);
                     var agent = MusterProcess.start(
                             "agent",
+                            "--container-engine=none",
                             "--join",
                             server.grpc().toString(),
                             "--token",

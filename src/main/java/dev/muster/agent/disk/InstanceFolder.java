@@ -1,5 +1,6 @@
 package dev.muster.agent.disk;
 
+import dev.muster.agent.container.Engine;
 import dev.muster.agent.process.OutputLog;
 import dev.muster.format.Json;
 import dev.muster.model.Assignment;
@@ -7,6 +8,7 @@ import dev.muster.model.Bytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +50,41 @@ public record InstanceFolder(Path path) {
         return new OutputLog(path.resolve("check.log"), LOG_LIMIT_BYTES);
     }
 
+    /** Where the creation of its container writes. */
+    public OutputLog engineLog() {
+        return new OutputLog(path.resolve("engine.log"), LOG_LIMIT_BYTES);
+    }
+
+    /** The engine in which it may have a container, whichever the agent would choose now. */
+    public Optional<Engine> engine() {
+        if (!Files.exists(engineFile())) return Optional.empty();
+        try {
+            return Optional.of(DataFolder.read(engineFile(), Engine.class));
+        } catch (IOException damaged) {
+            LOG.warn("{}", damaged.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Comes before the container, which outlives a loss of power. */
+    public void recordEngine(Engine engine) throws IOException {
+        DurableFiles.store(engineFile(), Json.store(engine));
+    }
+
+    public void forgetEngine() throws IOException {
+        Files.deleteIfExists(engineFile());
+    }
+
+    /** Gives the file, which only the agent's user can read. */
+    public Path writeVariables(String text) throws IOException {
+        DurableFiles.note(variablesFile(), text);
+        return variablesFile();
+    }
+
+    public void deleteVariables() throws IOException {
+        Files.deleteIfExists(variablesFile());
+    }
+
     public Progress progress() {
         if (!Files.exists(progressFile())) return Progress.NONE;
         try {
@@ -67,6 +104,7 @@ public record InstanceFolder(Path path) {
     public void unassign() throws IOException {
         Files.deleteIfExists(dutyFile());
         Files.deleteIfExists(progressFile());
+        deleteVariables();
     }
 
     boolean isAssigned() {
@@ -83,6 +121,14 @@ public record InstanceFolder(Path path) {
 
     private Path dutyFile() {
         return path.resolve("assignment.json");
+    }
+
+    private Path engineFile() {
+        return path.resolve("engine.json");
+    }
+
+    private Path variablesFile() {
+        return path.resolve("variables");
     }
 
     private Path progressFile() {

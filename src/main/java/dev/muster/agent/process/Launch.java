@@ -80,6 +80,12 @@ public final class Launch {
                 program);
     }
 
+    /** Whether a variable of that name reaches the program without ever being on a command line. */
+    public static boolean isPlainVariable(String name) {
+        return name.matches("[A-Za-z_][A-Za-z0-9_]*")
+                && !NOT_FOR_SHELL.matcher(name).matches();
+    }
+
     public Process process() {
         return process;
     }

@@ -23,12 +23,15 @@ final class ProcessTable {
     private static final int STATE = 0;
     private static final int PARENT = 1;
     private static final int SESSION = 3;
+    private static final int FIRST_TIME = 11;
+    private static final int LAST_TIME = 14;
     private static final int THREADS = 17;
     private static final int STARTED = 19;
 
     private ProcessTable() {}
 
-    record Row(ProcessId id, long parent, long session) {}
+    /** The processor time includes that of the children that it has waited for. */
+    record Row(ProcessId id, long parent, long session, long cpuTicks) {}
 
     static Optional<Row> row(long pid) {
         String stat = read(pid + "/stat");
@@ -39,7 +42,14 @@ final class ProcessTable {
         return Optional.of(new Row(
                 new ProcessId(pid, BOOT, Long.parseLong(fields[STARTED])),
                 Long.parseLong(fields[PARENT]),
-                Long.parseLong(fields[SESSION])));
+                Long.parseLong(fields[SESSION]),
+                Arrays.stream(fields, FIRST_TIME, LAST_TIME + 1)
+                        .mapToLong(Long::parseLong)
+                        .sum()));
+    }
+
+    static double uptimeSeconds() {
+        return Double.parseDouble(read("uptime").split(" ", 2)[0]);
     }
 
     static List<Row> rows() {

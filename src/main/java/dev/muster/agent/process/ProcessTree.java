@@ -18,12 +18,21 @@ import java.util.stream.Stream;
  */
 public final class ProcessTree {
     /** The variable whose value marks the processes of one launch. */
-    static final String MARK = "MUSTER_RUN";
+    public static final String MARK = "MUSTER_RUN";
 
     /** What must be kept to find the tree again. */
     public record Root(ProcessId leader, String mark) {}
 
+    /** Which processes belong. */
+    public enum Reach {
+        LEADER,
+        OFFSPRING,
+        /** Also those that another program started with the mark, as a container engine does. Dear for a tree that is old. */
+        MARKED
+    }
+
     private final Root root;
+    private final Reach reach;
 
     /** False when the leader ended unwatched: its session's number may have been used again since. */
     private final boolean ownsSession;
@@ -34,29 +43,20 @@ public final class ProcessTree {
     private long killAtNanos;
     private boolean terminated;
 
-    private ProcessTree(Root root, boolean ownsSession) {
+    private ProcessTree(Root root, boolean ownsSession, Reach reach) {
+        this.reach = reach;
         this.root = root;
         this.ownsSession = ownsSession;
         this.known = Set.of(root.leader());
     }
 
     public static ProcessTree find(Root root) {
-        return new ProcessTree(root, root.leader().isAlive());
+        return new ProcessTree(root, root.leader().isAlive(), Reach.OFFSPRING);
     }
 
-    /** The memory that these trees hold, in bytes; 0 where the system does not tell. */
-    public static long memoryOf(List<Root> roots) {
-        Set<Long> leaders = roots.stream()
-                .map(Root::leader)
-                .filter(ProcessId::isAlive)
-                .map(ProcessId::pid)
-                .collect(Collectors.toSet());
-        if (!ProcessTable.EXISTS || leaders.isEmpty()) return 0;
-        List<ProcessTable.Row> rows = ProcessTable.rows();
-        return withDescendants(rows, row -> leaders.contains(row.id().pid()) || leaders.contains(row.session()))
-                .stream()
-                .mapToLong(member -> ProcessTable.ownMemory(member.pid()))
-                .sum();
+    /** The same tree, of which more or less is to be ended. */
+    public ProcessTree within(Reach other) {
+        return new ProcessTree(root, ownsSession, other);
     }
 
     public Root root() {
@@ -86,6 +86,7 @@ public final class ProcessTree {
     }
 
     private Set<ProcessId> members(Census census) {
+        if (reach == Reach.LEADER) return root.leader().isAlive() ? Set.of(root.leader()) : Set.of();
         if (ProcessTable.EXISTS) {
             List<ProcessTable.Row> rows = census.since(root.leader());
             Set<Long> young = rows.stream().map(row -> row.id().pid()).collect(Collectors.toSet());
@@ -93,7 +94,7 @@ public final class ProcessTree {
             return withDescendants(
                     rows,
                     row -> belongs(row)
-                            || (!young.contains(row.parent())
+                            || ((reach == Reach.MARKED || !young.contains(row.parent()))
                                     && census.markOf(row.id().pid()).equals(root.mark())));
         }
         return known.stream()

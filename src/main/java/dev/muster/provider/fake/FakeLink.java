@@ -6,6 +6,7 @@ import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
 import dev.muster.provider.hosts.simulator.Shape;
@@ -38,6 +39,16 @@ record FakeLink(SimulatorCalls simulator, Shape shape) implements ClusterLink {
     @Override
     public Future<Outcome<String>> logs(Berth berth, int lines) {
         return simulator.logs(shape, berth, lines);
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Authority authority) {
+        return simulator.berths(shape, authority);
+    }
+
+    @Override
+    public Future<List<Usage>> usage(List<Berth> berths) {
+        return simulator.usage(shape, berths);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import io.vertx.core.Future;
 import java.util.List;
@@ -26,4 +27,8 @@ public interface Host {
     Future<List<Sighting>> list(Authority authority);
 
     Future<Outcome<String>> logs(Berth berth, int lines);
+
+    Future<List<Berth>> berths(Authority authority);
+
+    Future<List<Usage>> usage(List<Berth> berths);
 }

@@ -11,12 +11,14 @@ import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -36,7 +38,7 @@ public final class HostCluster implements ClusterLink {
     private final Duration hostTimeout;
     private final Supplier<Future<List<Host>>> hosts;
     private final Runnable forget;
-    private final Roster roster = new Roster();
+    private final Roster roster;
 
     /**
      * Does no I/O.
@@ -45,6 +47,17 @@ public final class HostCluster implements ClusterLink {
      * @param hosts gives those that are connected now; fails, or gives none, when the cluster cannot be reached
      */
     public HostCluster(Vertx vertx, Duration hostTimeout, Supplier<Future<List<Host>>> hosts, Runnable forget) {
+        this(vertx, hostTimeout, hosts, forget, InstantSource.system());
+    }
+
+    /** The clock tells when a host has left for good. */
+    public HostCluster(
+            Vertx vertx,
+            Duration hostTimeout,
+            Supplier<Future<List<Host>>> hosts,
+            Runnable forget,
+            InstantSource clock) {
+        this.roster = new Roster(clock);
         this.vertx = vertx;
         this.hostTimeout = hostTimeout;
         this.hosts = hosts;
@@ -72,11 +85,7 @@ public final class HostCluster implements ClusterLink {
     @Override
     public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
         return attendance().compose(present -> {
-            var shares = new HashMap<String, List<Berth>>();
-            for (Berth berth : berths) {
-                if (berth.node() != null) give(shares, berth.node(), berth);
-                else present.connected().forEach(host -> give(shares, host.name(), berth));
-            }
+            Map<String, List<Berth>> shares = whereabouts(berths, present);
             return ask(having(present, shares), host -> host.stop(authority, shareOf(host, shares)))
                     .compose(Round::unlessSilent)
                     .map(round -> confirmed(round, berths, present.size()));
@@ -114,6 +123,30 @@ public final class HostCluster implements ClusterLink {
                                 "Bring that host back, then try again."))));
     }
 
+    /** Each with the host that has it, also one that was started without a node. */
+    @Override
+    public Future<List<Berth>> berths(Authority authority) {
+        return attendance()
+                .compose(present -> ask(present.connected(), host -> host.berths(authority)))
+                .compose(Round::unlessSilent)
+                .map(round -> round.answers().entrySet().stream()
+                        .flatMap(answer ->
+                                answer.getValue().stream().map(berth -> new Berth(berth.instance(), answer.getKey())))
+                        .toList());
+    }
+
+    @Override
+    public Future<List<Usage>> usage(List<Berth> berths) {
+        return attendance()
+                .compose(present -> {
+                    Map<String, List<Berth>> shares = whereabouts(berths, present);
+                    return ask(having(present, shares), host -> host.usage(shareOf(host, shares)));
+                })
+                .compose(Round::unlessSilent)
+                .map(round ->
+                        round.answers().values().stream().flatMap(List::stream).toList());
+    }
+
     @Override
     public void forget() {
         forget.run();
@@ -129,6 +162,16 @@ public final class HostCluster implements ClusterLink {
 
     private <T> Future<Round<T>> ask(List<Host> asked, Function<Host, Future<T>> question) {
         return Round.ask(vertx, hostTimeout, asked, question);
+    }
+
+    /** By host. One without a node may be on any. */
+    private static Map<String, List<Berth>> whereabouts(List<Berth> berths, Roster.Attendance present) {
+        var shares = new HashMap<String, List<Berth>>();
+        for (Berth berth : berths) {
+            if (berth.node() != null) give(shares, berth.node(), berth);
+            else present.connected().forEach(host -> give(shares, host.name(), berth));
+        }
+        return shares;
     }
 
     /** An instance without a node is started only when every host has said that it does not have it. */

@@ -5,6 +5,7 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.hosts.Host;
 import io.vertx.core.Future;
@@ -43,6 +44,16 @@ record AgentHost(EventBus bus, AgentBus.Node node) implements Host {
     @Override
     public Future<Outcome<String>> logs(Berth berth, int lines) {
         return AgentBus.LOGS.ask(bus, new AgentBus.LogQuery(node, berth, lines));
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Authority authority) {
+        return AgentBus.BERTHS.ask(bus, caller(authority));
+    }
+
+    @Override
+    public Future<List<Usage>> usage(List<Berth> berths) {
+        return AgentBus.USAGE.ask(bus, new AgentBus.UsageQuery(node, List.copyOf(berths)));
     }
 
     private AgentBus.Caller caller(Authority authority) {

@@ -3,11 +3,13 @@ package dev.muster.service.grpc;
 import dev.muster.bus.AgentBus;
 import dev.muster.bus.AgentBus.Node;
 import dev.muster.model.Assignment;
+import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.proto.AgentProto.FromAgent.Answer;
 import dev.muster.proto.AgentProto.FromAgent.Answer.ResultCase;
 import dev.muster.proto.AgentProto.ToAgent;
@@ -33,7 +35,9 @@ final class AgentCalls {
                 AgentBus.START.serve(bus, this::start),
                 AgentBus.STOP.serve(bus, this::stop),
                 AgentBus.LIST.serve(bus, this::list),
-                AgentBus.LOGS.serve(bus, this::logs)));
+                AgentBus.LOGS.serve(bus, this::logs),
+                AgentBus.BERTHS.serve(bus, this::berths),
+                AgentBus.USAGE.serve(bus, this::usage)));
     }
 
     private Future<List<String>> names(Key cluster) {
@@ -79,6 +83,20 @@ final class AgentCalls {
         return sightings(
                 caller,
                 Call.newBuilder().setList(ToAgent.ListInstances.newBuilder().setAuthority(authority(caller))));
+    }
+
+    private Future<List<Berth>> berths(AgentBus.Caller caller) {
+        var call = Call.newBuilder().setName(ToAgent.NameInstances.newBuilder().setAuthority(authority(caller)));
+        return call(caller.node(), call, ResultCase.INSTANCES)
+                .map(answer ->
+                        AgentMessages.read(answer.getInstances(), caller.node().name()));
+    }
+
+    private Future<List<Usage>> usage(AgentBus.UsageQuery query) {
+        var message = ToAgent.MeasureUsage.newBuilder();
+        query.berths().forEach(berth -> message.addInstances(AgentMessages.write(berth)));
+        return call(query.node(), Call.newBuilder().setUsage(message), ResultCase.USAGES)
+                .map(answer -> AgentMessages.read(answer.getUsages()));
     }
 
     private Future<Outcome<String>> logs(AgentBus.LogQuery query) {

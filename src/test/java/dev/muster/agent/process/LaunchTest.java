@@ -99,7 +99,8 @@ class LaunchTest {
 
             assertThat(ProcessTable.row(launch.process().pid()).orElseThrow().session())
                     .isEqualTo(launch.process().pid());
-            assertThat(ProcessTree.memoryOf(List.of(launch.tree().root()))).isBetween(7_000_000L, 100_000_000L);
+            ProcessId leader = launch.tree().root().leader();
+            assertThat(Footprint.of(List.of(leader)).get(leader).memoryBytes()).isBetween(7_000_000L, 100_000_000L);
         } finally {
             end(launch.tree());
         }

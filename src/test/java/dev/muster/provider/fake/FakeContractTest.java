@@ -6,12 +6,12 @@ import dev.muster.model.Profile;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Settings;
-import dev.muster.provider.CalledProviderContract;
 import dev.muster.provider.Samples;
+import dev.muster.provider.hosts.HostsContract;
 import java.time.Duration;
 import java.util.List;
 
-class FakeContractTest extends CalledProviderContract {
+class FakeContractTest extends HostsContract {
     @Override
     protected Profile profile() {
         var fake = new FakeSpec(FakeSpec.State.READY, 3, Duration.ofMillis(20), false, 0.25);

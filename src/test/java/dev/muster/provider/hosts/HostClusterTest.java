@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Bytes;
+import dev.muster.model.Cpu;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
@@ -21,12 +23,14 @@ import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.Samples;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -42,8 +46,9 @@ class HostClusterTest {
     private final Box one = new Box("one");
     private final Box two = new Box("two");
     private List<Host> connected = List.of(two, one);
+    private Instant now = Instant.EPOCH;
     private final HostCluster cluster =
-            new HostCluster(VERTX, Duration.ofMillis(20), () -> Future.succeededFuture(connected), () -> {});
+            new HostCluster(VERTX, Duration.ofMillis(20), () -> Future.succeededFuture(connected), () -> {}, () -> now);
 
     @AfterAll
     static void close() {
@@ -73,6 +78,32 @@ class HostClusterTest {
         connected = List.of(one, two);
         assertThat(room().nodes()).extracting(Room.Node::ready).containsExactly(true, true);
         assertThat(await(cluster.list(AUTHORITY)).whole()).isTrue();
+    }
+
+    @Test
+    void aHostThatStaysAwayIsForgotten() {
+        room();
+        connected = List.of(two);
+        room();
+
+        now = now.plus(Roster.REMEMBERED).minusSeconds(1);
+        assertThat(room().nodes()).extracting(Room.Node::name).containsExactly("one", "two");
+
+        now = now.plusSeconds(1);
+        assertThat(room().nodes()).extracting(Room.Node::name).containsExactly("two");
+        assertThat(await(cluster.list(AUTHORITY)).speaksFor(berth("a", "one"))).isFalse();
+    }
+
+    @Test
+    void namesAndUsageComeFromTheHostsThatAnswer() {
+        one.running.add("a");
+        two.running.add("b");
+        one.hung = true;
+
+        assertThat(await(cluster.berths(AUTHORITY))).containsExactly(berth("b", "two"));
+        assertThat(await(cluster.usage(List.of(berth("a", "one"), berth("b", null), berth("c", "three")))))
+                .extracting(Usage::uid)
+                .containsExactly("b");
     }
 
     @Test
@@ -204,6 +235,20 @@ class HostClusterTest {
             return answer(() -> running.contains(berth.uid())
                     ? new Outcome.Ok<>("on " + name)
                     : new Outcome.Refused<>(new Problem(ErrorCode.NOT_FOUND, "Not here.", "Look elsewhere.")));
+        }
+
+        @Override
+        public Future<List<Berth>> berths(Authority authority) {
+            return answer(() -> running.stream().map(uid -> berth(uid, null)).toList());
+        }
+
+        @Override
+        public Future<List<Usage>> usage(List<Berth> berths) {
+            return answer(() -> berths.stream()
+                    .map(Berth::uid)
+                    .filter(running::contains)
+                    .map(uid -> new Usage(uid, new Cpu(1), new Bytes(1)))
+                    .toList());
         }
 
         private <T> Future<T> answer(Supplier<T> answer) {

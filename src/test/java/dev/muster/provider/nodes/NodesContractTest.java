@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
+import dev.muster.agent.ContainerOptions;
 import dev.muster.bus.AgentBus;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
@@ -15,8 +16,8 @@ import dev.muster.model.Readiness;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Settings;
-import dev.muster.provider.CalledProviderContract;
 import dev.muster.provider.Samples;
+import dev.muster.provider.hosts.HostsContract;
 import dev.muster.rpc.Peer;
 import dev.muster.service.grpc.AgentService;
 import dev.muster.service.grpc.GrpcVerticle;
@@ -27,13 +28,17 @@ import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two real agents, over real gRPC, with real processes. */
-class NodesContractTest extends CalledProviderContract {
+class NodesContractTest extends HostsContract {
     private static final String TOKEN = "token";
 
     @TempDir
     static Path data;
 
     private final List<String> agents = new ArrayList<>();
+
+    protected ContainerOptions containers() {
+        return ContainerOptions.NONE;
+    }
 
     @Override
     protected Profile profile() {
@@ -53,8 +58,9 @@ class NodesContractTest extends CalledProviderContract {
         var server = new Peer(new HostPort("127.0.0.1", grpc.port()), TOKEN);
         Key cluster = profile().cluster().key();
         for (String node : List.of("node-1", "node-2")) {
-            var options =
-                    AgentOptions.of(server, cluster, node, data.resolve(node)).stoppingInstances();
+            var options = AgentOptions.of(server, cluster, node, data.resolve(node))
+                    .withContainers(containers())
+                    .stoppingInstances();
             agents.add(await(vertx.deployVerticle(new AgentVerticle(options))));
         }
         eventually(() -> assertThat(await(AgentBus.ROSTER.ask(vertx.eventBus(), cluster)))

@@ -8,6 +8,7 @@ import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
@@ -24,12 +25,16 @@ public final class BusSimulator implements SimulatorCalls {
 
     private record Logs(Shape shape, Berth berth, int lines) {}
 
+    private record Measure(Shape shape, List<Berth> berths) {}
+
     private static final Duration USUAL = Duration.ofSeconds(30);
     private static final Address<Shape, Probe> POLL = new Address<>("simulator.poll", USUAL);
     private static final Address<Start, List<Sighting>> START = new Address<>("simulator.start", USUAL);
     private static final Address<Stop, List<Sighting>> STOP = new Address<>("simulator.stop", USUAL);
     private static final Address<Look, Listing> LIST = new Address<>("simulator.list", USUAL);
     private static final Address<Logs, Outcome<String>> LOGS = new Address<>("simulator.logs", USUAL);
+    private static final Address<Look, List<Berth>> BERTHS = new Address<>("simulator.berths", USUAL);
+    private static final Address<Measure, List<Usage>> USAGE = new Address<>("simulator.usage", USUAL);
     private static final Address<String, Empty> FORGET = new Address<>("simulator.forget", USUAL);
 
     private final EventBus bus;
@@ -48,6 +53,8 @@ public final class BusSimulator implements SimulatorCalls {
                 STOP.serve(bus, call -> simulator.stop(call.shape(), call.authority(), call.berths())),
                 LIST.serve(bus, call -> simulator.list(call.shape(), call.authority())),
                 LOGS.serve(bus, call -> simulator.logs(call.shape(), call.berth(), call.lines())),
+                BERTHS.serve(bus, call -> simulator.berths(call.shape(), call.authority())),
+                USAGE.serve(bus, call -> simulator.usage(call.shape(), call.berths())),
                 FORGET.serve(bus, simulator::forget));
     }
 
@@ -74,6 +81,16 @@ public final class BusSimulator implements SimulatorCalls {
     @Override
     public Future<Outcome<String>> logs(Shape shape, Berth berth, int lines) {
         return ask(LOGS, new Logs(shape, berth, lines));
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Shape shape, Authority authority) {
+        return ask(BERTHS, new Look(shape, authority));
+    }
+
+    @Override
+    public Future<List<Usage>> usage(Shape shape, List<Berth> berths) {
+        return ask(USAGE, new Measure(shape, List.copyOf(berths)));
     }
 
     @Override

@@ -7,9 +7,11 @@ import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.proto.SimulatorProto.SimulatedCall;
 import dev.muster.proto.SimulatorProto.SimulatedFarewell;
 import dev.muster.proto.SimulatorProto.SimulatedLogQuery;
+import dev.muster.proto.SimulatorProto.SimulatedUsageQuery;
 import dev.muster.provider.Authority;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.Caller;
@@ -64,6 +66,27 @@ final class RemoteSimulator implements SimulatorCalls {
                 .setLines(lines)
                 .build();
         return caller.call(SimulatorMessages.LOGS, query, patience).map(SimulatorMessages::read);
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Shape shape, Authority authority) {
+        return caller.call(
+                        SimulatorMessages.NAME,
+                        SimulatorMessages.write(shape, authority).build(),
+                        patience)
+                .map(SimulatorMessages::read);
+    }
+
+    @Override
+    public Future<List<Usage>> usage(Shape shape, List<Berth> berths) {
+        return caller.call(
+                        SimulatorMessages.MEASURE,
+                        SimulatedUsageQuery.newBuilder()
+                                .setShape(SimulatorMessages.write(shape))
+                                .setBerths(SimulatorMessages.write(berths))
+                                .build(),
+                        patience)
+                .map(AgentMessages::read);
     }
 
     @Override

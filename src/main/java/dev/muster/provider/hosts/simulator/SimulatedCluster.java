@@ -8,6 +8,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Room;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.hosts.Host;
 import dev.muster.provider.hosts.HostCluster;
@@ -46,7 +47,7 @@ final class SimulatedCluster {
         this.shape = shape;
         this.history = history;
         this.clock = clock;
-        this.hosts = new HostCluster(vertx, HOST_TIMEOUT, () -> Future.succeededFuture(byName), () -> {});
+        this.hosts = new HostCluster(vertx, HOST_TIMEOUT, () -> Future.succeededFuture(byName), () -> {}, clock);
         resize();
     }
 
@@ -62,9 +63,13 @@ final class SimulatedCluster {
         if (shape.fake().state() == FakeSpec.State.DOWN)
             return Future.succeededFuture(new Probe.Down("the simulated cluster says that it is down"));
         return reach(() -> {
-            // Room changes only with the shape, so an idle fleet's polls allocate nothing for it.
-            if (probe == null) probe = hosts.poll().map(this::withClusterCounters);
-            return probe;
+            // Room changes only with the shape, and when a node that was taken away is forgotten. So an idle fleet's
+            // polls allocate nothing for it.
+            if (probe != null) return probe;
+            Future<Probe> fresh = hosts.poll().map(this::withClusterCounters);
+            if (fresh.result() instanceof Probe.Healthy healthy
+                    && healthy.room().nodes().size() == nodes.size()) probe = fresh;
+            return fresh;
         });
     }
 
@@ -95,6 +100,14 @@ final class SimulatedCluster {
 
     Future<Outcome<String>> logs(Berth berth, int lines) {
         return reach(() -> hosts.logs(berth, lines));
+    }
+
+    Future<List<Berth>> berths(Authority authority) {
+        return reach(authority, () -> hosts.berths(authority));
+    }
+
+    Future<List<Usage>> usage(List<Berth> berths) {
+        return reach(() -> hosts.usage(berths));
     }
 
     boolean isIdle() {

@@ -76,6 +76,10 @@ final class SimulatedInstance {
                 .collect(Collectors.joining());
     }
 
+    boolean isRunning(Instant now) {
+        return !crashing && isUp(now);
+    }
+
     private boolean isUp(Instant now) {
         return startDelay.isZero() || !now.isBefore(startedAt.plus(startDelay));
     }

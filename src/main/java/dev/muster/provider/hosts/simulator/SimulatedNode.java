@@ -9,6 +9,7 @@ import dev.muster.model.Problem;
 import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.hosts.Host;
 import io.vertx.core.Future;
@@ -119,6 +120,24 @@ final class SimulatedNode implements Host {
                                 "Instance %s is not on simulated node %s, so it has no logs there."
                                         .formatted(berth.instance().name(), name),
                                 "A simulated instance has logs from its start until its stop.")));
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Authority authority) {
+        return Future.succeededFuture(instances.values().stream()
+                .filter(instance -> instance.installation.equals(authority.installation()))
+                .map(instance -> instance.assignment.berth())
+                .toList());
+    }
+
+    @Override
+    public Future<List<Usage>> usage(List<Berth> berths) {
+        Instant now = clock.instant();
+        return Future.succeededFuture(berths.stream()
+                .map(berth -> instances.get(berth.uid()))
+                .filter(instance -> instance != null && instance.isRunning(now))
+                .map(instance -> SimulatedUsage.of(instance.assignment, now))
+                .toList());
     }
 
     static Sighting stopped(Berth berth) {

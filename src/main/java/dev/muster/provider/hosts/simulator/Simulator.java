@@ -7,6 +7,7 @@ import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -58,6 +59,16 @@ final class Simulator implements SimulatorCalls {
     @Override
     public Future<Outcome<String>> logs(Shape shape, Berth berth, int lines) {
         return cluster(shape).logs(berth, lines);
+    }
+
+    @Override
+    public Future<List<Berth>> berths(Shape shape, Authority authority) {
+        return cluster(shape).berths(authority);
+    }
+
+    @Override
+    public Future<List<Usage>> usage(Shape shape, List<Berth> berths) {
+        return cluster(shape).usage(berths);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import io.vertx.core.Future;
 import java.util.List;
@@ -25,6 +26,10 @@ public interface SimulatorCalls {
     Future<Listing> list(Shape shape, Authority authority);
 
     Future<Outcome<String>> logs(Shape shape, Berth berth, int lines);
+
+    Future<List<Berth>> berths(Shape shape, Authority authority);
+
+    Future<List<Usage>> usage(Shape shape, List<Berth> berths);
 
     Future<Empty> forget(String clusterUid);
 }

@@ -18,6 +18,7 @@ import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.SimulatorProto;
 import dev.muster.proto.SimulatorProto.SimulatedBerth;
+import dev.muster.proto.SimulatorProto.SimulatedBerths;
 import dev.muster.proto.SimulatorProto.SimulatedCall;
 import dev.muster.proto.SimulatorProto.SimulatedFarewell;
 import dev.muster.proto.SimulatorProto.SimulatedListing;
@@ -25,10 +26,12 @@ import dev.muster.proto.SimulatorProto.SimulatedLogQuery;
 import dev.muster.proto.SimulatorProto.SimulatedLogs;
 import dev.muster.proto.SimulatorProto.SimulatedProbe;
 import dev.muster.proto.SimulatorProto.SimulatedShape;
+import dev.muster.proto.SimulatorProto.SimulatedUsageQuery;
 import dev.muster.provider.Authority;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.Methods;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
@@ -47,6 +50,10 @@ final class SimulatorMessages {
             Methods.of(SERVICE, "List", SimulatedCall.getDefaultInstance(), SimulatedListing.getDefaultInstance());
     static final Methods<SimulatedLogQuery, SimulatedLogs> LOGS =
             Methods.of(SERVICE, "Logs", SimulatedLogQuery.getDefaultInstance(), SimulatedLogs.getDefaultInstance());
+    static final Methods<SimulatedCall, SimulatedBerths> NAME =
+            Methods.of(SERVICE, "Name", SimulatedCall.getDefaultInstance(), SimulatedBerths.getDefaultInstance());
+    static final Methods<SimulatedUsageQuery, FromAgent.Usages> MEASURE = Methods.of(
+            SERVICE, "Measure", SimulatedUsageQuery.getDefaultInstance(), FromAgent.Usages.getDefaultInstance());
     static final Methods<SimulatedFarewell, SimulatedFarewell> FORGET = Methods.of(
             SERVICE, "Forget", SimulatedFarewell.getDefaultInstance(), SimulatedFarewell.getDefaultInstance());
 
@@ -87,6 +94,12 @@ final class SimulatorMessages {
         return SimulatedBerth.newBuilder()
                 .setInstance(AgentMessages.write(berth))
                 .setNode(Objects.requireNonNullElse(berth.node(), ""))
+                .build();
+    }
+
+    static SimulatedBerths write(List<Berth> berths) {
+        return SimulatedBerths.newBuilder()
+                .addAllItems(berths.stream().map(SimulatorMessages::write).toList())
                 .build();
     }
 
@@ -151,6 +164,10 @@ final class SimulatorMessages {
 
     static Berth read(SimulatedBerth berth) {
         return unboundIfEmpty(AgentMessages.read(berth.getInstance(), berth.getNode()));
+    }
+
+    static List<Berth> read(SimulatedBerths berths) {
+        return berths.getItemsList().stream().map(SimulatorMessages::read).toList();
     }
 
     static Probe read(SimulatedProbe probe) {

@@ -98,6 +98,18 @@ public final class SimulatorServer extends VerticleBase {
                         .map(SimulatorMessages::write));
         bind(
                 grpc,
+                SimulatorMessages.NAME,
+                call -> simulator
+                        .berths(read(call.getShape()), read(call.getAuthority()))
+                        .map(SimulatorMessages::write));
+        bind(
+                grpc,
+                SimulatorMessages.MEASURE,
+                query -> simulator
+                        .usage(read(query.getShape()), read(query.getBerths()))
+                        .map(AgentMessages::writeUsages));
+        bind(
+                grpc,
                 SimulatorMessages.FORGET,
                 farewell -> simulator.forget(farewell.getClusterUid()).map(farewell));
         return grpc;

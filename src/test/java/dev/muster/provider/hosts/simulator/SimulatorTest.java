@@ -7,6 +7,7 @@ import static dev.muster.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Bytes;
 import dev.muster.model.FakeSpec;
@@ -17,12 +18,16 @@ import dev.muster.model.Problem;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Room;
+import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -151,6 +156,41 @@ class SimulatorTest {
         assertThat(simulator.traces())
                 .extracting(trace -> trace.instance().name(), Trace::phase, Trace::starts)
                 .containsExactlyInAnyOrder(tuple("a", InstancePhase.STOPPED, 1), tuple("b", InstancePhase.RUNNING, 2));
+    }
+
+    @Test
+    void aNodeThatWasTakenAwayIsForgottenInTime() {
+        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0));
+        change(FakeSpec.HEALTHY);
+        assertThat(room().nodes()).hasSize(2);
+
+        now = now.plus(Duration.ofHours(1));
+
+        assertThat(room().nodes()).extracting(Room.Node::name).containsExactly("node-1");
+    }
+
+    @Test
+    void usageBeginsWhenAnInstanceIsUpAndDriftsBelowItsRequest() {
+        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(1), false, 0));
+        List<Berth> berths = List.of(berth("a", "node-1"));
+        await(simulator.start(
+                shape,
+                AUTHORITY,
+                List.of(new Assignment(
+                        berths.get(0), "web", 0, Run.ofProcess("server"), Resources.of(1000, Bytes.GIB)))));
+        assertThat(await(simulator.usage(shape, berths))).isEmpty();
+
+        var cpu = new ArrayList<Long>();
+        for (int second = 0; second < 600; second++) {
+            now = now.plusSeconds(1);
+            Usage usage = await(simulator.usage(shape, berths)).get(0);
+            assertThat(usage.memory().count()).isBetween(Bytes.GIB / 4, Bytes.GIB - 1);
+            assertThat(usage.cpu().millis()).isBetween(1L, 999L);
+            if (second > 0)
+                assertThat(Math.abs(usage.cpu().millis() - cpu.get(second - 1))).isLessThan(20);
+            cpu.add(usage.cpu().millis());
+        }
+        assertThat(Collections.max(cpu) - Collections.min(cpu)).isGreaterThan(200);
     }
 
     @Test

@@ -1,0 +1,252 @@
+package dev.muster.agent;
+
+import dev.muster.agent.container.Badge;
+import dev.muster.agent.container.Blueprint;
+import dev.muster.agent.container.Container;
+import dev.muster.agent.container.ContainerVariables;
+import dev.muster.agent.container.Engine;
+import dev.muster.agent.container.Engines;
+import dev.muster.agent.container.ImageName;
+import dev.muster.agent.container.InitProcess;
+import dev.muster.agent.disk.InstanceFolder;
+import dev.muster.agent.process.ProcessId;
+import dev.muster.agent.process.ProcessTree;
+import dev.muster.agent.process.Program;
+import dev.muster.model.Assignment;
+import dev.muster.model.Readiness;
+import dev.muster.model.Run;
+import dev.muster.model.RunKind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs {@code run.container}. Each run is a new container, and its process is the engine's client, attached to it. The
+ * engine is called on other threads, one call after another.
+ */
+final class ContainerRunner implements Runner {
+    /** How often to wait for the client to write the last output of a container that has ended. */
+    private static final int LOOKS_FOR_LAST_OUTPUT = 5;
+
+    private final AgentOptions options;
+    private final Engines engines;
+    private final Assignment assignment;
+    private final Run.Container wanted;
+    private final InstanceFolder folder;
+    private final Badge badge;
+    private final ContainerPorts ports;
+    private final AtomicInteger looksSinceEnd = new AtomicInteger();
+    private CompletableFuture<?> lastCall = CompletableFuture.completedFuture(true);
+
+    /** Set, here and on the disk, for as long as a container may exist. */
+    private volatile @Nullable Container container;
+
+    /** Set once the engine has said that it runs. */
+    private volatile @Nullable Sight sight;
+
+    private volatile boolean abandoned;
+    private volatile boolean pulling;
+
+    private record Sight(Optional<InitProcess> init) {
+        boolean holds() {
+            return init.map(process -> process.id().isAlive()).orElse(true);
+        }
+    }
+
+    ContainerRunner(Supervisor.Shared shared, InstanceFolder.Duty duty, InstanceFolder folder) {
+        this.options = shared.options();
+        this.engines = shared.engines();
+        this.assignment = duty.assignment();
+        this.wanted = Objects.requireNonNull(assignment.run().container());
+        this.folder = folder;
+        this.badge = new Badge(duty.installation(), assignment.berth().instance());
+        this.ports = new ContainerPorts(assignment.run(), options.containers().hostNetwork());
+        this.container = folder.engine().map(this::in).orElse(null);
+    }
+
+    @Override
+    public RunKind kind() {
+        return RunKind.CONTAINER;
+    }
+
+    @Override
+    public String title() {
+        return "its container";
+    }
+
+    @Override
+    public List<Ports.Wish> hostPorts() {
+        return ports.wishes();
+    }
+
+    /** What the client starts is the engine's to end, and may serve other containers too. */
+    @Override
+    public ProcessTree.Reach reach() {
+        return ProcessTree.Reach.LEADER;
+    }
+
+    @Override
+    public CompletableFuture<Program> prepare(Map<String, Integer> outside) {
+        abandoned = false;
+        return inTurn(() -> create(outside));
+    }
+
+    @Override
+    public CompletableFuture<Finding> look(boolean processLives, @Nullable Integer code) {
+        Sight known = sight;
+        if (processLives && known != null && known.holds()) return CompletableFuture.completedFuture(new Finding.Up());
+        return inTurn(() -> inquire(processLives));
+    }
+
+    @Override
+    public CompletableFuture<?> clear() {
+        abandoned = true;
+        return inTurn(() -> {
+            remove();
+            return true;
+        });
+    }
+
+    @Override
+    public Checks.Target target(Readiness readiness, Map<String, Integer> outside) {
+        if (readiness.http() != null)
+            return new Checks.Http(
+                    ports.checked(readiness.http().port(), outside).outside(),
+                    readiness.http().path());
+        if (readiness.tcp() != null) {
+            Blueprint.Publication port = ports.checked(readiness.tcp().port(), outside);
+            return new Checks.Tcp(port.outside(), () -> ports.hostNetwork() || mayListenOn(port.inside()));
+        }
+        List<String> command = Variables.expand(readiness.command(), variables(outside));
+        Container present = container;
+        return present == null
+                ? new Checks.Missing("its container is gone")
+                : new Checks.Command(command.get(0), present.visit(command, folder.work()), folder.checkLog());
+    }
+
+    @Override
+    public Optional<ProcessId> worker(ProcessId launched) {
+        return init().map(InitProcess::id);
+    }
+
+    @Override
+    public String remark() {
+        if (pulling) return "Pulling image " + wanted.image() + ".";
+        Container present = container;
+        return present == null ? "" : present.engine().unenforced(assignment.resources());
+    }
+
+    private Program create(Map<String, Integer> outside) throws IOException {
+        remove();
+        ImageName image = ImageName.of(wanted.image());
+        Blueprint blueprint = blueprint(outside);
+        Container next = in(engines.require());
+        Optional<String> present = next.findImage(image);
+        String imageId = present.isPresent() ? present.get() : pull(next, image);
+        folder.recordEngine(next.engine());
+        container = next;
+        try {
+            Path variables = folder.writeVariables(blueprint.variables().file());
+            next.create(imageId, blueprint, variables, folder.work(), folder.engineLog());
+        } finally {
+            folder.deleteVariables();
+        }
+        return next.attachment(folder.work());
+    }
+
+    private String pull(Container next, ImageName image) throws IOException {
+        pulling = true;
+        try {
+            return next.pull(image, () -> abandoned);
+        } finally {
+            pulling = false;
+        }
+    }
+
+    private Blueprint blueprint(Map<String, Integer> outside) throws IOException {
+        Map<String, String> variables = variables(outside);
+        return new Blueprint(
+                Variables.expand(wanted.command(), variables),
+                Variables.expand(wanted.args(), variables),
+                ContainerVariables.of(variables, engines.calls().environment().keySet()),
+                assignment.resources(),
+                ports.hostNetwork(),
+                ports.published(outside));
+    }
+
+    private Finding inquire(boolean attached) throws IOException {
+        Container present = container;
+        Container.State state;
+        try {
+            state = present == null ? null : present.state().orElse(null);
+        } catch (IOException silent) {
+            // An engine that restarts may leave its containers running.
+            if (!attached && init().filter(process -> process.id().isAlive()).isEmpty()) throw silent;
+            engines.doubt();
+            return new Finding.Unsettled();
+        }
+        if (present == null || state == null) return new Finding.Ended(null, "Its container was removed.");
+        return switch (state.life()) {
+            case RUNNING -> {
+                sight = new Sight(InitProcess.of(state));
+                yield attached ? new Finding.Up() : new Finding.Detached(present.attachment(folder.work()));
+            }
+            case UNSTARTED ->
+                attached ? new Finding.Unsettled() : new Finding.Ended(null, "Its container could not be started.");
+            case ENDED ->
+                attached && looksSinceEnd.incrementAndGet() <= LOOKS_FOR_LAST_OUTPUT
+                        ? new Finding.Unsettled()
+                        : ending(state);
+        };
+    }
+
+    private Finding ending(Container.State state) {
+        String story = Crashes.describe(kind(), state.exitCode());
+        return new Finding.Ended(state.exitCode(), state.outOfMemory() ? story + " It ran out of memory." : story);
+    }
+
+    private void remove() throws IOException {
+        Container present = container;
+        if (present != null) present.remove(options.stopGrace());
+        folder.forgetEngine();
+        container = null;
+        sight = null;
+        looksSinceEnd.set(0);
+    }
+
+    /** The engine's proxy takes connections to a published port even while nothing listens behind it. */
+    private boolean mayListenOn(int inside) {
+        Sight known = sight;
+        return known != null
+                && known.init().map(process -> process.listensOn(inside)).orElse(true);
+    }
+
+    private Optional<InitProcess> init() {
+        return Optional.ofNullable(sight).flatMap(Sight::init);
+    }
+
+    private Map<String, String> variables(Map<String, Integer> outside) {
+        return Variables.of(options, assignment, ports.inside(outside));
+    }
+
+    private Container in(Engine engine) {
+        return new Container(engines.calls(), engine, badge);
+    }
+
+    /** So a removal comes after the creation that it overtook. */
+    private <T> CompletableFuture<T> inTurn(Callable<T> call) {
+        CompletableFuture<T> result = lastCall.handle((value, failure) -> true)
+                .thenCompose(free -> engines.calls().submit(call));
+        lastCall = result.whenComplete((value, failure) -> {
+            if (failure != null) engines.doubt();
+        });
+        return result;
+    }
+}
