@@ -51,7 +51,11 @@ public record Container(EngineCalls calls, Engine engine, Badge badge) {
         var environment = new HashMap<>(calls.environment());
         environment.putAll(blueprint.variables().passed());
         calls.launch(
-                new Program(engine.create(badge, imageId, blueprint, variablesFile), environment, directory), output);
+                new Program(
+                        engine.create(badge, imageId, blueprint, variablesFile, Ceilings.ofAgent()),
+                        environment,
+                        directory),
+                output);
     }
 
     /** What starts it, and lasts and writes as it does. Killing that program leaves the container running. */

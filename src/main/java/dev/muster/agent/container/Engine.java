@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 
@@ -85,7 +86,8 @@ public record Engine(String program, Dialect dialect, String version, boolean li
         return List.of(program, "pull", "--quiet", "--", image.qualified());
     }
 
-    List<String> create(Badge badge, String imageId, Blueprint blueprint, Path variablesFile) {
+    List<String> create(
+            Badge badge, String imageId, Blueprint blueprint, Path variablesFile, Map<String, Long> ceilings) {
         var line = new ArrayList<>(List.of(
                 program,
                 "create",
@@ -98,7 +100,10 @@ public record Engine(String program, Dialect dialect, String version, boolean li
                 "--log-driver=none",
                 "--env-file=" + variablesFile));
         new TreeSet<>(blueprint.variables().passed().keySet()).forEach(name -> line.add("--env=" + name));
-        if (dialect == Dialect.PODMAN) line.add("--http-proxy=false");
+        if (dialect == Dialect.PODMAN) {
+            ceilings.forEach((name, most) -> line.add("--ulimit=" + name + "=" + most + ":" + most));
+            line.add("--http-proxy=false");
+        }
         line.addAll(limits(blueprint.limits()));
         if (blueprint.hostNetwork()) line.add("--network=host");
         for (Blueprint.Publication port : blueprint.published()) {

@@ -23,6 +23,7 @@ class EngineTest {
     private static final Engine PODMAN = new Engine("/bin/podman", Engine.Dialect.PODMAN, "4.3.1", true, true);
     private static final Engine DOCKER = new Engine("/bin/docker", Engine.Dialect.DOCKER, "28.2.2", true, true);
     private static final Badge BADGE = new Badge("ours", new Ref("default", "web-0", "u1"));
+    private static final Map<String, Long> CEILINGS = Map.of("nofile", 4096L);
     private static final Path FILE = Path.of("/data/variables");
     private static final ContainerVariables NONE = new ContainerVariables("", Map.of());
 
@@ -36,7 +37,7 @@ class EngineTest {
                 false,
                 List.of(new Blueprint.Publication(20_001, 80, false), new Blueprint.Publication(20_002, 81, true)));
 
-        assertThat(String.join("|", DOCKER.create(BADGE, "sha256:1", blueprint, FILE)))
+        assertThat(String.join("|", DOCKER.create(BADGE, "sha256:1", blueprint, FILE, CEILINGS)))
                 .isEqualTo("/bin/docker|create|--name=muster-web-0-u1|--label=dev.muster.installation=ours"
                         + "|--label=dev.muster.uid=u1|--pull=never|--log-driver=none|--env-file=/data/variables|--env=KEY"
                         + "|--cpus=1.500|--memory=67108864|--memory-swap=67108864|--publish=20001:80"
@@ -47,8 +48,9 @@ class EngineTest {
     void podmanGetsItsEntryPointAsOneWordAndNoProxyOfTheHost() {
         var blueprint = new Blueprint(List.of("[\"a\", \"b\"]"), List.of(), NONE, Resources.of(1, 1), true, List.of());
 
-        assertThat(PODMAN.create(BADGE, "1", blueprint, FILE))
+        assertThat(PODMAN.create(BADGE, "1", blueprint, FILE, CEILINGS))
                 .endsWith(
+                        "--ulimit=nofile=4096:4096",
                         "--http-proxy=false",
                         "--cpus=0.010",
                         "--memory=6291456",
@@ -63,7 +65,8 @@ class EngineTest {
     void argumentsAloneLeaveTheImagesEntryPoint() {
         var blueprint = new Blueprint(List.of(), List.of("-x"), NONE, Resources.NONE, false, List.of());
 
-        assertThat(DOCKER.create(BADGE, "1", blueprint, FILE)).endsWith("--env-file=/data/variables", "--", "1", "-x");
+        assertThat(DOCKER.create(BADGE, "1", blueprint, FILE, CEILINGS))
+                .endsWith("--env-file=/data/variables", "--", "1", "-x");
     }
 
     @Test
@@ -90,7 +93,7 @@ class EngineTest {
                 """);
         var blueprint = new Blueprint(List.of(), List.of(), NONE, Resources.of(500, Bytes.GIB), false, List.of());
 
-        assertThat(rootless.create(BADGE, "1", blueprint, FILE))
+        assertThat(rootless.create(BADGE, "1", blueprint, FILE, CEILINGS))
                 .contains("--memory=1073741824")
                 .noneMatch(word -> word.startsWith("--cpus"));
         assertThat(rootless.unenforced(blueprint.limits()))
