@@ -4,13 +4,13 @@ import com.google.protobuf.Descriptors.ServiceDescriptor;
 import com.google.protobuf.Message;
 import dev.muster.bus.Address;
 import dev.muster.proto.AgentProto.FromAgent.Sightings;
+import dev.muster.proto.AgentProto.FromAgent.Usages;
 import dev.muster.proto.site.SiteDescribeRequest;
 import dev.muster.proto.site.SiteDescription;
 import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogs;
 import dev.muster.proto.site.SiteLogsRequest;
-import dev.muster.proto.site.SiteMetrics;
 import dev.muster.proto.site.SiteMetricsRequest;
 import dev.muster.proto.site.SiteProto;
 import dev.muster.proto.site.SiteRunRequest;
@@ -32,8 +32,8 @@ public final class SiteProtocol {
             call("Stop", SiteStopRequest.getDefaultInstance(), Sightings.getDefaultInstance());
     public static final Call<SiteLogsRequest, SiteLogs> LOGS =
             call("Logs", SiteLogsRequest.getDefaultInstance(), SiteLogs.getDefaultInstance());
-    public static final Call<SiteMetricsRequest, SiteMetrics> METRICS =
-            call("Metrics", SiteMetricsRequest.getDefaultInstance(), SiteMetrics.getDefaultInstance());
+    public static final Call<SiteMetricsRequest, Usages> METRICS =
+            call("Metrics", SiteMetricsRequest.getDefaultInstance(), Usages.getDefaultInstance());
 
     private SiteProtocol() {}
 

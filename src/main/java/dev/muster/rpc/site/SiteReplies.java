@@ -1,8 +1,6 @@
 package dev.muster.rpc.site;
 
 import dev.muster.model.Berth;
-import dev.muster.model.Bytes;
-import dev.muster.model.Cpu;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
@@ -20,7 +18,6 @@ import dev.muster.proto.collector.RoomReport;
 import dev.muster.proto.site.SiteDescription;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogs;
-import dev.muster.proto.site.SiteMetrics;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.PeerText;
 import dev.muster.rpc.ReportMessages;
@@ -125,21 +122,10 @@ public final class SiteReplies {
         };
     }
 
-    public static SiteMetrics write(List<Usage> usage) {
-        var metrics = SiteMetrics.newBuilder();
-        usage.forEach(one -> metrics.addUsageBuilder()
-                .setUid(one.uid())
-                .setCpuMillis(one.cpu().millis())
-                .setMemoryBytes(one.memory().count()));
-        return metrics.build();
-    }
-
-    public static List<Usage> read(SiteMetrics metrics) {
-        atMost("usage", metrics.getUsageCount(), MOST_INSTANCES);
-        Require.distinct("usage", metrics.getUsageList(), "uid", SiteMetrics.Usage::getUid);
-        return metrics.getUsageList().stream()
-                .map(one -> new Usage(one.getUid(), new Cpu(one.getCpuMillis()), new Bytes(one.getMemoryBytes())))
-                .toList();
+    public static List<Usage> read(FromAgent.Usages usages) {
+        atMost("usages", usages.getItemsCount(), MOST_INSTANCES);
+        Require.distinct("usages", usages.getItemsList(), "uid", FromAgent.Usage::getUid);
+        return AgentMessages.read(usages);
     }
 
     /** In a fixed order, so that a site that shuffles its answers causes no writes. */

@@ -16,7 +16,6 @@ import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogs;
 import dev.muster.proto.site.SiteLogsRequest;
-import dev.muster.proto.site.SiteMetrics;
 import dev.muster.proto.site.SiteMetricsRequest;
 import dev.muster.proto.site.SiteRunRequest;
 import dev.muster.proto.site.SiteStopRequest;
@@ -107,9 +106,9 @@ final class Site {
                                 : Future.failedFuture(problem.detail())));
     }
 
-    Future<SiteMetrics> metrics(SiteMetricsRequest request) {
+    Future<FromAgent.Usages> metrics(SiteMetricsRequest request) {
         List<Berth> berths = SiteRequests.read(request.getBerthsList());
-        return started(() -> hosts.usage(berths)).map(SiteReplies::write);
+        return started(() -> hosts.usage(berths)).map(AgentMessages::writeUsages);
     }
 
     private void saw(Room room) {

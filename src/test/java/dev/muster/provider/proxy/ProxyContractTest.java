@@ -7,7 +7,7 @@ import dev.muster.format.SettingsReader;
 import dev.muster.model.Profile;
 import dev.muster.model.Run;
 import dev.muster.model.Settings;
-import dev.muster.provider.CalledProviderContract;
+import dev.muster.provider.hosts.HostsContract;
 import dev.muster.server.LoneSite;
 import dev.muster.server.TestKeys;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Muster's own site, over TLS, with simulated nodes. */
-class ProxyContractTest extends CalledProviderContract {
+class ProxyContractTest extends HostsContract {
     @TempDir
     static Path data;
 

@@ -130,7 +130,7 @@ class SiteLinkTest {
         site.answer(
                 SiteProtocol.METRICS,
                 request -> Future.succeededFuture(
-                        SiteReplies.write(List.of(usage, new Usage("other", Cpu.NONE, Bytes.NONE)))));
+                        AgentMessages.writeUsages(List.of(usage, new Usage("other", Cpu.NONE, Bytes.NONE)))));
         List<Berth> asked = List.of(Samples.berth("asked", null));
 
         assertThat(link.<List<Sighting>>call(cluster -> cluster.stop(US, asked)))
