@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -60,6 +61,11 @@ class KubernetesIT {
                 .contains("providerconfig/east created", "cluster/east created", "cluster/east is Ready");
         join(0, west, west.token(), "west");
         awaitPhase("rack", "Ready");
+        eventually(() -> assertThat(api.get(DEFAULT + "clusters/rack")
+                        .ok()
+                        .at("/status/room/runs")
+                        .toString())
+                .contains("container"));
     }
 
     @AfterEach
@@ -78,7 +84,9 @@ class KubernetesIT {
     @Test
     void aWorkloadOutlivesAnApiServerAndItsSurplusIsRemovedWhenThatReturns() {
         run(3, TestImage.name(), "{spread: [{by: cluster}]}");
-        eventually(() -> assertThat(ready("/spec/cluster")).containsExactlyInAnyOrder("east", "west", "rack"));
+        eventually(() -> assertThat(ready("/spec/cluster"))
+                .as(KubernetesIT::crashes)
+                .containsExactlyInAnyOrder("east", "west", "rack"));
         JsonNode onEast = instanceOn("east");
         String uid = onEast.at("/metadata/uid").asText();
         assertThat(east.pods(uid)).hasSize(1);
@@ -218,6 +226,14 @@ class KubernetesIT {
                 .filter(instance -> instance.at("/status/ready").asBoolean())
                 .map(instance -> instance.at(field).asText())
                 .toList();
+    }
+
+    private static String crashes() {
+        return api.events().stream()
+                .filter(event -> event.path("type").asText().matches("Instance(Crashed|Failed)"))
+                .map(event -> event.path("message").asText())
+                .distinct()
+                .collect(Collectors.joining(" "));
     }
 
     private static JsonNode instanceOn(String cluster) {
