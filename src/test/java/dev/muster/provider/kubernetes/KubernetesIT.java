@@ -2,6 +2,7 @@ package dev.muster.provider.kubernetes;
 
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
@@ -9,6 +10,7 @@ import dev.muster.testing.Eventually;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.TestImage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -83,21 +85,14 @@ class KubernetesIT {
 
     @Test
     void aWorkloadOutlivesAnApiServerAndItsSurplusIsRemovedWhenThatReturns() {
-        run(3, TestImage.name(), "{spread: [{by: cluster}]}");
-        eventually(() -> assertThat(ready("/spec/cluster"))
-                .as(KubernetesIT::crashes)
-                .containsExactlyInAnyOrder("east", "west", "rack"));
+        runOnEachCluster();
         JsonNode onEast = instanceOn("east");
         String uid = onEast.at("/metadata/uid").asText();
         assertThat(east.pods(uid)).hasSize(1);
         assertThat(api.get(DEFAULT + "instances/" + onEast.at("/metadata/name").asText() + "/logs")
                         .body())
                 .startsWith("one\ntwo\n");
-        var container = new Api(
-                "http://127.0.0.1:"
-                        + instanceOn("rack").at("/status/endpoints/0/port").asInt(),
-                "none");
-        assertThat(container.get("/").body()).isEqualTo("rack\n");
+        assertThat(containerOnRack().get("/").body()).isEqualTo("rack\n");
 
         east.killApiServer();
         try {
@@ -173,6 +168,55 @@ class KubernetesIT {
 
         assertThat(join(1, west, west.token(), "east"))
                 .contains("cluster/east is registered already, with the address " + east.url());
+    }
+
+    @Test
+    void whatARestoredDatabaseDoesNotKnowIsReportedAndRemovedOnlyOnCommand() throws IOException {
+        List<String> clusters = List.of("east", "west", "rack");
+        Path database = folder.resolve("server/postgres");
+        Path backup = folder.resolve("backup");
+        server.stop();
+        Programs.run(Map.of(), "", "cp", "-a", database.toString(), backup.toString());
+        server.restart();
+        clusters.forEach(cluster -> awaitPhase(cluster, "Ready"));
+        runOnEachCluster();
+        String uid = instanceOn("east").at("/metadata/uid").asText();
+        Api container = containerOnRack();
+
+        server.stop();
+        Files.move(database, folder.resolve("lost"));
+        Files.move(backup, database);
+        server.restart();
+
+        clusters.forEach(cluster -> eventually(() -> assertThat(strays(cluster)).hasSize(1)));
+        assertThat(strays("east").toString()).contains(uid);
+        assertThat(api.list(DEFAULT + "instances")).isEmpty();
+        assertThat(east.pods(uid)).hasSize(1);
+        assertThat(container.get("/").body()).isEqualTo("rack\n");
+
+        clusters.forEach(cluster -> api.post(DEFAULT + "clusters/" + cluster + "/remove-strays", "{}")
+                .ok());
+        clusters.forEach(cluster -> eventually(() -> assertThat(strays(cluster)).isEmpty()));
+        assertThat(east.pods(uid)).isEmpty();
+        assertThatThrownBy(() -> container.get("/")).isInstanceOf(UncheckedIOException.class);
+    }
+
+    private static void runOnEachCluster() {
+        run(3, TestImage.name(), "{spread: [{by: cluster}]}");
+        eventually(() -> assertThat(ready("/spec/cluster"))
+                .as(KubernetesIT::crashes)
+                .containsExactlyInAnyOrder("east", "west", "rack"));
+    }
+
+    private static Api containerOnRack() {
+        return new Api(
+                "http://127.0.0.1:"
+                        + instanceOn("rack").at("/status/endpoints/0/port").asInt(),
+                "none");
+    }
+
+    private static JsonNode strays(String cluster) {
+        return api.get(DEFAULT + "clusters/" + cluster).ok().at("/status/strays");
     }
 
     private static <T extends AutoCloseable> T keep(T resource) {
