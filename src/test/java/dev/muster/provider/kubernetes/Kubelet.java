@@ -22,6 +22,8 @@ final class Kubelet implements AutoCloseable {
     private final Set<String> lacking = ConcurrentHashMap.newKeySet();
     private final Set<String> lingering = ConcurrentHashMap.newKeySet();
 
+    private volatile boolean closed;
+
     Kubelet(ControlPlane plane, Path folder) {
         this.plane = plane;
         var certificate = new PemKeyCertOptions()
@@ -58,6 +60,7 @@ final class Kubelet implements AutoCloseable {
 
     /** A turn that fails, because the API server is away or a pod has changed, is made up for by the next. */
     private void again() {
+        if (closed) return;
         vertx.setTimer(
                 150,
                 id -> vertx.executeBlocking(() -> {
@@ -111,6 +114,7 @@ final class Kubelet implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         await(vertx.close());
     }
 }
