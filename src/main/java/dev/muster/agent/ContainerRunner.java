@@ -13,7 +13,9 @@ import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
 import dev.muster.model.Assignment;
+import dev.muster.model.Bytes;
 import dev.muster.model.Readiness;
+import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import java.io.IOException;
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class ContainerRunner implements Runner {
     /** How often to wait for the client to write the last output of a container that has ended. */
     private static final int LOOKS_FOR_LAST_OUTPUT = 5;
+
+    private static final int KILLED = 128 + 9;
 
     private final AgentOptions options;
     private final Engines engines;
@@ -209,7 +213,12 @@ final class ContainerRunner implements Runner {
 
     private Finding ending(Container.State state) {
         String story = Crashes.describe(kind(), state.exitCode());
-        return new Finding.Ended(state.exitCode(), state.outOfMemory() ? story + " It ran out of memory." : story);
+        long memory = assignment.resources().get(Resources.MEMORY);
+        if (state.outOfMemory()) story += " It ran out of memory.";
+        // Not every engine knows when the limit was the cause.
+        else if (state.exitCode() == KILLED && memory > 0)
+            story += " It may have run out of its %s of memory.".formatted(new Bytes(memory));
+        return new Finding.Ended(state.exitCode(), story);
     }
 
     private void remove() throws IOException {
