@@ -85,7 +85,7 @@ public class PlacementBenchmark {
     private List<Pick> place(int replicas, long memoryBytes, Placement placement) {
         Resources need = Resources.of(CPU_MILLIS, memoryBytes);
         var shape =
-                new Shape(WORKLOAD.namespace(), RunKind.CONTAINER, need, List.of(), List.of(), placement, List.of());
+                new Shape(WORKLOAD.namespace(), RunKind.CONTAINER, need, List.of(), List.of(), placement, List.of(), List.of());
         return fleet.place(Demand.of(WORKLOAD, shape, replicas));
     }
 

@@ -149,7 +149,7 @@ final class GetCommand implements Callable<Integer> {
                 case NAMESPACE -> "One is needed only to set a quota.";
                 case SCHEDULER -> "Add one with `muster apply -f FILE`.";
                 case PROVIDER_CONFIG -> "`muster join` makes one for a Kubernetes cluster.";
-                case CLUSTER -> "Register some with `muster apply -f FILE`.";
+                case SECRET -> "Store one with `muster apply -f FILE`."; case VOLUME -> "Muster makes them for workloads that have run.volumes."; case CLUSTER -> "Register some with `muster apply -f FILE`.";
                 case WORKLOAD -> "Run one with `muster apply -f FILE`.";
                 case INSTANCE -> "Muster makes them for workloads: see `muster get workloads -A`.";
             };

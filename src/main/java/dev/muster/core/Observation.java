@@ -1,5 +1,6 @@
 package dev.muster.core;
 
+import dev.muster.model.Plot;
 import dev.muster.model.Berth;
 import dev.muster.model.Health;
 import dev.muster.model.HostPort;
@@ -33,7 +34,9 @@ public sealed interface Observation {
     /** Instances that a cluster shows, and that its dispatcher has no order about; if {@code whole}, there are no others. */
     record UnorderedSeen(Ref cluster, List<Berth> berths, boolean whole) implements Observation {}
 
-    /** The outcome of a call to a scheduler that is another process. With no error, it answered. */
+    record VolumesErased(Ref cluster, List<Plot> plots) implements Observation {}
+
+/** The outcome of a call to a scheduler that is another process. With no error, it answered. */
     record SchedulerProbed(
             String scheduler, HostPort address, @Nullable String error) implements Observation {}
 

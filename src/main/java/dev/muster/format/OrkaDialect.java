@@ -86,12 +86,12 @@ final class OrkaDialect implements Dialect {
 
         var run = new Run(
                 null,
-                new Run.Container(image(body, findings), List.of(), List.of()),
+                new Run.Container(image(body, findings), List.of(), List.of(), null),
                 null,
                 environment,
                 body.port() == null ? List.of() : List.of(new Run.Port(PORT_NAME, body.port())),
                 null,
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
         var notes = new OrkaNotes(read.version(), body.kind(), body.registry(), body.image(), networks(body, findings));
         var annotations = new HashMap<>(notes.annotations());
         annotations.put(Workload.TEMPLATE, "true");
@@ -106,7 +106,7 @@ final class OrkaDialect implements Dialect {
                         Failover.STANDARD,
                         Rollout.STANDARD,
                         Disruption.STANDARD,
-                        0),
+                        0, null, false),
                 WorkloadStatus.NEW);
     }
 

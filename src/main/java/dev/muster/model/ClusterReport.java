@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import org.openjdk.jmh.annotations.State;
 import org.jspecify.annotations.Nullable;
 
 /** What a cluster that reports on itself says of its health, its room and its nodes. A part that is left out stays as it was. */
@@ -7,7 +8,9 @@ public record ClusterReport(
         Health.@Nullable State health,
         @Default("") String reason,
         @Nullable Room room) {
-    public ClusterReport {
+    public static final String PROVIDER = "external";
+
+public ClusterReport {
         Require.that(
                 health != Health.State.UNKNOWN && health != Health.State.UNWATCHABLE,
                 "health",

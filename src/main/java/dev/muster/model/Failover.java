@@ -6,14 +6,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happens to an instance whose cluster or node is out.
  *
+ * @param mode left out, {@code replace}; with volumes, {@code never}
  * @param after overrides the setting {@code failover.after}
  * @param failback left out, instances stay where they are when a better cluster returns
  */
 public record Failover(
-        @Default("replace") Mode mode,
+        @Nullable Mode mode,
         @Nullable Duration after,
         @Nullable Failback failback) {
-    public static final Failover STANDARD = new Failover(Mode.REPLACE, null, null);
+    public static final Failover STANDARD = new Failover(null, null, null);
 
     public enum Mode {
         REPLACE,

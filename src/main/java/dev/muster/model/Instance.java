@@ -1,5 +1,7 @@
 package dev.muster.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** One copy of a workload on one cluster. Muster makes these; the record is kept until a stop is confirmed. */
 public record Instance(
         Metadata metadata, InstanceSpec spec, @Default("{}") InstanceStatus status) implements Resource {
@@ -30,7 +32,9 @@ public record Instance(
         return new Key(metadata.namespace(), spec.workload());
     }
 
-    /** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
+    public @Nullable Key volumeKey() { return spec.volume() == null ? null : new Key(metadata.namespace(), spec.volume()); }
+
+/** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
     public boolean isPresent() {
         return status.phase().isActive() || status.phase() == InstancePhase.HELD || status.halt() != null;
     }
@@ -47,6 +51,6 @@ public record Instance(
 
     /** The room that this instance holds on its cluster. */
     public Resources reservation() {
-        return spec.resources().minus(status.borrowed());
+        return status.finished() ? Resources.NONE : spec.resources().minus(status.borrowed());
     }
 }

@@ -10,7 +10,8 @@ public enum InstancePhase {
     RUNNING,
     STOPPING,
     STOPPED,
-    FAILED,
+/** A completion of a job that exited with 0. */
+SUCCEEDED, FAILED,
     /** Its cluster is out, and it has been replaced or released. */
     LOST;
 
@@ -20,6 +21,6 @@ public enum InstancePhase {
     }
 
     public boolean isFinal() {
-        return this == STOPPED || this == FAILED;
+        return this == STOPPED || this == SUCCEEDED || this == FAILED;
     }
 }

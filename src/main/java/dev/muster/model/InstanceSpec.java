@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param index the replica that it stands for; its replacement keeps it
  * @param version the workload's {@link Version} that it runs
  * @param predecessorUid the instance that it was made to replace
+ * @param volume the name of the {@link Volume} that has its data
  * @param hostPorts the ports of its node that it has to itself
  * @param score what its cluster scored when it was chosen; absent when it took over its predecessor's place
  */
@@ -24,7 +25,7 @@ public record InstanceSpec(
         @Default("{}") Resources resources,
         List<Integer> hostPorts,
         @Nullable Double score,
-        @Nullable String predecessorUid) {
+        @Nullable String predecessorUid, @Nullable String volume) {
     public InstanceSpec {
         hostPorts = List.copyOf(hostPorts);
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param borrowed while it is held: the room that it will take over from the instance that it replaces
  * @param halt set while an operator has it stopped or restarted in its place
  * @param move set once it is to give way to an instance on another cluster
+ * @param finished whether it ran to its end as part of a job, and is kept only for its exit code and logs
  */
 public record InstanceStatus(
         @Default("Scheduled") InstancePhase phase,
@@ -26,9 +27,9 @@ public record InstanceStatus(
         boolean released,
         @Default("{}") Resources borrowed,
         @Nullable Move move,
-        @Nullable Halt halt) {
+        @Nullable Halt halt, boolean finished) {
     public static final InstanceStatus SCHEDULED = new InstanceStatus(
-            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null);
+            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null, false);
 
     public static final InstanceStatus STOPPED = SCHEDULED
             .moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.")
@@ -48,7 +49,7 @@ public record InstanceStatus(
 
     public static InstanceStatus held(String reason, Resources borrowed) {
         return new InstanceStatus(
-                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null, null);
+                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null, null, false);
     }
 
     @Derived
@@ -70,7 +71,7 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                null);
+                null, finished);
     }
 
     public InstanceStatus withContact(boolean inContact) {
@@ -86,7 +87,7 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                halt);
+                halt, finished);
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
@@ -102,7 +103,7 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 value,
-                halt);
+                halt, finished);
     }
 
     public InstanceStatus withHalt(@Nullable Halt value) {
@@ -118,7 +119,7 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                value);
+                value, finished);
     }
 
     public InstanceStatus markedReleased() {
@@ -134,7 +135,7 @@ public record InstanceStatus(
                 true,
                 borrowed,
                 move,
-                halt);
+                halt, finished);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -147,9 +148,6 @@ public record InstanceStatus(
                 seen.exitCode(),
                 seen.restarts(),
                 seen.crashes(),
-                released,
-                borrowed,
-                move,
-                halt);
-    }
-}
+                released, borrowed, move, halt, finished); }
+
+public InstanceStatus finishedAs(Sighting seen) { return new InstanceStatus(seen.phase(), seen.message(), false, false, List.of(), seen.exitCode(), seen.restarts(), seen.crashes(), false, Resources.NONE, null, null, true); } }

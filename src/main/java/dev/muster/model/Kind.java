@@ -6,9 +6,11 @@ public enum Kind {
     NAMESPACE("namespaces", Namespace.class, false),
     SCHEDULER("schedulers", Scheduler.class, false),
     PROVIDER_CONFIG("providerconfigs", ProviderConfig.class, true),
-    CLUSTER("clusters", Cluster.class, true),
+    SECRET("secrets", Secret.class, true),
+CLUSTER("clusters", Cluster.class, true),
     WORKLOAD("workloads", Workload.class, true),
-    INSTANCE("instances", Instance.class, true);
+    VOLUME("volumes", Volume.class, true),
+INSTANCE("instances", Instance.class, true);
 
     private final String plural;
     private final Class<? extends Resource> type;

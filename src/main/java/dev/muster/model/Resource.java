@@ -1,7 +1,7 @@
 package dev.muster.model;
 
 /** Something that the API serves. One read from a user's document has an empty uid and a status made of defaults. */
-public sealed interface Resource permits Namespace, Scheduler, ProviderConfig, Cluster, Workload, Instance {
+public sealed interface Resource permits Namespace, Scheduler, ProviderConfig, Secret, Cluster, Workload, Volume, Instance {
     String API_VERSION = "muster/v1";
 
     Kind kind();

@@ -1,5 +1,7 @@
 package dev.muster.model;
 
+import java.util.stream.Stream;
+import java.util.Objects;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,14 +38,22 @@ public record Workload(
         return new Workload(metadata, spec, newStatus);
     }
 
-    /** How many instances should run now. */
+    /** How many replicas it asks for: in all, or on each cluster or node, or as the completions of a job. */
     public int wanted() {
         if (status.deleting()) return 0;
         if (spec.replicas() != null) return spec.replicas();
         return Boolean.parseBoolean(metadata.annotations().get(TEMPLATE)) ? 0 : 1;
     }
 
-    /** The workloads that its placement names. */
+    /** How many of those should run now. Only a job has fewer. */
+public int atOnce() { JobStatus job = status.job(); if (job == null) return wanted();
+int left = job.deadlineExceeded() ? 0 : wanted() - job.over().get(0, wanted()).cardinality();
+return Math.min(left, Objects.requireNonNullElse(spec.jobTerms().parallelism(), left)); }
+
+/** Whether it runs on each cluster or node that matches. */
+public boolean isEverywhere() { return spec.per() != WorkloadSpec.Per.FLEET; }
+
+/** The workloads that its placement names. */
     public List<Key> neighbours() {
         List<String> names = spec.placement().neighbours();
         return names.isEmpty()
@@ -53,8 +63,12 @@ public record Workload(
                         .toList();
     }
 
-    public Version currentVersion() {
-        return new Version(status.version(), spec.run(), spec.resources());
+    /** The secrets that any version on record names. */
+public List<Key> secrets() { if (status.history().isEmpty() && status.secretsRevision() == null) return List.of();
+return Stream.concat(Stream.of(spec.run()), status.history().stream().map(Version::run)).flatMap(run -> run.secretKeys().stream()).map(key -> new Key(metadata.namespace(), key.name())).distinct().toList(); }
+
+public Version currentVersion() {
+        return new Version(status.version(), spec.run(), spec.resources(), status.secretsRevision());
     }
 
     /** Every version that an instance still runs is on record. */

@@ -9,5 +9,8 @@ public enum WorkloadPhase {
     PROGRESSING,
     /** Something is in the way. */
     DEGRADED,
-    DELETING
+/** Every completion of a job has succeeded. */
+SUCCEEDED,
+/** A job is over, and not every completion has succeeded. */
+FAILED, DELETING
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param code why it is not all as wanted, as a stable word; {@code reason} has the values and the remedy
  * @param stableVersion the last one on which every replica was ready; 0 when there was none
  * @param history the other versions, in the order in which they were last current
+ * @param secretsRevision that of the current version
  */
 public record WorkloadStatus(
         @Default("0") int wanted,
@@ -26,9 +27,9 @@ public record WorkloadStatus(
         List<Version> history,
         @Nullable RolloutStatus rollout,
         @Nullable Failure lastFailure,
-        boolean deleting) {
+        boolean deleting, @Nullable Long secretsRevision, @Nullable JobStatus job) {
     public static final WorkloadStatus NEW =
-            new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, 0, List.of(), null, null, false);
+            new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, 0, List.of(), null, null, false, null, null);
 
     /**
      * The latest instance that was given up on.
@@ -48,32 +49,20 @@ public record WorkloadStatus(
 
     /** The status of a workload that has no instances yet. */
     public static WorkloadStatus placing(int replicas) {
-        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false);
+        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false, null, null);
     }
 
     @Derived
     public WorkloadPhase phase() {
         if (deleting) return WorkloadPhase.DELETING;
-        if (code == null) return WorkloadPhase.READY;
+        if (job != null && job.result() != null) return job.result() == JobStatus.Result.SUCCEEDED ? WorkloadPhase.SUCCEEDED : WorkloadPhase.FAILED;
+if (code == null) return WorkloadPhase.READY;
         return code.isProgress() ? WorkloadPhase.PROGRESSING : WorkloadPhase.DEGRADED;
     }
 
-    public WorkloadStatus withVersions(int current, List<Version> others) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                current,
-                stableVersion,
-                others,
-                rollout,
-                lastFailure,
-                deleting);
-    }
+    public WorkloadStatus withVersions(Version current, List<Version> others) { return new WorkloadStatus(wanted, placed, running, ready, updated, code, reason, current.number(), stableVersion, others, rollout, lastFailure, deleting, current.secretsRevision(), job); }
+
+public WorkloadStatus withJob(JobStatus value) { return new WorkloadStatus(wanted, placed, running, ready, updated, code, reason, version, stableVersion, history, rollout, lastFailure, deleting, secretsRevision, value); }
 
     public WorkloadStatus withRollout(@Nullable RolloutStatus value) {
         return new WorkloadStatus(
@@ -89,7 +78,7 @@ public record WorkloadStatus(
                 history,
                 value,
                 lastFailure,
-                deleting);
+                deleting, secretsRevision, job);
     }
 
     public WorkloadStatus withFailure(@Nullable Failure failure) {
@@ -106,7 +95,7 @@ public record WorkloadStatus(
                 history,
                 rollout,
                 failure,
-                deleting);
+                deleting, secretsRevision, job);
     }
 
     public WorkloadStatus markedDeleting() {
@@ -123,6 +112,6 @@ public record WorkloadStatus(
                 history,
                 null,
                 lastFailure,
-                true);
+                true, secretsRevision, job);
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.rpc;
 
+import java.util.List;
 import dev.muster.model.Readiness;
 import dev.muster.model.Run;
 import dev.muster.proto.AgentProto.ToAgent;
@@ -41,7 +42,7 @@ final class AgentRuns {
         return new Run(
                 run.hasProcess() ? new Run.Command(run.getProcess().getCommandList()) : null,
                 run.hasContainer()
-                        ? new Run.Container(container.getImage(), container.getCommandList(), container.getArgsList())
+                        ? new Run.Container(container.getImage(), container.getCommandList(), container.getArgsList(), null)
                         : null,
                 run.hasVm() ? new Run.Vm(vm.getImage(), vm.hasUserData() ? vm.getUserData() : null) : null,
                 run.getEnvList().stream()
@@ -52,7 +53,7 @@ final class AgentRuns {
                                 new Run.Port(port.getName(), port.hasPort() ? Integer.valueOf(port.getPort()) : null))
                         .toList(),
                 run.hasReadiness() ? read(run.getReadiness()) : null,
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
     }
 
     private static ToAgent.Run.Readiness write(Readiness readiness) {

@@ -1,5 +1,7 @@
 package dev.muster.rpc;
 
+import dev.muster.model.Feature;
+import java.util.List;
 import dev.muster.core.Observation.HealthReported;
 import dev.muster.core.Observation.RoomReported;
 import dev.muster.core.Observation.Stamp;
@@ -72,24 +74,20 @@ public final class ReportMessages {
         var report = RoomReport.newBuilder()
                 .setIdentity(Objects.requireNonNullElse(room.identity(), ""))
                 .putAllTotal(room.total().asMap())
-                .putAllUsedByOthers(room.usedByOthers().asMap());
+                .putAllUsedByOthers(room.usedByOthers().asMap()).addAllRuns(write(room.runs())).addAllSupports(Feature.spell(room.supports()));
         for (Room.Node node : room.nodes()) {
             report.addNodes(RoomReport.Node.newBuilder()
                     .setName(node.name())
                     .setReady(node.ready())
                     .putAllTotal(node.total().asMap())
-                    .putAllUsedByOthers(node.usedByOthers().asMap()));
+                    .putAllUsedByOthers(node.usedByOthers().asMap()).addAllCannotRun(write(node.lacks().runs())).addAllLacks(Feature.spell(node.lacks().features())));
         }
-        for (RunKind kind : room.runs()) {
-            report.addRuns(
-                    switch (kind) {
+        return report; }
+
+private static List<RoomReport.Run> write(List<RunKind> kinds) { return kinds.stream().map(kind -> switch (kind) {
                         case PROCESS -> RoomReport.Run.RUN_PROCESS;
                         case CONTAINER -> RoomReport.Run.RUN_CONTAINER;
-                        case VM -> RoomReport.Run.RUN_VM;
-                    });
-        }
-        return report;
-    }
+                        case VM -> RoomReport.Run.RUN_VM; }).toList(); }
 
     public static RoomReported read(String incarnation, RoomReport report) {
         Ref cluster = read(report.getCluster());
@@ -108,21 +106,17 @@ public final class ReportMessages {
                     node.getName(),
                     node.getReady(),
                     counters(node.getTotalMap()),
-                    counters(node.getUsedByOthersMap())));
+                    counters(node.getUsedByOthersMap()), gaps(node)));
         }
-        var runs = new ArrayList<RunKind>();
-        for (RoomReport.Run run : report.getRunsList()) {
-            if (run == RoomReport.Run.RUN_PROCESS) runs.add(RunKind.PROCESS);
-            if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER);
-            if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM);
-        }
+        
         return new Room(
                 counters(report.getTotalMap()),
                 counters(report.getUsedByOthersMap()),
-                nodes,
-                runs,
-                report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()));
-    }
+                nodes, kinds(report.getRunsList()), report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()), Feature.among(report.getSupportsList())); }
+
+private static Room.Gaps gaps(RoomReport.Node node) { return node.getCannotRunCount() + node.getLacksCount() == 0 ? Room.Gaps.NONE : new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList())); }
+
+private static List<RunKind> kinds(List<RoomReport.Run> written) { var runs = new ArrayList<RunKind>(); for (RoomReport.Run run : written) { if (run == RoomReport.Run.RUN_PROCESS) runs.add(RunKind.PROCESS); if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER); if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM); } return runs; }
 
     public static WatchedCluster write(Ref cluster) {
         return WatchedCluster.newBuilder()

@@ -76,7 +76,7 @@ class DocumentsTest {
                         Failover.STANDARD,
                         Rollout.STANDARD,
                         Disruption.STANDARD,
-                        0));
+                        0, null, false));
         assertThat(workload.status()).isEqualTo(WorkloadStatus.NEW);
     }
 

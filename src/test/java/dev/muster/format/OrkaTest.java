@@ -177,7 +177,7 @@ class OrkaTest {
         var instance = new Instance(
                 Metadata.of(new Key("default", "cache-0"), Map.of())
                         .created("u", Instant.parse("2030-01-02T03:04:05Z")),
-                new InstanceSpec("cache", "w", 0, 1, "c", "default", "k", null, Resources.NONE, List.of(), null, null),
+                new InstanceSpec("cache", "w", 0, 1, "c", "default", "k", null, Resources.NONE, List.of(), null, null, null),
                 InstanceStatus.SCHEDULED);
         var seen = new Sighting(
                 "u", InstancePhase.RUNNING, true, List.of(new Endpoint("main", "192.0.2.4", 31000)), null, 2, 0, "");

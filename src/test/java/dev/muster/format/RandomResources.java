@@ -1,5 +1,10 @@
 package dev.muster.format;
 
+import dev.muster.model.Expose;
+import dev.muster.model.GivenFile;
+import dev.muster.model.Mount;
+import dev.muster.model.SecretKey;
+import dev.muster.model.Version;
 import static dev.muster.format.Inputs.resource;
 
 import dev.muster.model.Bytes;
@@ -142,7 +147,7 @@ final class RandomResources {
                 1 + random.nextInt(1000),
                 duration(),
                 random.nextBoolean(),
-                random.nextDouble());
+                random.nextDouble(), Duration.ofSeconds(1));
         double price = Math.pow(10, random.nextDouble(-20, 12));
         var spec = new ClusterSpec(
                 "fake",
@@ -175,12 +180,10 @@ final class RandomResources {
                 null, new Readiness.Tcp("80"), List.of(), duration().plusSeconds(1), Duration.ofSeconds(2));
         var run = new Run(
                 null,
-                new Run.Container("image", texts(), texts()),
+                new Run.Container("image", texts(), texts(), null),
                 null,
-                List.of(new Run.Variable("A", text())),
-                List.of(new Run.Port("p", maybe(80))),
-                maybe(readiness),
-                Run.Restart.ALWAYS);
+                List.of(new Run.Variable("A", text()), new Run.Variable("B", "", new SecretKey("1.10", "NO"))), List.of(new Run.Port("p", maybe(80), pick(List.of(Expose.values())))), maybe(readiness), Run.Restart.ALWAYS,
+List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mount("no", "/data", maybe(new Bytes(1 + amount())))), new Run.Stop(duration(), maybe(duration())));
         var needs = new Needs(
                 maybe(new Cpu(random.nextInt(5000))),
                 maybe(new Bytes(amount())),
@@ -202,7 +205,7 @@ final class RandomResources {
                         failover,
                         rollout(),
                         new Disruption(portion(1), portion(0)),
-                        random.nextInt(-5, 5)),
+                        random.nextInt(-5, 5), null, false),
                 WorkloadStatus.NEW);
     }
 
@@ -275,7 +278,7 @@ final class RandomResources {
                 counters(),
                 List.of(),
                 null,
-                null);
+                null, null);
         var seen = new Sighting(
                 "u",
                 InstancePhase.RUNNING,
@@ -299,7 +302,7 @@ final class RandomResources {
         if (resource instanceof Workload workload) {
             var failure = new WorkloadStatus.Failure(time(), text(), 1, texts());
             return workload.withStatus(workload.status()
-                    .withVersions(2, List.of(workload.currentVersion()))
+                    .withVersions(new Version(2, workload.spec().run(), Needs.NOTHING, maybe(7L)), List.of(workload.currentVersion()))
                     .withFailure(failure));
         }
         var room = new Room(

@@ -30,10 +30,10 @@ class AgentMessagesTest {
         var always = Run.Restart.ALWAYS;
 
         for (Run run : List.of(
-                new Run(new Run.Command(List.of("server", "")), null, null, env, ports, http, always),
-                new Run(null, new Run.Container("nginx", List.of("a"), List.of("b")), null, env, ports, tcp, always),
-                new Run(null, null, new Run.Vm("debian", "data"), env, ports, command, always),
-                new Run(null, null, new Run.Vm("debian", null), List.of(), List.of(), null, always))) {
+                new Run(new Run.Command(List.of("server", "")), null, null, env, ports, http, always, List.of(), List.of(), Run.Stop.STANDARD),
+                new Run(null, new Run.Container("nginx", List.of("a"), List.of("b"), null), null, env, ports, tcp, always, List.of(), List.of(), Run.Stop.STANDARD),
+                new Run(null, null, new Run.Vm("debian", "data"), env, ports, command, always, List.of(), List.of(), Run.Stop.STANDARD),
+                new Run(null, null, new Run.Vm("debian", null), List.of(), List.of(), null, always, List.of(), List.of(), Run.Stop.STANDARD))) {
             var assignment =
                     new Assignment(new Berth(new Ref("ns", "web-0", "uid"), "node"), "web", 2, run, Resources.of(5, 7));
 

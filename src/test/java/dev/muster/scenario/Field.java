@@ -1,5 +1,9 @@
 package dev.muster.scenario;
 
+import java.util.HashSet;
+import dev.muster.core.dispatch.Atlas;
+import dev.muster.model.Plot;
+import java.util.Set;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
 import dev.muster.core.cluster.HealthTracker;
@@ -32,7 +36,8 @@ final class Field {
     private final Map<Key, Watch> watches = new LinkedHashMap<>();
     private final Map<String, Duties> duties = new LinkedHashMap<>();
     private final List<Observation> news = new ArrayList<>();
-    private final String incarnation;
+    final Atlas atlas = new Atlas();
+private final String incarnation;
     private final BooleanSupplier deliveriesFail;
     private long sequence;
 
@@ -43,7 +48,7 @@ final class Field {
         Room room;
     }
 
-    private record Duties(Ref cluster, Worklist worklist) {}
+    private record Duties(Ref cluster, Worklist worklist, Set<Plot> erasures) {}
 
     Field(Function<String, Remote> remotes, BooleanSupplier deliveriesFail, String incarnation) {
         this.deliveriesFail = deliveriesFail;
@@ -75,9 +80,9 @@ final class Field {
                     if (order instanceof Order.Track track) {
                         duties.computeIfAbsent(
                                 dispatcher + order.clusterUid(),
-                                uid -> new Duties(track.profile().cluster(), new Worklist(Pace.every(POLL_INTERVAL))));
+                                uid -> new Duties(track.profile().cluster(), new Worklist(Pace.every(POLL_INTERVAL)), new HashSet<>()));
                     }
-                    duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
+                    if (order instanceof Order.Advertise advertise) atlas.take(advertise); else if (order instanceof Order.Erase erase) duties.get(dispatcher + order.clusterUid()).erasures().add(erase.plot()); else duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
                 }));
     }
 
@@ -85,12 +90,15 @@ final class Field {
     List<Observation> work(Instant now) {
         watches.values().stream().filter(watch -> !watch.due.isAfter(now)).forEach(watch -> poll(watch, now));
         duties.values().forEach(each -> each.worklist().next(now).ifPresent(call -> call(each, call, now)));
-        List<Observation> taken = List.copyOf(news);
+        duties.values().forEach(this::erase); List<Observation> taken = List.copyOf(news);
         news.clear();
         return taken;
     }
 
-    private void poll(Watch watch, Instant now) {
+    private void erase(Duties each) { Remote remote = remotes.apply(each.cluster().name()); if (each.erasures().isEmpty() || remote.link != Remote.Link.UP) return;
+List<Plot> gone = remote.erase(each.erasures()); gone.forEach(each.erasures()::remove); if (!gone.isEmpty()) news.add(new Observation.VolumesErased(each.cluster(), gone)); }
+
+private void poll(Watch watch, Instant now) {
         watch.due = now.plus(POLL_INTERVAL);
         Ref cluster = watch.profile.cluster();
         Optional<Probe> probe = remotes.apply(cluster.name()).poll();

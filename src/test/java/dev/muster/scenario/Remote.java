@@ -1,5 +1,12 @@
 package dev.muster.scenario;
 
+import dev.muster.model.Endpoint;
+import java.util.Collection;
+import dev.muster.model.Plot;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Function;
+import java.util.TreeSet;
+import dev.muster.model.Feature;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.InstancePhase;
@@ -34,14 +41,21 @@ final class Remote {
     Link link = Link.UP;
     boolean listingFails;
     int nodes = 1;
-    String identity;
+    String identity; List<Feature> supports = Feature.ALL;
     final Set<String> deadNodes = new HashSet<>();
     Resources total = Resources.NONE;
     Resources usedByOthers = Resources.NONE;
     Duration startDelay = Duration.ZERO;
     Predicate<Assignment> crashes = assignment -> false;
     Predicate<Assignment> neverReady = assignment -> false;
-    final Map<String, Copy> running = new LinkedHashMap<>();
+    /** The exit code of a job, or null while it runs on. */
+Function<Assignment, Integer> exit = assignment -> null;
+
+final Map<String, Sighting> finished = new LinkedHashMap<>();
+final Set<String> volumes = new TreeSet<>();
+final List<Assignment> started = new ArrayList<>();
+final Set<String> oldNodes = new HashSet<>();
+final Map<String, Copy> running = new LinkedHashMap<>();
     private final Set<String> stopped = new HashSet<>();
     int starts;
 
@@ -52,10 +66,10 @@ final class Remote {
         if (link == Link.DOWN) return Optional.of(new Probe.Down("Its disks are failing."));
         Resources share = Resources.of(total.get(Resources.CPU) / nodes, total.get(Resources.MEMORY) / nodes);
         List<Room.Node> hosts = nodeNames()
-                .map(name -> new Room.Node(name, !deadNodes.contains(name), share, Resources.NONE))
+                .map(name -> new Room.Node(name, !deadNodes.contains(name), share, Resources.NONE, oldNodes.contains(name) ? new Room.Gaps(List.of(), Feature.ALL) : Room.Gaps.NONE))
                 .toList();
         return Optional.of(
-                new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity)));
+                new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity, supports)));
     }
 
     List<Sighting> start(List<Assignment> assignments, Instant now) {
@@ -63,7 +77,9 @@ final class Remote {
         for (Assignment assignment : assignments) {
             String uid = assignment.berth().uid();
             if (deadNodes.contains(assignment.berth().node())) continue;
-            if (!stopped.contains(uid) && running.putIfAbsent(uid, new Copy(assignment, now)) == null) starts++;
+            if (finished.containsKey(uid)) { seen.add(finished.get(uid)); continue; }
+if (!stopped.contains(uid) && running.putIfAbsent(uid, new Copy(assignment, now)) == null) { starts++; started.add(assignment); if (assignment.volume() != null) { volumes.add(assignment.volume());
+assertThat(running.values()).as("instances on one volume").filteredOn(copy -> assignment.volume().equals(copy.assignment().volume())).hasSize(1); } }
             seen.add(
                     stopped.contains(uid)
                             ? Sighting.of(uid, InstancePhase.STOPPED, false)
@@ -78,20 +94,26 @@ final class Remote {
                 .map(Berth::uid)
                 .toList();
         stopped.addAll(uids);
-        uids.forEach(running::remove);
+        uids.forEach(running::remove); uids.forEach(finished::remove);
         return uids.stream()
                 .map(uid -> Sighting.of(uid, InstancePhase.STOPPED, false))
                 .toList();
     }
 
-    Listing list(Instant now) {
+    List<Plot> erase(Collection<Plot> plots) { List<Plot> unused = plots.stream().filter(plot -> running.values().stream().noneMatch(copy -> plot.name().equals(copy.assignment().volume()))).toList(); unused.forEach(plot -> volumes.remove(plot.name())); return unused; }
+
+/** Jobs end whether or not anybody is watching. */
+void work() { running.entrySet().removeIf(entry -> { Integer code = entry.getValue().assignment().run().isJob() ? exit.apply(entry.getValue().assignment()) : null;
+if (code != null) finished.put(entry.getKey(), new Sighting(entry.getKey(), code == 0 ? InstancePhase.SUCCEEDED : InstancePhase.FAILED, false, List.of(), code, 0, code == 0 ? 0 : 1, "")); return code != null; }); }
+
+Listing list(Instant now) {
         Set<String> answered =
                 nodeNames().filter(name -> !deadNodes.contains(name)).collect(Collectors.toSet());
         List<Sighting> sightings = running.values().stream()
                 .filter(copy -> !deadNodes.contains(copy.assignment().berth().node()))
                 .map(copy -> show(copy, now))
                 .toList();
-        return new Listing(sightings, deadNodes.isEmpty(), answered);
+        return new Listing(Stream.concat(sightings.stream(), finished.values().stream()).toList(), deadNodes.isEmpty(), answered);
     }
 
     Sighting show(Copy copy, Instant now) {
@@ -109,8 +131,8 @@ final class Remote {
                     count,
                     "exited with 1: no such config file");
         }
-        return Sighting.of(
-                uid, InstancePhase.RUNNING, age.compareTo(startDelay) >= 0 && !neverReady.test(copy.assignment()));
+        List<Endpoint> endpoints = copy.assignment().run().ports().stream().map(port -> new Endpoint(port.name(), "127.0.0.1", 20_000)).toList();
+return new Sighting(uid, InstancePhase.RUNNING, age.compareTo(startDelay) >= 0 && !neverReady.test(copy.assignment()), endpoints, null, 0, 0, "");
     }
 
     private Stream<String> nodeNames() {

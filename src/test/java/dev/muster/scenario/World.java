@@ -202,8 +202,7 @@ final class World {
     World advance(Duration time) {
         for (Instant end = now.plus(time); now.isBefore(end); ) {
             now = now.plus(STEP);
-            controller.tick(now);
-            settle();
+            remotes.values().forEach(Remote::work); controller.tick(now); settle();
         }
         return this;
     }
@@ -311,7 +310,10 @@ final class World {
                         remote.link == Remote.Link.UP && remote.show(copy, now).ready());
     }
 
-    List<EventType> eventTypes() {
+    /** What a cluster's network map would hold, as {@code workload@cluster}. */
+List<String> mapOf(String cluster, String... namespaces) { return field.atlas.mapFor(storedCluster(cluster).uid(), Set.of(namespaces), 0).endpoints().stream().map(endpoint -> endpoint.workload() + "@" + endpoint.cluster()).sorted().toList(); }
+
+List<EventType> eventTypes() {
         return database.events.stream().map(Event::type).toList();
     }
 

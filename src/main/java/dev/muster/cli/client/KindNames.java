@@ -21,7 +21,7 @@ public final class KindNames {
             case NAMESPACE -> "ns";
             case SCHEDULER -> "sc";
             case PROVIDER_CONFIG -> "pc";
-            case CLUSTER -> "cl";
+            case SECRET -> "se"; case VOLUME -> "vol"; case CLUSTER -> "cl";
             case WORKLOAD -> "wl";
             case INSTANCE -> "in";
         };

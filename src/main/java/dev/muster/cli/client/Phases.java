@@ -1,5 +1,7 @@
 package dev.muster.cli.client;
 
+import dev.muster.model.Secret;
+import dev.muster.model.Volume;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
@@ -19,7 +21,7 @@ public final class Phases {
             case NAMESPACE -> List.of(Namespace.Phase.values());
             case SCHEDULER -> List.of(Scheduler.Phase.values());
             case PROVIDER_CONFIG -> List.of(ProviderConfig.Phase.values());
-            case CLUSTER -> List.of(ClusterPhase.values());
+            case SECRET -> List.of(Secret.Phase.values()); case VOLUME -> List.of(Volume.Phase.values()); case CLUSTER -> List.of(ClusterPhase.values());
             case WORKLOAD -> List.of(WorkloadPhase.values());
             case INSTANCE -> List.of(InstancePhase.values());
         };

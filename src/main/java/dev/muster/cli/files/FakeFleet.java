@@ -84,7 +84,7 @@ public final class FakeFleet {
                 tier.operator(),
                 rounded(tier.price() * city.cost() * random.nextDouble(0.85, 1.15)),
                 Resources.of(1000 * cores, cores * tier.gibPerCore() * Bytes.GIB),
-                new FakeSpec(FakeSpec.State.READY, nodes, Duration.ZERO, false, random.nextInt(5, 45) / 100.0),
+                new FakeSpec(FakeSpec.State.READY, nodes, Duration.ZERO, false, random.nextInt(5, 45) / 100.0, Duration.ofSeconds(1)),
                 null,
                 null,
                 null,

@@ -43,7 +43,8 @@ public final class ResourceTable {
     }
 
     private static List<Column> columnsOf(Kind kind) {
-        return switch (kind) {
+        return switch (kind) { case SECRET -> List.of(column("KEYS", secret -> String.join(",", secret.get("status.keys").fields().keySet())));
+case VOLUME -> List.of(column("WORKLOAD", volume -> volume.text("spec.workload")), column("INDEX", volume -> Long.toString(volume.number("spec.index"))), column("CLUSTER", volume -> volume.text("spec.cluster")), column("NODE", volume -> volume.text("spec.node")));
             case NAMESPACE ->
                 List.of(
                         column("INSTANCES", namespace -> QuotaUse.of(namespace).share(QuotaUse.INSTANCES)),

@@ -31,7 +31,7 @@ public sealed interface Goal {
         public boolean metBy(Kind kind, Document resource) {
             return switch (kind) {
                 case INSTANCE -> resource.flag("status.ready");
-                case NAMESPACE, PROVIDER_CONFIG -> resource.text("status.phase").equals("Active");
+                case VOLUME -> resource.text("status.phase").equals("Kept"); case NAMESPACE, PROVIDER_CONFIG, SECRET -> resource.text("status.phase").equals("Active");
                 case SCHEDULER, CLUSTER, WORKLOAD ->
                     resource.text("status.phase").equals("Ready");
             };

@@ -172,7 +172,7 @@ public final class Waiter {
     public static String state(Target target, Document resource) {
         String phase = resource.text("status.phase");
         String readiness = switch (target.kind()) {
-            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, CLUSTER -> "";
+            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, VOLUME -> "";
             case WORKLOAD ->
                 resource.flag("status.deleting")
                         ? ""

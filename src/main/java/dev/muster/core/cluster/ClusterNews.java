@@ -1,5 +1,6 @@
 package dev.muster.core.cluster;
 
+import dev.muster.model.Feature;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -109,7 +110,7 @@ public final class ClusterNews {
                 sameOutage && before.failedOver());
     }
 
-    /** Left out, the total is that of the ready nodes, and the cluster runs every kind of instance. */
+    /** Left out, the total is that of the ready nodes, and the cluster runs and supports everything. */
     private static Room completed(Room room) {
         Resources total = room.total().size() > 0
                 ? room.total()
@@ -122,7 +123,7 @@ public final class ClusterNews {
                 room.usedByOthers(),
                 room.nodes(),
                 room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs(),
-                room.identity());
+                room.identity(), room.supports().isEmpty() ? Feature.ALL : room.supports());
     }
 
     private static String shorten(String reason) {

@@ -120,7 +120,7 @@ public final class Cordons {
                 && situation
                         .fleet()
                         .workloadOf(instance)
-                        .filter(workload -> workload.spec().failover().mode() == Failover.Mode.NEVER)
+                        .filter(workload -> workload.spec().failoverMode() == Failover.Mode.NEVER && workload.status().job() == null)
                         .isPresent();
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.core.control;
 
+import dev.muster.core.fleet.Coverage;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
@@ -52,8 +53,7 @@ final class Agenda {
         clusters.add(after.uid());
         if (before != null && looksTheSame(before, after)) return;
         changedSites.add(after.uid());
-        grownSites.add(after.uid());
-        revisitWorkloadsOn(after);
+        grownSites.add(after.uid()); revisitWorkloadsOn(after); revisitCoverageOf(after); fleet.volumes().on(after.key()).forEach(volume -> workloads.add(volume.workloadKey()));
     }
 
     /** When a registration gives up an identity, another can have it. */
@@ -65,8 +65,7 @@ final class Agenda {
 
     void noteRemoved(Cluster cluster) {
         clusters.add(cluster.uid());
-        changedSites.add(cluster.uid());
-    }
+        changedSites.add(cluster.uid()); revisitCoverageOf(cluster); fleet.volumes().on(cluster.key()).forEach(volume -> workloads.add(volume.workloadKey())); }
 
     void noteWorkload(@Nullable Workload before, @Nullable Workload after) {
         workloads.add(Objects.requireNonNull(after != null ? after : before).key());
@@ -82,13 +81,15 @@ final class Agenda {
         boolean counted = before != null && before.isPresent();
         if (counted != (after != null && after.isPresent())) notePresence(instance, counted);
         String cluster = instance.spec().clusterUid();
-        if (before != null && after != null && before.reservation().equals(after.reservation())) {
+Coverage coverage = fleet.coverages().get(instance.workloadKey()); if (coverage != null) coverage.unsettle(cluster);
+boolean finishes = after != null && after.status().finished() && before != null && !before.status().finished();
+if (before != null && after != null && !finishes && before.reservation().equals(after.reservation())) {
             if (fleet.clusterOf(instance).status().isBeingEmptied()) clusters.add(cluster);
             return;
         }
         clusters.add(cluster);
         changedSites.add(cluster);
-        if (after == null) grownSites.add(cluster);
+        if (after == null || finishes) grownSites.add(cluster);
     }
 
     void revisitWorkloadsOn(Cluster cluster) {
@@ -98,7 +99,9 @@ final class Agenda {
         }
     }
 
-    private void notePresence(Instance instance, boolean left) {
+    private void revisitCoverageOf(Cluster cluster) { fleet.coverages().forEach((workload, coverage) -> { coverage.unsettle(cluster.uid()); workloads.add(workload); }); }
+
+private void notePresence(Instance instance, boolean left) {
         String namespace = instance.metadata().namespace();
         if (fleet.namespace(namespace).isPresent()) {
             namespaces.add(namespace);

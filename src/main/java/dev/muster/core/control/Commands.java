@@ -1,5 +1,9 @@
 package dev.muster.core.control;
 
+import dev.muster.model.Secret;
+import dev.muster.core.workload.Secrets;
+import dev.muster.model.Volume;
+import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.core.cluster.ClusterNews;
@@ -39,11 +43,12 @@ final class Commands {
     /** What makes a document invalid on this server, though it is well formed. */
     static Optional<Problem> check(Situation situation, Resource resource) {
         if (resource instanceof Cluster cluster) return Registration.check(situation, cluster);
-        return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
+        if (resource instanceof Volume volume) return VolumeCommands.check(situation, volume);
+return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
     }
 
     static Decision decide(Situation situation, Command command, Terms terms) {
-        return Admission.withinQuota(situation, decideAsAsked(situation, command, terms));
+        return Admission.screen(situation, decideAsAsked(situation, command, terms));
     }
 
     private static Decision decideAsAsked(Situation situation, Command command, Terms terms) {
@@ -67,22 +72,22 @@ final class Commands {
             case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
             case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
             case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
-            case CLUSTER -> Registration.put(situation, (Cluster) wanted);
+            case SECRET -> Secrets.put(situation, (Secret) wanted); case VOLUME -> VolumeCommands.put(situation, (Volume) wanted); case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
         };
     }
 
     private static Decision act(Situation situation, Command.Targeted command, Resource current) {
-        if (command instanceof Command.Scale scale) return WorkloadCommands.scale((Workload) current, scale.replicas());
+        if (command instanceof Command.Scale scale) return WorkloadCommands.scale(situation, (Workload) current, scale.replicas());
         if (command instanceof Command.Release) return InstanceCommands.release(situation, (Instance) current);
         if (command instanceof Command.Report report)
             return InstanceCommands.report(situation, (Instance) current, report.sighting());
-        if (command instanceof Command.AddReplica) return WorkloadCommands.addReplica((Workload) current);
+        if (command instanceof Command.AddReplica) return WorkloadCommands.addReplica(situation, (Workload) current);
         if (command instanceof Command.PauseRollout pause)
             return RolloutCommands.setPaused((Workload) current, pause.paused());
         if (command instanceof Command.UndoRollout undo)
-            return RolloutCommands.undo((Workload) current, undo.version());
+            return RolloutCommands.undo(situation, (Workload) current, undo.version());
         if (command instanceof Command.Move move) return InstanceCommands.move(situation, (Instance) current, move);
         if (command instanceof Command.DropReplica drop)
             return InstanceCommands.drop(situation, (Instance) current, drop.force());
@@ -96,7 +101,7 @@ final class Commands {
             case NAMESPACE -> Quotas.delete((Namespace) current);
             case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
             case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
-            case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
+            case SECRET -> Secrets.delete(situation, (Secret) current); case VOLUME -> VolumeCommands.delete(situation, (Volume) current, force); case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);
         };

@@ -1,5 +1,6 @@
 package dev.muster.core.control;
 
+import dev.muster.model.Volume;
 import dev.muster.core.Snapshot;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
@@ -132,7 +133,8 @@ final class Ledger {
                         || after == null
                         || before.metadata().generation() != after.metadata().generation();
             }
-            case PROVIDER_CONFIG -> {}
+            case PROVIDER_CONFIG, SECRET -> {}
+case VOLUME -> { agenda.workloads.add(((Volume) subject).workloadKey()); if (after != null) orders.forVolume((Volume) after, batch::order); }
             case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
             case INSTANCE -> {
                 agenda.noteInstance((Instance) before, (Instance) after);

@@ -1,5 +1,6 @@
 package dev.muster.core.control;
 
+import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.Observation;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.Schedulers;
@@ -37,7 +38,8 @@ final class Newsdesk {
             return about(
                     seen.cluster(),
                     cluster -> ledger.apply(Strays.seen(ledger.situation(), cluster, seen.berths(), seen.whole())));
-        if (observation instanceof Observation.HealthReported health)
+        if (observation instanceof Observation.VolumesErased erased) return about(erased.cluster(), cluster -> ledger.apply(VolumeCommands.erased(ledger.situation(), cluster, erased.plots())));
+if (observation instanceof Observation.HealthReported health)
             return about(health.cluster(), health.stamp(), cluster -> health(cluster, health));
         if (observation instanceof Observation.RoomReported room) {
             return about(room.cluster(), room.stamp(), cluster -> {

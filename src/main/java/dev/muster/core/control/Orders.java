@@ -1,5 +1,14 @@
 package dev.muster.core.control;
 
+import java.time.Duration;
+import dev.muster.model.Run;
+import dev.muster.core.workload.Secrets;
+import dev.muster.model.Workload;
+import dev.muster.model.WorkloadSpec;
+import dev.muster.model.Endpoint;
+import java.util.Objects;
+import dev.muster.model.ReadyEndpoint;
+import dev.muster.model.Volume;
 import dev.muster.core.Order;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Policy;
@@ -37,7 +46,7 @@ final class Orders {
     }
 
     void all(Sink sink) {
-        fleet.clusters().forEach(cluster -> forCluster(null, cluster, sink));
+        for (Cluster cluster : fleet.clusters()) { forCluster(null, cluster, sink); fleet.instancesOn(cluster).forEach(instance -> advertise(null, instance, sink)); }
     }
 
     void forCluster(@Nullable Cluster before, @Nullable Cluster after, Sink sink) {
@@ -52,7 +61,7 @@ final class Orders {
                 || known.status().delivery().revision()
                         != after.status().delivery().revision())
             sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
-        if (known == null) fleet.instancesOn(after).forEach(instance -> forInstance(null, instance, sink));
+        if (known == null) { fleet.instancesOn(after).forEach(instance -> direct(null, instance, sink)); fleet.finishedOn(after).forEach(instance -> direct(null, instance, sink)); fleet.volumes().on(after.key()).forEach(volume -> forVolume(volume, sink)); }
         List<Stray> strays = after.status().strays();
         if (strays.equals(known == null ? List.of() : known.status().strays())) return;
         sink.accept(is, new Order.WatchStrays(after.uid(), !strays.isEmpty()));
@@ -61,7 +70,20 @@ final class Orders {
         }
     }
 
-    void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
+    void forVolume(Volume volume, Sink sink) { Cluster cluster = fleet.cluster(volume.spec().clusterKey()).orElse(null); String dispatcher = dispatcherOf(cluster);
+if (cluster != null && dispatcher != null && volume.phase() == Volume.Phase.DELETING) sink.accept(dispatcher, new Order.Erase(cluster.uid(), volume.plot())); }
+
+void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) { advertise(before, after, sink); direct(before, after, sink); }
+
+private void advertise(@Nullable Instance before, @Nullable Instance after, Sink sink) { if (serving(before).equals(serving(after))) return;
+Instance instance = Objects.requireNonNull(after != null ? after : before);
+List<ReadyEndpoint> endpoints = after == null ? List.of() : fleet.workloadOf(after).map(workload -> ReadyEndpoint.of(workload, after)).orElse(List.of());
+var order = new Order.Advertise(instance.spec().clusterUid(), instance.ref(), endpoints);
+policy.dispatchers().forEach(dispatcher -> sink.accept(dispatcher, order)); }
+
+private static List<Endpoint> serving(@Nullable Instance instance) { return instance != null && instance.status().ready() ? instance.status().endpoints() : List.of(); }
+
+private void direct(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         Intent intent = intentOf(after);
         Instance instance = after != null ? after : before;
         String dispatcher =
@@ -71,8 +93,8 @@ final class Orders {
         sink.accept(
                 dispatcher,
                 switch (intent) {
-                    case START -> new Order.Start(cluster, assignment(instance));
-                    case STOP -> new Order.Stop(cluster, Berth.of(instance));
+                    case START -> start(instance);
+                    case STOP -> new Order.Stop(cluster, Berth.of(instance), stopDelay(instance));
                     case LEAVE -> new Order.Leave(cluster, instance.uid());
                 });
     }
@@ -83,13 +105,17 @@ final class Orders {
                 : cluster.status().homeDispatcher();
     }
 
-    private Assignment assignment(Instance instance) {
-        InstanceSpec spec = instance.spec();
-        Version version = fleet.workloadOf(instance)
-                .flatMap(workload -> workload.version(spec.version()))
-                .orElseThrow();
-        return new Assignment(Berth.of(instance), spec.workload(), spec.index(), version.run(), spec.resources());
-    }
+/** One whose secrets cannot be read is left as it is. Its workload says so. */
+private Order start(Instance instance) { InstanceSpec spec = instance.spec(); Workload workload = fleet.workloadOf(instance).orElseThrow(); Run run = workload.version(spec.version()).orElseThrow().run();
+int retries = run.restart() == Run.Restart.ON_FAILURE ? workload.spec().jobTerms().retriesWith(run.restart()) : 0;
+boolean nodeBound = workload.spec().per() == WorkloadSpec.Per.NODE;
+return Secrets.valuesFor(fleet, instance.metadata().namespace(), run).fold(
+secrets -> new Order.Start(spec.clusterUid(), new Assignment(Berth.of(instance), spec.workload(), spec.index(), run, spec.resources(), secrets, spec.volume(), retries, nodeBound)),
+unreadable -> new Order.Leave(spec.clusterUid(), instance.uid())); }
+
+/** Those who route to it need a moment to learn that its endpoints are withdrawn. */
+private Duration stopDelay(Instance instance) { if (!instance.status().passing() || instance.status().endpoints().isEmpty()) return Duration.ZERO;
+return fleet.workloadOf(instance).flatMap(workload -> workload.version(instance.spec().version())).map(version -> version.run().stop()).orElse(Run.Stop.STANDARD).delay(); }
 
     private static Intent intentOf(@Nullable Instance instance) {
         if (instance == null) return Intent.LEAVE;

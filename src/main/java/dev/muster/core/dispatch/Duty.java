@@ -15,7 +15,10 @@ final class Duty {
     /** None when the instance is to stop. */
     final @Nullable Assignment assignment;
 
-    private @Nullable Sighting reported;
+    /** Whether it is a stop whose time has not come. */
+boolean delayed;
+
+private @Nullable Sighting reported;
 
     Duty(Berth berth, @Nullable Assignment assignment) {
         this.berth = berth;

@@ -1,5 +1,7 @@
 package dev.muster.core.dispatch;
 
+import java.util.Comparator;
+import java.util.PriorityQueue;
 import dev.muster.core.Order;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
@@ -38,7 +40,12 @@ public final class Worklist {
     private final Set<Duty> starts = new LinkedHashSet<>();
     private final Set<Duty> retries = new LinkedHashSet<>();
 
-    private Set<String> unordered = Set.of();
+    private record Delayed(Instant until, Duty stop) {}
+
+/** One whose duty is no longer delayed is dropped when its time comes. */
+private final PriorityQueue<Delayed> delayed = new PriorityQueue<>(1, Comparator.comparing(Delayed::until));
+
+private Set<String> unordered = Set.of();
     private boolean hasStrays;
     private boolean answering;
     private @Nullable Call inFlight;
@@ -60,15 +67,14 @@ public final class Worklist {
         if (order instanceof Order.Start start) {
             put(new Duty(start.assignment().berth(), start.assignment()), now);
         } else if (order instanceof Order.Stop stop) {
-            put(new Duty(stop.berth(), null), now);
+            var duty = new Duty(stop.berth(), null); if (put(duty, now) && !stop.delay().isZero()) { unqueue(duty); duty.delayed = true; delayed.add(new Delayed(now.plus(stop.delay()), duty)); }
         } else if (order instanceof Order.Leave leave) {
             unqueue(duties.remove(leave.instanceUid()));
         } else if (order instanceof Order.WatchStrays watch) {
             hasStrays = watch.any();
         } else if (order instanceof Order.Track track) {
             if (track.answering() && !answering) resume(now);
-            answering = track.answering();
-        } else {
+            answering = track.answering(); } else if (order instanceof Order.Untrack || order instanceof Order.HandOver) {
             answering = false;
             duties.values().forEach(this::unqueue);
             duties.clear();
@@ -78,7 +84,7 @@ public final class Worklist {
     /** When {@link #next} has a call, which may be in the past. Empty while only an order or a result can bring one. */
     public Optional<Instant> dueAt() {
         if (!answering || inFlight != null) return Optional.empty();
-        Instant due = retries.isEmpty() ? listAt : earlier(listAt, retryAt);
+        Instant due = retries.isEmpty() ? listAt : earlier(listAt, retryAt); if (!delayed.isEmpty()) due = earlier(due, delayed.element().until());
         return Optional.of(stops.isEmpty() && starts.isEmpty() ? due : earlier(due, orderedAt));
     }
 
@@ -89,7 +95,8 @@ public final class Worklist {
             retryPause = pace.longerThan(retryPause);
             queueRetries();
         }
-        inFlight = choose(now);
+        while (!delayed.isEmpty() && !delayed.element().until().isAfter(now)) { Duty stop = delayed.remove().stop(); if (stop.delayed) queue(stop, now); stop.delayed = false; }
+inFlight = choose(now);
         return Optional.of(inFlight);
     }
 
@@ -185,7 +192,10 @@ public final class Worklist {
         return hasStrays;
     }
 
-    /** How many instances it has an order for. */
+    /** That of each instance that it has an order for. */
+public Stream<String> namespaces() { return duties.values().stream().map(duty -> duty.berth.instance().namespace()); }
+
+/** How many instances it has an order for. */
     public int size() {
         return duties.size();
     }
@@ -226,13 +236,11 @@ public final class Worklist {
         else queue(duty, now);
     }
 
-    private void put(Duty duty, Instant now) {
-        Duty earlier = duties.get(duty.berth.uid());
-        if (earlier != null && earlier.sameOrderAs(duty)) return;
+    /** Returns whether the order is new. */
+private boolean put(Duty duty, Instant now) { Duty earlier = duties.get(duty.berth.uid()); if (earlier != null && earlier.sameOrderAs(duty)) return false;
         if (duties.isEmpty()) listAt = now.plus(pace.interval());
         unqueue(earlier);
-        duties.put(duty.berth.uid(), duty);
-        queue(duty, now);
+        duties.put(duty.berth.uid(), duty); queue(duty, now); return true;
     }
 
     private void resume(Instant now) {
@@ -260,10 +268,10 @@ public final class Worklist {
     }
 
     private boolean isQueued(Duty duty) {
-        return stops.contains(duty) || starts.contains(duty) || retries.contains(duty);
+        return duty.delayed || stops.contains(duty) || starts.contains(duty) || retries.contains(duty);
     }
 
-    private void unqueue(@Nullable Duty duty) {
+    private void unqueue(@Nullable Duty duty) { if (duty != null) duty.delayed = false;
         stops.remove(duty);
         starts.remove(duty);
         retries.remove(duty);

@@ -1,5 +1,7 @@
 package dev.muster.core.fleet;
 
+import dev.muster.model.Volume;
+import dev.muster.model.Secret;
 import dev.muster.core.Snapshot;
 import dev.muster.core.placement.Site;
 import dev.muster.model.Cluster;
@@ -39,7 +41,7 @@ public final class Fleet {
     private final Map<String, Cluster> clustersByUid = new HashMap<>();
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
     private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
-    private final Grouping<Key> followers = new Grouping<>();
+    private final Map<Key, Secret> secrets = new HashMap<>(); private final Volumes volumes = new Volumes(); private final Map<Key, Coverage> coverages = new LinkedHashMap<>(); private final Grouping<Key> secretUsers = new Grouping<>(); private final Grouping<Key> followers = new Grouping<>();
     private final Grouping<Key> configUsers = new Grouping<>();
     private final Grouping<String> identities = new Grouping<>();
     private final InstanceIndex instances = new InstanceIndex();
@@ -58,7 +60,7 @@ public final class Fleet {
         var resources = new ArrayList<Resource>(namespaces.values());
         resources.addAll(schedulers.values());
         resources.addAll(providerConfigs.values());
-        resources.addAll(clusters.values());
+        resources.addAll(secrets.values()); resources.addAll(volumes.all()); resources.addAll(clusters.values());
         resources.addAll(workloads.values());
         resources.addAll(instances.all());
         return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
@@ -74,7 +76,7 @@ public final class Fleet {
             case NAMESPACE -> namespace(key.name());
             case SCHEDULER -> scheduler(key.name());
             case PROVIDER_CONFIG -> providerConfig(key);
-            case CLUSTER -> cluster(key);
+            case SECRET -> secret(key); case VOLUME -> volumes.named(key); case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
         };
@@ -101,7 +103,17 @@ public final class Fleet {
         return Optional.ofNullable(providerConfigs.get(key));
     }
 
-    /** The clusters that name it. */
+    public Optional<Secret> secret(Key key) { return Optional.ofNullable(secrets.get(key)); }
+
+/** In any version on record. */
+public List<Workload> workloadsNaming(Key secret) { return secretUsers.of(secret).stream().flatMap(key -> workload(key).stream()).toList(); }
+
+public Volumes volumes() { return volumes; }
+
+/** By workload, for each that runs on every cluster or node. */
+public Map<Key, Coverage> coverages() { return Collections.unmodifiableMap(coverages); }
+
+/** The clusters that name it. */
     public Set<Key> usersOf(Key providerConfig) {
         return configUsers.of(providerConfig);
     }
@@ -157,10 +169,14 @@ public final class Fleet {
     }
 
     public Optional<Instance> instanceOn(String clusterUid, String instanceUid) {
-        return instances.on(clusterUid).instance(instanceUid);
-    }
+        return instances.on(clusterUid).instance(instanceUid).or(() -> Optional.ofNullable(instances.finishedOn(clusterUid).get(instanceUid))); }
 
-    public Collection<Instance> instancesOn(Cluster cluster) {
+/** The finished instances of jobs. They hold no room, so the other lists of instances leave them out. */
+public Collection<Instance> finishedOn(Cluster cluster) { return Collections.unmodifiableCollection(instances.finishedOn(cluster.uid()).values()); }
+
+public Collection<Instance> finishedOf(Workload workload) { return Collections.unmodifiableCollection(instances.finishedOf(workload.uid()).values()); }
+
+public Collection<Instance> instancesOn(Cluster cluster) {
         return instances.on(cluster.uid()).instances();
     }
 
@@ -224,7 +240,7 @@ public final class Fleet {
                 yield clusters.put(resource.key(), (Cluster) resource);
             }
             case PROVIDER_CONFIG -> providerConfigs.put(resource.key(), (ProviderConfig) resource);
-            case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
+            case SECRET -> secrets.put(resource.key(), (Secret) resource); case VOLUME -> volumes.put((Volume) resource); case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
             case INSTANCE -> instances.put((Instance) resource);
         };
         return indexed(before, resource);
@@ -240,7 +256,7 @@ public final class Fleet {
                 yield clusters.remove(resource.key());
             }
             case PROVIDER_CONFIG -> providerConfigs.remove(resource.key());
-            case WORKLOAD -> workloads.remove(resource.key());
+            case SECRET -> secrets.remove(resource.key()); case VOLUME -> volumes.remove((Volume) resource); case WORKLOAD -> workloads.remove(resource.key());
             case INSTANCE -> instances.remove((Instance) resource);
         };
         return indexed(before, null);
@@ -256,8 +272,8 @@ public final class Fleet {
 
     private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
         census.replace(before, after);
-        if (before instanceof Workload was) was.neighbours().forEach(named -> followers.remove(named, was.key()));
-        if (after instanceof Workload is) is.neighbours().forEach(named -> followers.add(named, is.key()));
+        if (before instanceof Workload was) { was.neighbours().forEach(named -> followers.remove(named, was.key())); was.secrets().forEach(named -> secretUsers.remove(named, was.key())); if (after == null) coverages.remove(was.key()); }
+if (after instanceof Workload is) { is.neighbours().forEach(named -> followers.add(named, is.key())); is.secrets().forEach(named -> secretUsers.add(named, is.key())); if (is.isEverywhere()) coverages.computeIfAbsent(is.key(), key -> new Coverage()); }
         if (before instanceof Cluster was) {
             if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
             if (was.identity() != null) identities.remove(was.identity(), was.key());

@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import java.util.LinkedHashMap;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import java.util.Collection;
@@ -15,7 +16,15 @@ final class InstanceIndex {
     private final Map<String, Occupancy> byCluster = new HashMap<>();
     private final Map<String, Replicas> byWorkload = new HashMap<>();
 
-    Collection<Instance> all() {
+    private final Map<String, Map<String, Instance>> finishedByCluster = new HashMap<>();
+private final Map<String, Map<String, Instance>> finishedByWorkload = new HashMap<>();
+
+/** By uid. */
+Map<String, Instance> finishedOn(String clusterUid) { return finishedByCluster.getOrDefault(clusterUid, Map.of()); }
+
+Map<String, Instance> finishedOf(String workloadUid) { return finishedByWorkload.getOrDefault(workloadUid, Map.of()); }
+
+Collection<Instance> all() {
         return byKey.values();
     }
 
@@ -34,7 +43,10 @@ final class InstanceIndex {
     }
 
     @Nullable
-    Instance put(Instance instance) {
+    Instance put(Instance instance) { if (instance.status().finished()) { vacate(instance);
+finishedByCluster.computeIfAbsent(instance.spec().clusterUid(), uid -> new LinkedHashMap<>()).put(instance.uid(), instance);
+finishedByWorkload.computeIfAbsent(instance.spec().workloadUid(), uid -> new LinkedHashMap<>()).put(instance.uid(), instance);
+return byKey.put(instance.key(), instance); }
         byCluster
                 .computeIfAbsent(instance.spec().clusterUid(), uid -> new Occupancy())
                 .put(instance);
@@ -45,15 +57,15 @@ final class InstanceIndex {
     }
 
     @Nullable
-    Instance remove(Instance instance) {
-        byCluster.computeIfPresent(instance.spec().clusterUid(), (uid, occupancy) -> {
+    Instance remove(Instance instance) { vacate(instance); drop(finishedByCluster, instance.spec().clusterUid(), instance); drop(finishedByWorkload, instance.spec().workloadUid(), instance); return byKey.remove(instance.key()); }
+
+private static void drop(Map<String, Map<String, Instance>> groups, String group, Instance instance) { groups.computeIfPresent(group, (same, members) -> members.remove(instance.uid()) != null && members.isEmpty() ? null : members); }
+
+private void vacate(Instance instance) { byCluster.computeIfPresent(instance.spec().clusterUid(), (uid, occupancy) -> {
             occupancy.remove(instance.uid());
             return occupancy.instances().isEmpty() ? null : occupancy;
         });
         byWorkload.computeIfPresent(instance.spec().workloadUid(), (uid, replicas) -> {
             replicas.remove(instance);
-            return replicas.isEmpty() ? null : replicas;
-        });
-        return byKey.remove(instance.key());
-    }
+            return replicas.isEmpty() ? null : replicas; }); }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.placement;
 
+import dev.muster.model.Feature;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Location;
@@ -66,7 +67,8 @@ public final class Constraints {
             if ((isNew || fence.evicts()) && !fence.admits(cluster))
                 return fence.inside() ? Filter.NOT_NEAR : Filter.TOO_NEAR;
         }
-        return isNew && cluster.status().isCordoned(null) ? Filter.CORDONED : null;
+        if (!isNew) return null; if (cluster.status().isCordoned(null)) return Filter.CORDONED;
+for (Feature feature : shape.features()) { if (!cluster.status().supports(feature)) return Filter.UNSUPPORTED; } return null;
     }
 
     private static boolean isOpenTo(String namespace, Cluster cluster) {

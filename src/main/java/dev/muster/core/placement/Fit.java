@@ -27,7 +27,7 @@ public final class Fit {
             int first = firstFit ? 0 : site.instances();
             for (int i = 0; i < nodes.size(); i++) {
                 Site.NodeRoom node = nodes.get((first + i) % nodes.size());
-                if (timesOnNode(need, shape.hostPorts(), node) > 0)
+                if (timesOnNode(shape, need, shape.hostPorts(), node) > 0)
                     return new Seat(need, node.name(), shape.hostPorts());
             }
         }
@@ -35,12 +35,12 @@ public final class Fit {
     }
 
     /** Whether that exact seat is free. */
-    public static boolean isFree(Seat seat, Site site) {
+    public static boolean isFree(Shape shape, Seat seat, Site site) {
         if (!site.free().covers(seat.resources())) return false;
         return site.nodes() == null
                 || site.nodes().stream()
                         .anyMatch(node -> node.name().equals(seat.node())
-                                && timesOnNode(seat.resources(), seat.ports(), node) > 0);
+                                && timesOnNode(shape, seat.resources(), seat.ports(), node) > 0);
     }
 
     /** How many instances there is room for. */
@@ -51,7 +51,7 @@ public final class Fit {
             times = Math.min(times, site.free().get(need.name(i)) / need.amount(i));
         if (site.nodes() == null) return (int) times;
         long onNodes = 0;
-        for (Site.NodeRoom node : site.nodes()) onNodes += timesOnNode(need, shape.hostPorts(), node);
+        for (Site.NodeRoom node : site.nodes()) onNodes += timesOnNode(shape, need, shape.hostPorts(), node);
         return (int) Math.min(times, onNodes);
     }
 
@@ -68,7 +68,7 @@ public final class Fit {
             return new Tally.Miss(name + " has no flavor " + flavors + " left", lacking.size() == 0 ? 1 : 2);
         }
         if (lacking.size() > 0) return new Tally.Miss(name + " lacks " + lacking, gap(lacking, need));
-        return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream()
+        return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream().filter(node -> !node.lacks().ruleOut(shape.runKind(), shape.features()))
                 .map(node -> need.minus(node.free().leastOf(need)).withoutZeros())
                 .min(Comparator.comparingDouble(lack -> gap(lack, need)))
                 .map(lack -> new Tally.Miss(
@@ -77,7 +77,7 @@ public final class Fit {
                                         ? "its best node lacks " + lack
                                         : "no node on which ports " + shape.hostPorts() + " are free"),
                         gap(lack, need)))
-                .orElseGet(() -> new Tally.Miss(name + " has no node that is ready and not cordoned", 1));
+                .orElseGet(() -> new Tally.Miss(name + " has no node that is ready, not cordoned and able to run it", 1));
     }
 
     private static long flavorsLeft(Shape shape, Site site) {
@@ -93,7 +93,7 @@ public final class Fit {
         return gap;
     }
 
-    private static long timesOnNode(Resources need, List<Integer> ports, Site.NodeRoom node) {
+    private static long timesOnNode(Shape shape, Resources need, List<Integer> ports, Site.NodeRoom node) { if (node.lacks().ruleOut(shape.runKind(), shape.features())) return 0;
         long times = ports.isEmpty() ? UNLIMITED : Collections.disjoint(ports, node.ports()) ? 1 : 0;
         for (int i = 0; i < need.size(); i++) {
             if (need.amount(i) > 0 && node.free().has(need.name(i)))

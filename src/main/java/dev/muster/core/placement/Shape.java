@@ -1,5 +1,6 @@
 package dev.muster.core.placement;
 
+import dev.muster.model.Feature;
 import dev.muster.model.Placement;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
@@ -23,8 +24,7 @@ public record Shape(
         Resources resources,
         List<String> flavors,
         List<Integer> hostPorts,
-        Placement placement,
-        List<Fence> fences) {
+        Placement placement, List<Fence> fences, List<Feature> features) {
     public static Shape of(Workload workload, Version version, List<Fence> fences) {
         Run run = version.run();
         List<Integer> ports = run.kind() != RunKind.PROCESS || run.ports().isEmpty()
@@ -39,8 +39,7 @@ public record Shape(
                 version.resources().counters(),
                 version.resources().flavors(),
                 ports,
-                workload.spec().placement(),
-                fences);
+                workload.spec().placement(), fences, run.features());
     }
 
     public Shape within(Fence fence) {
@@ -51,7 +50,7 @@ public record Shape(
                 flavors,
                 hostPorts,
                 placement,
-                Stream.concat(fences.stream(), Stream.of(fence)).toList());
+                Stream.concat(fences.stream(), Stream.of(fence)).toList(), features);
     }
 
     /** What an instance may reserve: one entry for each flavor, the best first. */

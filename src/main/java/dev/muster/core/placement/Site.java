@@ -26,15 +26,14 @@ public record Site(
      *
      * @param ports the host's ports that instances have claimed by number
      */
-    public record NodeRoom(String name, Resources free, List<Integer> ports) {
+    public record NodeRoom(String name, Resources free, List<Integer> ports, Room.Gaps lacks) {
         NodeRoom with(Seat seat) {
             return new NodeRoom(
                     name,
                     free.minus(seat.resources()),
                     seat.ports().isEmpty()
                             ? ports
-                            : Stream.concat(ports.stream(), seat.ports().stream())
-                                    .toList());
+                            : Stream.concat(ports.stream(), seat.ports().stream()).toList(), lacks);
         }
     }
 
@@ -48,7 +47,7 @@ public record Site(
                 if (!node.ready() || cluster.status().isCordoned(node.name())) continue;
                 Seat held = heldOnNode.apply(node.name());
                 nodes.add(new NodeRoom(
-                        node.name(), node.total().minus(node.usedByOthers()).minus(held.resources()), held.ports()));
+                        node.name(), node.total().minus(node.usedByOthers()).minus(held.resources()), held.ports(), node.lacks()));
             }
         }
         Resources limit = cluster.limit();
@@ -59,7 +58,10 @@ public record Site(
         return cluster.uid();
     }
 
-    /** This site with one more instance. */
+    /** This site with that node alone. With no node, or where instances are not bound to nodes, the whole site. */
+public Site onNode(@Nullable String node) { return node == null || nodes == null ? this : new Site(cluster, limit, free, instances, nodes.stream().filter(each -> each.name().equals(node)).toList()); }
+
+/** This site with one more instance. */
     public Site with(Seat seat) {
         List<NodeRoom> rest = nodes;
         if (nodes != null) {

@@ -168,7 +168,7 @@ public final class Rehearsal {
     private void note(Instance instance) {
         if (instance.phase() == InstancePhase.SCHEDULED && !instance.status().outOfContact())
             started.put(instance.uid(), instance);
-        if (instance.phase() == InstancePhase.STOPPING && started.remove(instance.uid()) == null)
+        if (instance.phase() == InstancePhase.STOPPING && !instance.status().finished() && started.remove(instance.uid()) == null)
             stopped.put(instance.uid(), instance);
         play(instance);
     }

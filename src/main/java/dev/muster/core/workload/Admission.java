@@ -42,34 +42,32 @@ public final class Admission {
         this.opening = opening;
     }
 
-    /** Refuses a decision that asks for more than the namespace's quota, unless the workload is one that waits. */
-    public static Decision withinQuota(Situation situation, Decision decision) {
+    /** Refuses a decision that asks for too much, where no scheduler is needed to tell, unless the workload is one that waits. */
+public static Decision screen(Situation situation, Decision decision) {
         Workload workload = changedBy(decision);
         if (workload == null) return decision;
         Workload current = situation.fleet().workload(workload.key()).orElse(null);
         // Bigger instances cannot wait for the quota, because a rollout does not look at it.
         if (!mayRefuse(workload) && !grows(current, workload)) return decision;
-        return Quotas.breach(situation.fleet(), current, workload)
-                .map(breach -> Decision.refuse(new Problem(
-                        ErrorCode.QUOTA_EXCEEDED,
-                        "Workload %s is over the quota. %s".formatted(workload.key(), breach),
-                        Quotas.remedy())))
-                .orElse(decision);
+        boolean grows = grows(current, workload); boolean asksMore = current == null || grows || workload.wanted() > current.wanted();
+return Quotas.breach(situation, current, workload).map(breach -> new Problem(ErrorCode.QUOTA_EXCEEDED, "Workload %s is over the quota. %s".formatted(workload.key(), breach), Quotas.remedy()))
+.or(() -> workload.isEverywhere() && asksMore && mayRefuse(workload) ? Posts.shortage(situation, workload, grows) : Optional.empty())
+.map(Decision::refuse).orElse(decision);
     }
 
     /** Empty when the decision asks for no more than was granted before, and can be applied as it is. */
     public static Optional<Admission> of(Situation situation, Decision decision) {
         Workload workload = changedBy(decision);
-        if (workload == null || workload.wanted() == 0) return Optional.empty();
+        if (workload == null || workload.isEverywhere() || workload.atOnce() == 0) return Optional.empty();
         Workload current = situation.fleet().workload(workload.key()).orElse(null);
         boolean grows = grows(current, workload);
-        if (!grows && current != null && workload.wanted() <= current.wanted()) return Optional.empty();
+        if (!grows && current != null && workload.atOnce() <= current.atOnce()) return Optional.empty();
         Roster roster = Roster.of(situation, workload);
         if (grows && mayRefuse(workload) && roster.placed() > 0) {
             return Optional.of(new Admission(
-                    situation, workload, decision, Demand.of(workload.key(), roster.shape(), workload.wanted()), null));
+                    situation, workload, decision, Demand.of(workload.key(), roster.shape(), workload.atOnce()), null));
         }
-        List<Vacancy> missing = Vacancies.missing(roster);
+        List<Vacancy> missing = Vacancies.missing(roster).stream().filter(vacancy -> vacancy.spot() == null).toList();
         if (missing.isEmpty()) return Optional.empty();
         var opening = new Opening(roster, missing);
         return Optional.of(new Admission(situation, workload, decision, opening.demand(), opening));

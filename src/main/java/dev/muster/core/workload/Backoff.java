@@ -1,5 +1,7 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.Cluster;
+import dev.muster.cli.client.Failure;
 import dev.muster.model.Instance;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Workload;
@@ -59,7 +61,10 @@ final class Backoff {
         return last == null ? Set.of() : Set.copyOf(last.clusters());
     }
 
-    private static WorkloadStatus.@Nullable Failure recent(Workload workload, Instant now) {
+    /** True of any cluster once more have failed than are remembered. */
+static boolean mayHaveFailedOn(Workload workload, Cluster cluster, Instant now) { Set<String> failed = avoided(workload, now); return failed.size() >= REMEMBERED_CLUSTERS || failed.contains(cluster.uid()); }
+
+private static WorkloadStatus.@Nullable Failure recent(Workload workload, Instant now) {
         WorkloadStatus.Failure last = workload.status().lastFailure();
         return last != null && last.time().plus(MEMORY).isAfter(now) ? last : null;
     }

@@ -59,7 +59,7 @@ final class Failback {
                 worst,
                 Vacancy.Cause.FAILBACK,
                 roster.stopsFirst(),
-                workload.status().version()));
+                workload.status().version(), null));
     }
 
     /** It stays the same for a period, so that the schedulers are asked once in each. */

@@ -78,11 +78,11 @@ public final class InstanceCommands {
                 instance.withStatus(instance.status().moveTo(InstancePhase.STOPPING, "Stopping: it was deleted.")));
     }
 
-    /** Nothing is scaled for an instance that is already on its way out, so a repeat does no harm. */
+    /** Nothing is scaled for an instance that is already on its way out, so a repeat does no harm; nor where scaling would pick another. */
     public static Decision drop(Situation situation, Instance instance, boolean force) {
         Decision stop = delete(situation, instance, force);
         Workload workload = situation.fleet().workloadOf(instance).orElse(null);
-        if (workload == null || workload.wanted() == 0 || !instance.isPresent()) return stop;
+        if (workload == null || workload.wanted() == 0 || !instance.isPresent() || workload.isEverywhere() || workload.status().job() != null || instance.spec().volume() != null) return stop;
         var others = new Changes();
         situation.fleet().instancesOf(workload).stream()
                 .filter(other -> other.spec().index() == instance.spec().index()
@@ -91,7 +91,7 @@ public final class InstanceCommands {
                 .sorted(Lifecycle.HELD_LAST)
                 .forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
         return stop.plus(others.list())
-                .plus(WorkloadCommands.scale(workload, workload.wanted() - 1).changes());
+                .plus(WorkloadCommands.scale(situation, workload, workload.wanted() - 1).changes());
     }
 
     /** Marks it; its workload then replaces it, within the disruption budget. */
@@ -110,8 +110,8 @@ public final class InstanceCommands {
                             .formatted(instance.key(), Spelling.of(instance.phase())),
                     "Move an instance that runs.");
         }
-        InstanceStatus.Move move =
-                command.cancel() ? null : new InstanceStatus.Move(false, target == null ? null : target.uid());
+        if (situation.fleet().workloadOf(instance).filter(Workload::isEverywhere).isPresent()) return Decision.conflict("Instance %s belongs to its cluster or node, and never moves.".formatted(instance.key()), "To take the workload off that cluster, change its placement.where.");
+InstanceStatus.Move move = command.cancel() ? null : new InstanceStatus.Move(false, target == null ? null : target.uid());
         boolean alreadyThere =
                 target != null && target.uid().equals(instance.spec().clusterUid());
         if (alreadyThere || Objects.equals(move, instance.status().move())) return Decision.unchanged(instance);
@@ -124,7 +124,7 @@ public final class InstanceCommands {
     }
 
     public static Decision release(Situation situation, Instance instance) {
-        if (instance.status().released()) return Decision.unchanged(instance);
+        if (instance.status().released() || instance.status().finished()) return Decision.unchanged(instance);
         if (isWatched(situation, instance) || instance.isDormant()) {
             return Decision.conflict(
                     "Instance %s is in contact, so its cluster can confirm a stop, and there is nothing to release."

@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.Workload;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
@@ -17,7 +18,9 @@ public final class InstanceNews {
 
     public static List<Change> of(Situation situation, Instance instance, Sighting seen) {
         InstanceStatus before = instance.status();
-        if (instance.isDormant()) return List.of();
+        if (instance.isDormant() || (before.finished() && !instance.isDismissed())) return List.of();
+Workload workload = seen.phase().isFinal() ? situation.fleet().workloadOf(instance).orElse(null) : null;
+if (workload != null && Completions.areEndedBy(workload, instance, seen)) return Completions.finish(situation, workload, instance, seen);
         if (seen.phase().isFinal() && before.halt() != null) return Halts.confirmed(situation, instance);
         if (seen.phase().isFinal()) return ended(situation, instance, seen);
         // What Muster decided stands: a late report must not bring back an instance that it stops or gave up on.
@@ -46,7 +49,7 @@ public final class InstanceNews {
                 .fleet()
                 .workloadOf(instance)
                 .filter(workload ->
-                        !asked && workload.status().version() == instance.spec().version())
+                        !asked && (workload.isEverywhere() || workload.status().version() == instance.spec().version()))
                 .ifPresent(workload -> changes.save(Backoff.afterFailure(workload, ended, situation.now())));
         return changes.list();
     }

@@ -1,5 +1,7 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.Kind;
+import dev.muster.model.Ref;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Seat;
@@ -42,13 +44,8 @@ final class Lifecycle {
         int index = vacancy.index();
         InstanceStatus status = vacancy.firstStatus(place.borrowed());
         String workloadName = workload.metadata().name();
-        String stem = workloadName.substring(0, Math.min(workloadName.length(), LONGEST_STEM)) + "-" + index + "-";
-        String uid;
-        Key key;
-        do {
-            uid = situation.ids().next();
-            key = new Key(workload.metadata().namespace(), stem + uid.substring(0, SUFFIX));
-        } while (situation.fleet().instance(key).isPresent());
+        Ref ref = name(situation, Kind.INSTANCE, workload, index);
+boolean keepsData = !workload.version(vacancy.version()).orElseThrow().run().volumes().isEmpty();
         var spec = new InstanceSpec(
                 workloadName,
                 workload.uid(),
@@ -63,14 +60,10 @@ final class Lifecycle {
                 place.score(),
                 vacancy.original() == null
                         ? null
-                        : vacancy.original().instance().uid());
+                        : vacancy.original().instance().uid(), keepsData ? VolumeCommands.claim(changes, situation, workload, index, cluster, seat.node()) : null);
         var instance = new Instance(
                 new Metadata(
-                        key.name(),
-                        key.namespace(),
-                        workload.metadata().labels(),
-                        Map.of(),
-                        uid,
+                        ref.name(), ref.namespace(), workload.metadata().labels(), Map.of(), ref.uid(),
                         1,
                         0,
                         situation.now()),
@@ -80,7 +73,11 @@ final class Lifecycle {
         changes.save(instance, type, "Placed on " + cluster.key() + vacancy.why() + ".");
     }
 
-    static void stop(Changes changes, Situation situation, Instance instance, String why) {
+    /** For something new of one replica. */
+static Ref name(Situation situation, Kind kind, Workload workload, int index) { String name = workload.metadata().name(); String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)) + "-" + index + "-";
+while (true) { String uid = situation.ids().next(); var ref = new Ref(workload.metadata().namespace(), stem + uid.substring(0, SUFFIX), uid); if (situation.fleet().find(kind, ref.key()).isEmpty()) return ref; } }
+
+static void stop(Changes changes, Situation situation, Instance instance, String why) {
         if (instance.isDormant()) {
             end(
                     changes,
@@ -97,9 +94,12 @@ final class Lifecycle {
         }
     }
 
-    /** Frees its room. A replacement that counts on that room takes it in the same step, before anyone else can. */
+    
     static void end(Changes changes, Situation situation, Instance instance, EventType type, String message) {
-        changes.remove(instance, type, message);
+        changes.remove(instance, type, message); passRoomOn(changes, situation, instance); }
+
+/** A replacement that counts on its room takes it in the same step, before anyone else can. */
+static void passRoomOn(Changes changes, Situation situation, Instance instance) {
         situation
                 .fleet()
                 .borrowerFrom(instance)

@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.JobStatus;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.placement.Headcount;
@@ -33,8 +34,7 @@ final class Pruning {
         for (Slot slot : surplus.isEmpty() ? roster.busy() : roster.filled()) {
             if (surplus.contains(slot.index())) {
                 String why = roster.workload().status().deleting()
-                        ? "the workload is being deleted"
-                        : "the workload was scaled down";
+                        ? "the workload is being deleted" : roster.posts() != null ? "the workload no longer wants it there" : roster.isJob() ? "the job no longer needs it" : "the workload was scaled down";
                 slot.staying().stream()
                         .sorted(Comparator.comparing(Member::instance, Lifecycle.HELD_LAST))
                         .forEach(member -> pruning.stop(member, why));
@@ -47,8 +47,10 @@ final class Pruning {
 
     /** Those that do not serve go first, then those that would have to move; among equals, the worst placed. */
     private static Set<Integer> surplus(Roster roster) {
-        int excess = roster.placed() - roster.workload().wanted();
-        if (excess <= 0) return Set.of();
+        JobStatus job = roster.workload().status().job(); if (job != null) return Completions.surplus(roster, job); if (roster.posts() != null) return roster.posts().surplus();
+int excess = roster.placed() - roster.wanted(); if (excess <= 0) return Set.of();
+// Data go by index, so the highest leave, and are the first to come back.
+if (roster.keepsData()) return roster.filled().stream().skip(roster.wanted()).map(Slot::index).collect(Collectors.toSet());
         var surplus = new HashSet<Integer>();
         Headcount headcount = roster.headcount();
         for (List<Slot> equals : roster.filled().stream()

@@ -89,10 +89,10 @@ public final class Quotas {
     }
 
     /** Why all of the workload's replicas would not keep to the quota, counting only what it asks more of than before. */
-    static Optional<String> breach(Fleet fleet, @Nullable Workload before, Workload workload) {
+    static Optional<String> breach(Situation situation, @Nullable Workload before, Workload workload) { Fleet fleet = situation.fleet();
         Namespace namespace = fleet.namespace(workload.metadata().namespace()).orElse(null);
         if (namespace == null) return Optional.empty();
-        Resources limits = limits(namespace);
+        int had = before == null ? 0 : Roster.of(situation, before).wanted(); int wanted = Roster.of(situation, workload).wanted(); Resources limits = limits(namespace);
         Resources others = used(fleet.usage(namespace.metadata().name()));
         for (Instance instance : fleet.instancesOf(workload)) {
             if (instance.isPresent())
@@ -102,10 +102,10 @@ public final class Quotas {
         for (int i = 0; i < each.size(); i++) {
             String counter = each.name(i);
             boolean asksMore = before == null
-                    || (double) each.amount(i) * workload.wanted()
-                            > (double) each(before).get(counter) * before.wanted();
+                    || (double) each.amount(i) * wanted
+                            > (double) each(before).get(counter) * had;
             long left = Math.max(0, limits.get(counter) - others.get(counter));
-            if (limits.has(counter) && asksMore && left / each.amount(i) < workload.wanted()) {
+            if (limits.has(counter) && asksMore && left / each.amount(i) < wanted) {
                 return Optional.of(
                         "The quota of namespace %s allows %s, and other workloads use %s, which leaves enough for %d of its %s."
                                 .formatted(
@@ -113,7 +113,7 @@ public final class Quotas {
                                         words(counter, limits.get(counter)),
                                         words(counter, others.get(counter)),
                                         left / each.amount(i),
-                                        Spelling.count(workload.wanted(), "replica")));
+                                        Spelling.count(wanted, "replica")));
             }
         }
         return Optional.empty();

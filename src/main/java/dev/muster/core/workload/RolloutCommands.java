@@ -1,5 +1,7 @@
 package dev.muster.core.workload;
 
+import java.time.Instant;
+import dev.muster.core.fleet.Situation;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
@@ -40,7 +42,7 @@ public final class RolloutCommands {
     }
 
     /** Without a number, it goes back to the version before the current one. */
-    public static Decision undo(Workload workload, @Nullable Integer number) {
+    public static Decision undo(Situation situation, Workload workload, @Nullable Integer number) {
         if (workload.status().deleting()) return WorkloadCommands.beingDeleted(workload);
         List<Version> history = workload.status().history();
         if (number != null && number == workload.status().version()) return Decision.unchanged(workload);
@@ -53,39 +55,39 @@ public final class RolloutCommands {
                     "Run `muster rollout history %s` to see those that it has."
                             .formatted(workload.key().arguments()));
         }
-        return Decision.of(returnTo(workload, target.get()), Reply.Effect.CHANGED, returned(workload, target.get()));
+        return Secrets.obstacle(situation.fleet(), workload.metadata().namespace(), target.get().run()).map(Decision::refuse).orElseGet(() -> Decision.of(returnTo(workload, target.get(), situation.now()), Reply.Effect.CHANGED, returned(workload, target.get(), situation.now())));
     }
 
-    static Changes returnTo(Workload workload, Version target) {
+    static Changes returnTo(Workload workload, Version target, Instant now) {
         return new Changes()
                 .save(
-                        returned(workload, target),
+                        returned(workload, target, now),
                         EventType.ROLLOUT_UNDONE,
                         "Back from version %d to version %d."
                                 .formatted(workload.status().version(), target.number()));
     }
 
     /** The status once the workload runs this. A version that it had before keeps its number, so its instances stay. */
-    static WorkloadStatus switched(Workload workload, Run run, Needs resources) {
+    static WorkloadStatus switched(Workload workload, Run run, Needs resources, @Nullable Long secretsRevision) {
         WorkloadStatus status = workload.status();
         var history = new ArrayList<>(status.history());
         history.add(workload.currentVersion());
         int number = history.stream()
                 .filter(version ->
-                        version.run().equals(run) && version.resources().equals(resources))
+                        version.run().equals(run) && version.resources().equals(resources) && Objects.equals(version.secretsRevision(), secretsRevision))
                 .map(Version::number)
                 .findFirst()
                 .orElseGet(
                         () -> history.stream().mapToInt(Version::number).max().orElseThrow() + 1);
         history.removeIf(version -> version.number() == number);
-        return status.withVersions(number, history)
+        return status.withVersions(new Version(number, run, resources, secretsRevision), history)
                 .withFailure(null)
                 .withRollout(RolloutStatus.begun(
                         status.rollout() != null && status.rollout().paused()));
     }
 
     /** The way back is in a hurry: it is not paused, and takes no waves. */
-    private static Workload returned(Workload workload, Version target) {
+    private static Workload returned(Workload workload, Version target, Instant now) {
         var rollout = new RolloutStatus(
                 false,
                 false,
@@ -95,10 +97,9 @@ public final class RolloutCommands {
                 null,
                 workload.status().version());
         WorkloadStatus status =
-                switched(workload, target.run(), target.resources()).withRollout(rollout);
+                switched(workload, target.run(), target.resources(), target.secretsRevision()).withRollout(rollout);
         return new Workload(
                 workload.metadata().changedTo(workload.metadata(), true),
-                workload.spec().running(target),
-                status);
+                workload.spec().running(target), Completions.afterChange(workload, workload.spec(), status, now));
     }
 }

@@ -43,6 +43,8 @@ final class RolloutUpkeep {
     }
 
     private Review step() {
+// A job has nothing to roll: what starts from now on has the new version.
+if (roster.isJob()) return new Review(new Changes().save(with(null)).list(), null);
         if (!struggling
                 && roster.count(slot -> slot.has(member -> member.outdated() && member.phase() != InstancePhase.LOST))
                         == 0) {
@@ -87,7 +89,7 @@ final class RolloutUpkeep {
                         && status.rolledBackFrom() == null
                         && stable != workload.status().version());
         return target.map(version ->
-                        new Review(RolloutCommands.returnTo(workload, version).list(), null))
+                        new Review(RolloutCommands.returnTo(workload, version, now).list(), null))
                 .orElse(Review.NOTHING);
     }
 

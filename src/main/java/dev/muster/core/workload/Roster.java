@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param busy those of them that have an instance which stays
  * @param sample one of the settled slots, if there are any
  * @param nextFailover when the first delay that is still running ends
+ * @param posts of a workload that runs on each cluster or node
  */
 record Roster(
         Situation situation,
@@ -40,7 +41,7 @@ record Roster(
         List<Slot> busy,
         int settled,
         @Nullable Slot sample,
-        @Nullable Instant nextFailover) {
+        @Nullable Instant nextFailover, @Nullable Posts posts) {
 
     /** Besides its instance and that one's cluster, all that decides whether a slot is settled. */
     private record Terms(Shape shape, int version) {}
@@ -70,13 +71,16 @@ record Roster(
         }
         int settled = replicas.settledCount();
         Slot sample = settled == 0 ? null : slot(situation, workload, shape, replicas, replicas.firstSettled());
-        var roster = new Roster(situation, workload, shape, unsettled, busy, settled, sample, next);
+        var roster = new Roster(situation, workload, shape, unsettled, busy, settled, sample, next, workload.isEverywhere() ? Posts.of(situation, workload, shape) : null);
         assert roster.filled().stream().filter(Slot::isSettled).count() >= settled
                 : "A settled slot changed unnoticed.";
         return roster;
     }
 
-    /** How many slots have an instance which stays. */
+    /** How many slots should have an instance now. */
+int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
+
+/** How many slots have an instance which stays. */
     int placed() {
         return busy.size() + settled;
     }
@@ -98,8 +102,8 @@ record Roster(
             Cluster cluster = situation.fleet().clusterOf(instance);
             Outages.Outage outage =
                     situation.outages().of(cluster, instance.spec().node());
-            Member.Eviction eviction = evictionOf(situation, instance, cluster, shape);
-            Instant due = outage == null ? null : failoverDue(situation, workload, outage, eviction);
+            Member.Eviction eviction = evictionOf(situation, workload, instance, cluster, shape);
+            Instant due = outage == null ? null : failoverDue(situation, workload, cluster, outage, eviction);
             boolean overdue = due != null && !due.isAfter(situation.now());
             boolean outdated = instance.spec().version() != workload.status().version();
             members.add(new Member(instance, cluster, outage, overdue ? null : due, overdue, outdated, eviction));
@@ -108,8 +112,11 @@ record Roster(
     }
 
     Failover.Mode mode() {
-        return workload.spec().failover().mode();
-    }
+        return workload.spec().failoverMode(); }
+
+boolean keepsData() { return !workload.spec().run().volumes().isEmpty(); }
+
+boolean isJob() { return workload.status().job() != null; }
 
     /** Whether two instances of one index must never run at once. */
     boolean isExclusive() {
@@ -117,7 +124,7 @@ record Roster(
     }
 
     boolean stopsFirst() {
-        return isExclusive() || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
+        return isExclusive() || posts != null || keepsData() || isJob() || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
     }
 
     Shape shapeOf(int version) {
@@ -159,9 +166,10 @@ record Roster(
 
     /** An operator who empties a cluster that is out has said that there is no point in waiting for it. */
     private static @Nullable Instant failoverDue(
-            Situation situation, Workload workload, Outages.Outage outage, Member.@Nullable Eviction eviction) {
+            Situation situation, Workload workload, Cluster cluster, Outages.Outage outage, Member.@Nullable Eviction eviction) {
         Failover failover = workload.spec().failover();
-        if (failover.mode() != Failover.Mode.REPLACE) return null;
+        boolean mayMove = switch (workload.spec().per()) { case FLEET -> true; case CLUSTER -> !cluster.status().health().state().isOut(); case NODE -> false; };
+if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return null;
         if (eviction == Member.Eviction.CLUSTER_LEAVING
                 || eviction == Member.Eviction.DRAINED
                 || eviction == Member.Eviction.MOVED) return situation.now();
@@ -173,10 +181,9 @@ record Roster(
     }
 
     private static Member.@Nullable Eviction evictionOf(
-            Situation situation, Instance instance, Cluster cluster, Shape shape) {
-        if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING;
-        if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED;
-        if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED;
+            Situation situation, Workload workload, Instance instance, Cluster cluster, Shape shape) {
+// A job would lose its work, so it finishes where it is.
+if (workload.status().job() == null || instance.isDormant()) { if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING; if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED; if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED; }
         InstanceStatus.Move move = instance.status().move();
         if (move == null
                 || (move.toClusterUid() != null

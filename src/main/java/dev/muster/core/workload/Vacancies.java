@@ -1,5 +1,12 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.Instance;
+import java.util.Optional;
+import dev.muster.model.WorkloadSpec;
+import dev.muster.core.fleet.Fleet;
+import org.jspecify.annotations.Nullable;
+import java.util.BitSet;
+import dev.muster.model.JobStatus;
 import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Rollout;
@@ -28,15 +35,16 @@ final class Vacancies {
                         .spec()
                         .disruption()
                         .minReady()
-                        .of(roster.workload().wanted());
+                        .of(roster.wanted());
     }
 
     /** The most urgent first. */
     static List<Vacancy> of(Roster roster) {
-        if (roster.workload().wanted() == 0) return List.of();
+        if (roster.wanted() == 0) return List.of();
         var all = new Vacancies(roster);
         all.failovers();
-        all.vacancies.addAll(missing(roster));
+        Posts posts = roster.posts();
+all.vacancies.addAll(posts == null ? missing(roster) : posts.missing(roster, all.waves, Quotas.allowance(roster.situation().fleet(), roster.workload())));
         all.evictions();
         all.updates();
         all.crashes();
@@ -48,26 +56,21 @@ final class Vacancies {
      * are no more than the namespace's quota allows.
      */
     static List<Vacancy> missing(Roster roster) {
-        int count = roster.workload().wanted() - roster.placed();
+        int count = roster.wanted() - roster.placed();
         if (count <= 0) return List.of();
         count = Math.min(count, Quotas.allowance(roster.situation().fleet(), roster.workload()));
         int version = roster.workload().status().version();
-        var taken = new HashSet<Integer>();
-        roster.situation().fleet().replicasOf(roster.workload()).indexes().forEach(taken::add);
-        for (Slot slot : roster.unsettled()) {
-            if (!slot.isFilled()) taken.remove(slot.index());
-        }
+        JobStatus job = roster.workload().status().job(); var taken = new BitSet(); roster.situation().fleet().replicasOf(roster.workload()).indexes().forEach(taken::set); for (Slot slot : roster.unsettled()) { if (!slot.isFilled()) taken.clear(slot.index()); }
+if (job != null) taken.or(job.over());
+int end = job != null ? roster.workload().wanted() : Integer.MAX_VALUE;
         var vacancies = new ArrayList<Vacancy>();
-        for (Slot slot : roster.isExclusive() ? roster.unsettled() : List.<Slot>of()) {
-            if (vacancies.size() < count && !slot.unconfirmed().isEmpty() && taken.add(slot.index())) {
-                vacancies.add(new Vacancy(slot.index(), Vacancy.Cause.MISSING, null, true, version));
-            }
-        }
-        for (int index = 0; vacancies.size() < count; index++) {
-            if (!taken.contains(index)) vacancies.add(new Vacancy(index, Vacancy.Cause.MISSING, null, false, version));
-        }
-        return vacancies;
-    }
+        for (Slot slot : roster.isExclusive() || roster.keepsData() || roster.isJob() ? roster.unsettled() : List.<Slot>of()) { int index = slot.index(); if (vacancies.size() < count && index < end && !slot.unconfirmed().isEmpty() && !taken.get(index)) { taken.set(index); vacancies.add(Vacancy.missing(index, true, version, dataOf(roster, index))); } }
+for (int index = taken.nextClearBit(0); vacancies.size() < count && index < end; index = taken.nextClearBit(index + 1)) vacancies.add(Vacancy.missing(index, false, version, dataOf(roster, index)));
+return vacancies; }
+
+/** A replica goes to its data. Only a workload that allows failover may start empty while they are out of reach. */
+private static @Nullable Spot dataOf(Roster roster, int index) { if (!roster.keepsData()) return null; Fleet fleet = roster.situation().fleet();
+return fleet.volumes().ofReplica(roster.workload().key(), index).stream().findFirst().map(Spot::of).filter(spot -> roster.mode() == Failover.Mode.NEVER || spot.isOpen(fleet, roster.shape())).orElse(null); }
 
     /** How many more replicas the disruption budget lets move. */
     static int movesLeft(Roster roster) {
@@ -79,7 +82,7 @@ final class Vacancies {
                         .spec()
                         .disruption()
                         .maxMoving()
-                        .of(roster.workload().wanted())
+                        .of(roster.wanted())
                 - moving;
     }
 
@@ -106,10 +109,10 @@ final class Vacancies {
         }
     }
 
-    /** One that is out of contact is passed over, and holds up no other. */
+    /** One that is out of contact is passed over, and holds up no other. A job that is under way finishes as it began. */
     private void updates() {
         Rollout rollout = roster.workload().spec().rollout();
-        int wanted = roster.workload().wanted();
+        int wanted = roster.wanted();
         int unavailable = Math.max(rollout.maxUnavailable().of(wanted), roster.stopsFirst() ? 1 : 0)
                 - roster.count(slot -> slot.isWarmingUp() && !slot.isServing())
                 - (int) vacancies.stream()
@@ -125,23 +128,21 @@ final class Vacancies {
             if (keeper.standing() != Member.Standing.OUTDATED
                     || !isReplaceable(keeper)
                     || !waves.isOpen(keeper.cluster())) continue;
-            if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
+            if (roster.isJob() && !keeper.isHalted() && (keeper.isReady() || keeper.instance().status().crashes() == 0)) continue;
+if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
             else if (unavailable-- > 0) add(slot, Vacancy.Cause.UPDATE, true, current);
             else if (surge-- > 0) add(slot, Vacancy.Cause.UPDATE, false, current);
         }
     }
 
-    private void crashes() {
-        if (roster.mode() == Failover.Mode.NEVER) return;
-        for (Slot slot : roster.busy()) {
-            Member keeper = slot.keeper();
+    /** A job that runs and fails has its retries for that. */
+private void crashes() { if (roster.mode() == Failover.Mode.NEVER || roster.posts() != null || roster.keepsData()) return; for (Slot slot : roster.busy()) { Member keeper = slot.keeper(); if (roster.isJob() && keeper.instance().status().exitCode() != null) continue;
             if (!keeper.isCrashing()
                     || keeper.eviction() != null
                     || (keeper.outdated() && waves.isOpen(keeper.cluster()))) continue;
             add(
                     slot,
-                    Vacancy.Cause.CRASHES,
-                    roster.isExclusive(),
+                    Vacancy.Cause.CRASHES, roster.isExclusive() || roster.isJob(),
                     keeper.instance().spec().version());
         }
     }
@@ -158,6 +159,10 @@ final class Vacancies {
     }
 
     private void add(Slot slot, Vacancy.Cause cause, boolean held, int version) {
-        vacancies.add(Vacancy.replacing(slot, cause, held, version));
-    }
+        Instance original = slot.keeper().instance(); Spot spot = null;
+if (cause == Vacancy.Cause.UPDATE) spot = new Spot(original.spec().clusterKey(), boundNode(original), null); else if (roster.posts() != null) spot = new Spot(original.spec().clusterKey(), null, null);
+vacancies.add(Vacancy.replacing(slot, cause, held, version, spot)); }
+
+private @Nullable String boundNode(Instance instance) { if (roster.workload().spec().per() == WorkloadSpec.Per.NODE) return instance.spec().node();
+return Optional.ofNullable(instance.volumeKey()).flatMap(roster.situation().fleet().volumes()::named).map(volume -> volume.spec().node()).orElse(null); }
 }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param original the instance that it replaces
  * @param held whether it must wait for what is in its slot to stop
  * @param version what it is to run
+ * @param spot where it is tried first, and mostly alone
  */
-record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, int version) {
-    /** The most urgent first. */
+record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, int version, @Nullable Spot spot) {
+/** The most urgent first. */
     enum Cause {
         OUTAGE,
         MISSING,
@@ -23,9 +24,11 @@ record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, 
         FAILBACK
     }
 
-    static Vacancy replacing(Slot slot, Cause cause, boolean held, int version) {
+    static Vacancy missing(int index, boolean held, int version, @Nullable Spot spot) { return new Vacancy(index, Cause.MISSING, null, held, version, spot); }
+
+static Vacancy replacing(Slot slot, Cause cause, boolean held, int version, @Nullable Spot spot) {
         return new Vacancy(
-                slot.index(), cause, slot.keeper(), held || slot.keeper().isHalted(), version);
+                slot.index(), cause, slot.keeper(), held || slot.keeper().isHalted(), version, spot);
     }
 
     /** Whether the new instance must be on another cluster than its original, though nothing rules that cluster out. */

@@ -1,5 +1,10 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.JobStatus;
+import java.util.Optional;
+import dev.muster.model.Run;
+import dev.muster.model.Version;
+import dev.muster.model.Problem;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
@@ -23,12 +28,13 @@ public final class WorkloadCommands {
         return situation
                 .fleet()
                 .workload(wanted.key())
-                .map(current -> change(current, wanted.metadata(), wanted.spec()))
+                .map(current -> change(situation, current, wanted.metadata(), wanted.spec()))
                 .orElseGet(() -> create(situation, wanted));
     }
 
-    public static Decision scale(Workload current, int replicas) {
-        return change(current, current.metadata(), current.spec().withReplicas(replicas));
+    public static Decision scale(Situation situation, Workload current, int replicas) { int most = current.spec().per().mostReplicas();
+if (replicas > most) return Decision.refuse(Problem.invalid("replicas", "must be from 0 to %d, was %d".formatted(most, replicas), "Ask for fewer. They are counted for each " + Spelling.of(current.spec().per()) + "."));
+return change(situation, current, current.metadata(), current.spec().withReplicas(replicas));
     }
 
     /** By force, the name is free at once; the instances keep their records and their room until they have stopped. */
@@ -45,7 +51,7 @@ public final class WorkloadCommands {
                     : List.of(Spelling.count(instances.size(), "instance")
                             + " may still run until the clusters confirm the stop.");
             return Decision.of(
-                    changes.remove(workload, EventType.WORKLOAD_DELETED, "Deleted."),
+                    remove(changes, situation, workload, "Deleted."),
                     Reply.Effect.DELETED,
                     null,
                     warnings);
@@ -56,8 +62,15 @@ public final class WorkloadCommands {
         return Decision.of(changes, Reply.Effect.DELETING, deleting);
     }
 
-    public static Decision addReplica(Workload current) {
-        if (current.wanted() < WorkloadSpec.MAX_REPLICAS) return scale(current, current.wanted() + 1);
+    /** The records of a job's finished instances go when their clusters have dropped the logs. */
+static Changes remove(Changes changes, Situation situation, Workload workload, String message) {
+situation.fleet().finishedOf(workload).stream().filter(instance -> !instance.isDismissed()).forEach(instance -> Lifecycle.stop(changes, situation, instance, "the workload was deleted"));
+VolumeCommands.followDeletion(changes, situation, workload);
+return changes.remove(workload, EventType.WORKLOAD_DELETED, message); }
+
+public static Decision addReplica(Situation situation, Workload current) {
+if (current.isEverywhere()) return Decision.conflict("Workload %s runs on each %s, so it cannot have one instance more.".formatted(current.key(), Spelling.of(current.spec().per())), "Scale it instead.");
+if (current.wanted() < WorkloadSpec.MAX_REPLICAS) return scale(situation, current, current.wanted() + 1);
         return Decision.conflict(
                 "Workload %s has %d replicas, the most there can be.".formatted(current.key(), current.wanted()),
                 "Create another workload.");
@@ -71,11 +84,12 @@ public final class WorkloadCommands {
     }
 
     private static Decision create(Situation situation, Workload wanted) {
-        int replicas = wanted.wanted();
-        var workload = new Workload(
+        int replicas = wanted.wanted(); String namespace = wanted.metadata().namespace(); Run run = wanted.spec().run();
+Optional<Problem> obstacle = Secrets.obstacle(situation.fleet(), namespace, run); if (obstacle.isPresent()) return Decision.refuse(obstacle.get());
+WorkloadStatus status = WorkloadStatus.placing(replicas).withVersions(new Version(1, run, wanted.spec().resources(), Secrets.revisionFor(situation.fleet(), namespace, run)), List.of());
+var workload = new Workload(
                 wanted.metadata().created(situation.ids().next(), situation.now()),
-                wanted.spec().withReplicas(replicas),
-                WorkloadStatus.placing(replicas));
+                wanted.spec().withReplicas(replicas), run.isJob() ? status.withJob(JobStatus.begun(situation.now())) : status);
         return Decision.of(
                 new Changes()
                         .save(
@@ -86,21 +100,23 @@ public final class WorkloadCommands {
                 workload);
     }
 
-    private static Decision change(Workload current, Metadata metadata, WorkloadSpec asked) {
-        if (current.status().deleting()) return beingDeleted(current);
+    private static Decision change(Situation situation, Workload current, Metadata metadata, WorkloadSpec asked) { if (current.status().deleting()) return beingDeleted(current);
+if (asked.per() != current.spec().per()) return fixed(current, "spec.per", "cannot change");
+if (asked.run().isJob() != current.spec().run().isJob()) return fixed(current, "spec.run.restart", "cannot change between always and the others");
         WorkloadSpec spec = asked.replicas() == null ? asked.withReplicas(current.wanted()) : asked;
         boolean specChanged = !spec.equals(current.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(metadata)) return Decision.unchanged(current);
         boolean newVersion = !spec.run().equals(current.spec().run())
                 || !spec.resources().equals(current.spec().resources());
-        WorkloadStatus status =
-                newVersion ? RolloutCommands.switched(current, spec.run(), spec.resources()) : current.status();
-        var changed = new Workload(current.metadata().changedTo(metadata, specChanged), spec, status);
+        WorkloadStatus status = current.status();
+if (newVersion) { String namespace = current.metadata().namespace(); Optional<Problem> obstacle = Secrets.obstacle(situation.fleet(), namespace, spec.run()); if (obstacle.isPresent()) return Decision.refuse(obstacle.get());
+status = RolloutCommands.switched(current, spec.run(), spec.resources(), Secrets.revisionFor(situation.fleet(), namespace, spec.run())); }
+var changed = new Workload(current.metadata().changedTo(metadata, specChanged), spec, Completions.afterChange(current, spec, status, situation.now()));
+List<String> warnings = newVersion && status.job() != null && status.job().succeeded() > 0 ? List.of("The completions that have succeeded do not run again. To run them all, delete the workload first.") : List.of();
         return Decision.of(
-                new Changes().save(changed, EventType.WORKLOAD_CHANGED, describe(current, changed)),
-                Reply.Effect.CHANGED,
-                changed);
-    }
+                new Changes().save(changed, EventType.WORKLOAD_CHANGED, describe(current, changed)), Reply.Effect.CHANGED, changed, warnings); }
+
+private static Decision fixed(Workload current, String field, String message) { return Decision.refuse(Problem.invalid(field, message, "Create a workload of another name, or run `muster delete workload %s` first.".formatted(current.key().arguments()))); }
 
     private static String describe(Workload before, Workload after) {
         var parts = new ArrayList<String>();

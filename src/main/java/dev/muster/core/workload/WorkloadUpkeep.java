@@ -1,5 +1,6 @@
 package dev.muster.core.workload;
 
+import dev.muster.model.Cluster;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Review;
@@ -26,7 +27,7 @@ public final class WorkloadUpkeep {
     private final @Nullable Instant pausedUntil;
     private final List<Change> changes;
     private List<Vacancy> vacancies = List.of();
-    private @Nullable Instant rolloutDue;
+    private @Nullable Instant nextLook;
 
     public WorkloadUpkeep(Situation situation, Workload workload) {
         roster = Roster.of(situation, workload);
@@ -47,15 +48,12 @@ public final class WorkloadUpkeep {
 
     /** Whether replicas are missing that the quota has no room for. */
     public boolean isOverQuota() {
-        int missing = roster.workload().wanted() - roster.placed();
+        int missing = roster.wanted() - roster.placed();
         return missing > 0 && Quotas.allowance(roster.situation().fleet(), roster.workload()) < missing;
     }
 
-    /** The uids of the clusters whose room an update waits for, since it may not go to others. */
-    public Set<String> awaitedClusters() {
-        return confined()
-                .map(vacancy ->
-                        Objects.requireNonNull(vacancy.original()).cluster().uid())
+    /** The uids of the clusters whose room an instance waits for, since it may not go to others. */
+public Set<String> awaitedClusters() { return confined().flatMap(vacancy -> roster.situation().fleet().cluster(Objects.requireNonNull(vacancy.spot()).cluster()).stream()).map(Cluster::uid)
                 .collect(Collectors.toSet());
     }
 
@@ -66,12 +64,11 @@ public final class WorkloadUpkeep {
      */
     public Review report(@Nullable Wait unplaced) {
         Optional<Wait> wait = new Obstacles(
-                        roster, vacancies, confined().findFirst().orElse(null), pausedUntil, isOverQuota(), unplaced)
+                        roster, vacancies, confined().filter(vacancy -> !isPaused(vacancy)).toList(), pausedUntil, isOverQuota(), unplaced)
                 .first();
         Instant again = Review.earlier(
                 Review.earlier(roster.nextFailover(), pausedUntil),
-                Review.earlier(
-                        rolloutDue, Failback.of(roster).map(Failback::nextLook).orElse(null)));
+                Review.earlier(nextLook, Failback.of(roster).map(Failback::nextLook).orElse(null)));
         return new Review(new Progress(roster).changes(wait.orElse(null)), again);
     }
 
@@ -80,27 +77,28 @@ public final class WorkloadUpkeep {
         if (workload.status().deleting()
                 && roster.placed() == 0
                 && roster.unsettled().isEmpty()) {
-            return new Changes()
-                    .remove(workload, EventType.WORKLOAD_DELETED, "Deleted; all its instances have stopped.")
-                    .list();
+            return WorkloadCommands.remove(new Changes(), roster.situation(), workload, "Deleted; all its instances have stopped.").list();
         }
         List<Change> pruning = Pruning.of(roster);
         if (!pruning.isEmpty()) return pruning;
         Review rollout = RolloutUpkeep.review(roster);
         if (!rollout.changes().isEmpty()) return rollout.changes();
-        rolloutDue = rollout.again();
-        vacancies = Vacancies.of(roster);
-        return InPlace.fill(roster, vacancies);
+        Review deadline = Completions.deadline(roster); if (!deadline.changes().isEmpty()) return deadline.changes();
+nextLook = Review.earlier(rollout.again(), deadline.again()); vacancies = Vacancies.of(roster); return InPlace.fill(roster, pausedUntil == null ? vacancies : vacancies.stream().filter(vacancy -> !isPaused(vacancy)).toList());
     }
 
     private Stream<Vacancy> confined() {
         return vacancies.stream()
-                .filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE && !isForScheduler(vacancy));
-    }
+                .filter(vacancy -> vacancy.spot() != null && !isForScheduler(vacancy)); }
+
+/** A cluster that turns instances away is not asked again at once, and holds up no other. */
+private boolean isPaused(Vacancy vacancy) { Spot spot = vacancy.spot();
+return pausedUntil != null && spot != null && vacancy.cause() == Vacancy.Cause.MISSING && roster.situation().fleet().cluster(spot.cluster()).filter(cluster -> Backoff.mayHaveFailedOn(roster.workload(), cluster, roster.situation().now())).isPresent(); }
 
     /** An update stays on its cluster when the instance is pinned, and while other clusters wait for their wave. */
     private boolean isForScheduler(Vacancy vacancy) {
-        RolloutStatus rollout = roster.workload().status().rollout();
+        if (vacancy.spot() != null && (roster.posts() != null || roster.keepsData())) return false;
+RolloutStatus rollout = roster.workload().status().rollout();
         return switch (vacancy.cause()) {
             case MISSING, CRASHES -> pausedUntil == null;
             case OUTAGE, EVICTION, FAILBACK -> true;

@@ -1,5 +1,6 @@
 package dev.muster.rpc.scheduling;
 
+import dev.muster.model.Feature;
 import static dev.muster.rpc.scheduling.Scalars.ifGiven;
 
 import dev.muster.core.placement.Demand;
@@ -37,7 +38,7 @@ final class QuestionMessages {
                 .setKind(Scalars.write(shape.runKind()))
                 .putAllResources(shape.resources().asMap())
                 .addAllFlavors(shape.flavors())
-                .addAllHostPorts(shape.hostPorts())
+                .addAllHostPorts(shape.hostPorts()).addAllFeatures(Feature.spell(shape.features()))
                 .setRules(write(shape.placement(), shape.fences()))
                 .addAllReplicasInTiers(demand.presence().tiers())
                 .addAllAvoided(demand.avoided())
@@ -61,8 +62,7 @@ final class QuestionMessages {
                 Resources.of(message.getResourcesMap()).withoutZeros(),
                 List.copyOf(message.getFlavorsList()),
                 List.copyOf(message.getHostPortsList()),
-                read(message.getRules()),
-                fences);
+                read(message.getRules()), fences, Feature.among(message.getFeaturesList()));
         var presence = new Presence(
                 message.getReplicasInTiersList(),
                 message.getReplicasInSpreadList().stream()

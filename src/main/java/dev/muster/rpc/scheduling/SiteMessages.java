@@ -1,5 +1,7 @@
 package dev.muster.rpc.scheduling;
 
+import dev.muster.proto.scheduler.InstanceKind;
+import dev.muster.model.Feature;
 import static dev.muster.rpc.scheduling.Scalars.ifGiven;
 
 import dev.muster.core.placement.Site;
@@ -41,7 +43,7 @@ final class SiteMessages {
                 .setCordoned(status.isCordoned(null))
                 .putAllLimit(site.limit().asMap())
                 .putAllFree(site.free().asMap())
-                .setInstances(site.instances());
+                .setInstances(site.instances()).addAllSupports(Feature.spell(Feature.ALL.stream().filter(status::supports).toList()));
         ifGiven(spec.location(), location -> message.setLocation(write(location)));
         ifGiven(spec.region(), message::setRegion);
         ifGiven(spec.operator(), message::setOperator);
@@ -75,7 +77,7 @@ final class SiteMessages {
                 ? null
                 : message.getNodes().getItemsList().stream()
                         .map(node -> new Site.NodeRoom(
-                                node.getName(), Resources.of(node.getFreeMap()), List.copyOf(node.getPortsList())))
+                                node.getName(), Resources.of(node.getFreeMap()), List.copyOf(node.getPortsList()), new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList()))))
                         .toList();
         return new Site(
                 new Cluster(metadata, spec(message), status(message)),
@@ -116,13 +118,13 @@ final class SiteMessages {
 
     private static ClusterStatus status(PoolCluster message) {
         Instant since = message.hasHealthySinceUnixNanos() ? Scalars.instant(message.getHealthySinceUnixNanos()) : null;
-        var runs = new ArrayList<RunKind>();
-        message.getRunsList().forEach(kind -> ifGiven(Scalars.read(kind), runs::add));
+        
         return ClusterStatus.NEW
                 .withLifecycle(false, message.getCordoned() ? List.of(new Cordon(null, false)) : List.of())
                 .withHealth(new Health(Health.State.READY, "", since, false))
-                .withRoom(new Room(Resources.NONE, Resources.NONE, List.of(), runs));
-    }
+                .withRoom(new Room(Resources.NONE, Resources.NONE, List.of(), kinds(message.getRunsList()), null, Feature.among(message.getSupportsList()))); }
+
+private static List<RunKind> kinds(List<InstanceKind> written) { return written.stream().map(kind -> Scalars.read(kind)).filter(Objects::nonNull).toList(); }
 
     private static PoolCluster.Nodes write(List<Site.NodeRoom> nodes) {
         var message = PoolCluster.Nodes.newBuilder();
@@ -130,7 +132,7 @@ final class SiteMessages {
             message.addItems(PoolCluster.Node.newBuilder()
                     .setName(node.name())
                     .putAllFree(node.free().asMap())
-                    .addAllPorts(node.ports()));
+                    .addAllPorts(node.ports()).addAllCannotRun(node.lacks().runs().stream().map(kind -> Scalars.write(kind)).toList()).addAllLacks(Feature.spell(node.lacks().features())));
         }
         return message.build();
     }

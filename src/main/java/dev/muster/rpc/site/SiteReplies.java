@@ -151,7 +151,7 @@ public final class SiteReplies {
                         .sorted(Comparator.comparing(Room.Node::name))
                         .toList(),
                 room.runs().stream().distinct().sorted().toList(),
-                site.getIdentity());
+                site.getIdentity(), List.of());
     }
 
     private static void check(FromAgent.Sighting.Endpoint endpoint) {

@@ -1,5 +1,7 @@
 package dev.muster.service.store;
 
+import dev.muster.model.Kind;
+import dev.muster.model.Secret;
 import dev.muster.core.Writes;
 import dev.muster.format.Json;
 import dev.muster.model.Cluster;
@@ -27,7 +29,7 @@ final class Rows {
 
     /** What {@link #readWithSecrets} needs. */
     static final String COLUMNS_WITH_SECRETS = COLUMNS + """
-            , case when resources.kind = 'ProviderConfig' then (
+            , case when resources.kind in ('ProviderConfig', 'Secret') then (
                 select sealed from secrets where (kind, namespace, name) = (resources.kind, resources.namespace, resources.name)) end""";
 
     /** Every stored cluster with instances has one. */
@@ -57,19 +59,13 @@ final class Rows {
     static Resource readWithSecrets(Row row, Vault vault) {
         Resource resource = read(row);
         String sealed = row.getString(4);
-        if (sealed == null || !(resource instanceof ProviderConfig config)) return resource;
-        return vault.open(config, sealed)
-                .map(json -> new ProviderConfig(config.metadata(), Json.read(json, Credentials.class), config.status()))
-                .orElse(config);
-    }
+        String spec = sealed == null ? null : vault.open(resource, sealed).orElse(null); if (spec == null) return resource;
+if (resource instanceof Secret secret) return new Secret(secret.metadata(), Json.read(spec, Secret.Spec.class), secret.status());
+var config = (ProviderConfig) resource; return new ProviderConfig(config.metadata(), Json.read(spec, Credentials.class), config.status()); }
 
-    static Object[] sealed(ProviderConfig config, Vault vault) {
-        return new Object[] {
-            Spelling.of(config.kind()),
-            config.metadata().namespace(),
-            config.metadata().name(),
-            vault.seal(config, Json.reveal(config.spec()))
-        };
+static boolean isSealed(Kind kind) { return kind == Kind.PROVIDER_CONFIG || kind == Kind.SECRET; }
+
+    static Object[] sealed(Resource resource, Vault vault) { return new Object[] { Spelling.of(resource.kind()), resource.metadata().namespace(), resource.metadata().name(), vault.seal(resource, Json.reveal(resource.spec())) };
     }
 
     /** The least that brings the resource's own row up to date; none if that is right as it is. */

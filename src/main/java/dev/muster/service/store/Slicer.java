@@ -87,7 +87,7 @@ final class Slicer {
         Resource resource = saved.resource();
         Clause clause = Rows.clauseFor(saved);
         if (clause != null) add(clause, () -> clause == Clause.RESTATE ? Rows.status(resource) : Rows.whole(resource));
-        if (resource instanceof ProviderConfig config) add(Clause.SEAL, () -> Rows.sealed(config, vault));
+        if (Rows.isSealed(resource.kind())) add(Clause.SEAL, () -> Rows.sealed(resource, vault));
         if (!Rows.Allocation.of(resource).equals(Rows.Allocation.of(saved.stored())))
             add(Clause.ALLOCATE, () -> Rows.allocation(resource));
     }
@@ -96,7 +96,7 @@ final class Slicer {
         Key key = gone.key();
         Supplier<@Nullable Object[]> row = () -> new Object[] {Spelling.of(gone.kind()), key.namespace(), key.name()};
         add(Clause.REMOVE, row);
-        if (gone.kind() == Kind.PROVIDER_CONFIG) add(Clause.UNSEAL, row);
+        if (Rows.isSealed(gone.kind())) add(Clause.UNSEAL, row);
         if (gone.kind() == Kind.CLUSTER) add(Clause.DEALLOCATE, () -> new Object[] {key.namespace(), key.name()});
     }
 

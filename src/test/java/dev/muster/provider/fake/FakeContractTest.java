@@ -14,7 +14,7 @@ import java.util.List;
 class FakeContractTest extends HostsContract {
     @Override
     protected Profile profile() {
-        var fake = new FakeSpec(FakeSpec.State.READY, 3, Duration.ofMillis(20), false, 0.25);
+        var fake = new FakeSpec(FakeSpec.State.READY, 3, Duration.ofMillis(20), false, 0.25, Duration.ofSeconds(1));
         return Samples.profile("east", 1, "fake", Resources.of(10_000, 8 * Bytes.GIB), fake);
     }
 
@@ -27,11 +27,11 @@ class FakeContractTest extends HostsContract {
     protected Run lastingRun() {
         return new Run(
                 null,
-                new Run.Container("nginx:1.27", List.of(), List.of()),
+                new Run.Container("nginx:1.27", List.of(), List.of(), null),
                 null,
                 List.of(),
                 List.of(new Run.Port("http", 80), new Run.Port("admin", null)),
                 null,
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
     }
 }

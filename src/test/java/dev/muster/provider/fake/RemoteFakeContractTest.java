@@ -87,7 +87,7 @@ class RemoteFakeContractTest extends FakeContractTest {
     }
 
     private ClusterLink link(String name, FakeSpec.State state) {
-        var fake = new FakeSpec(state, 1, Duration.ZERO, false, 0);
+        var fake = new FakeSpec(state, 1, Duration.ZERO, false, 0, Duration.ofSeconds(1));
         return provider().link(vertx, remote(), Samples.profile(name, 1, "fake", Resources.NONE, fake));
     }
 

@@ -81,6 +81,6 @@ class NodesContractTest extends HostsContract {
                 List.of(new Run.Variable("MODE", "live")),
                 List.of(new Run.Port("http", null), new Run.Port("admin", null)),
                 new Readiness(null, null, List.of("test", "-e", "up"), Duration.ofSeconds(2), Duration.ofSeconds(30)),
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
     }
 }

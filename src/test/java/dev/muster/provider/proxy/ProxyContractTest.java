@@ -58,7 +58,7 @@ class ProxyContractTest extends HostsContract {
                 List.of(new Run.Variable("MODE", "live")),
                 List.of(new Run.Port("http", null)),
                 null,
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
     }
 
     String hosts() {

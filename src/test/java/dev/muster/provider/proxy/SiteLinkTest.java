@@ -172,7 +172,7 @@ class SiteLinkTest {
                 List.of(new Run.Variable("MODE", value)),
                 List.of(),
                 null,
-                Run.Restart.ALWAYS);
+                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
         return new Assignment(Samples.berth(uid, node), "web", 0, run, Resources.NONE);
     }
 }

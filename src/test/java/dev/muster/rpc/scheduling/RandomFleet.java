@@ -130,7 +130,7 @@ final class RandomFleet {
                 some(2, this::word).stream().distinct().toList(),
                 rarely(() -> 80),
                 placement,
-                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)));
+                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)), List.of());
         var presence = new Presence(
                 placement.tiers().stream().map(tier -> random.nextInt(3)).toList(),
                 placement.spread().stream()

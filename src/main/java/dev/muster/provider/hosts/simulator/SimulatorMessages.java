@@ -149,7 +149,7 @@ final class SimulatorMessages {
                         shape.getNodes(),
                         Duration.ofMillis(shape.getStartDelayMillis()),
                         shape.getFailStarts(),
-                        shape.getLoad()));
+                        shape.getLoad(), Duration.ofSeconds(1)));
     }
 
     static Authority read(ToAgent.Authority authority) {

@@ -77,7 +77,7 @@ public final class Rooms {
             used = used.plus(upTo(has, others));
             nodes.put(node.name(), new Room.Node(node.name(), true, has, upTo(has, others.plus(load.guests))));
         }
-        return new Room(total, used, List.copyOf(nodes.values()), List.of(RunKind.CONTAINER), identity);
+        return new Room(total, used, List.copyOf(nodes.values()), List.of(RunKind.CONTAINER), identity, List.of());
     }
 
     private Load loadOf(String node) {

@@ -50,7 +50,7 @@ class SimulatorTest {
     @Test
     void nodesShareCpuAndMemoryAndTheClusterKeepsTheRest() {
         var declared = Resources.of(Map.of("cpu", 10_000L, "memory", 3000L, "eips", 3L, "flavor/small", 20L));
-        shape = new Shape(EAST, 1, declared, new FakeSpec(State.READY, 3, Duration.ZERO, false, 0));
+        shape = new Shape(EAST, 1, declared, new FakeSpec(State.READY, 3, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
 
         assertThat(room().total()).isEqualTo(declared);
         assertThat(room().nodes())
@@ -61,7 +61,7 @@ class SimulatorTest {
 
     @Test
     void anUndeclaredNodeHasTheUsualSizeAndLoadTakesItsShare() {
-        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0.25));
+        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0.25, Duration.ofSeconds(1)));
 
         assertThat(room().total()).isEqualTo(Resources.of(128_000, 512 * Bytes.GIB));
         assertThat(room().usedByOthers()).isEqualTo(Resources.of(32_000, 128 * Bytes.GIB));
@@ -105,7 +105,7 @@ class SimulatorTest {
 
     @Test
     void anInstanceIsReadyAfterTheStartDelay() {
-        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(10), false, 0));
+        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(10), false, 0, Duration.ofSeconds(1)));
         start("a", "node-1");
 
         now = now.plusMillis(9999);
@@ -119,7 +119,7 @@ class SimulatorTest {
     @Test
     void failingStartsCrashEverMoreSlowlyAndRecoverWithTheCluster() {
         start("earlier", "node-1");
-        change(new FakeSpec(State.READY, 1, Duration.ZERO, true, 0));
+        change(new FakeSpec(State.READY, 1, Duration.ZERO, true, 0, Duration.ofSeconds(1)));
         start("a", "node-1");
 
         now = now.plusSeconds(1);
@@ -138,7 +138,7 @@ class SimulatorTest {
 
     @Test
     void aNodeThatIsTakenAwayLosesItsInstancesAndTheirStopsAreConfirmed() {
-        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0));
+        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
         start("a", "node-2");
         start("b", "node-2");
 
@@ -150,7 +150,7 @@ class SimulatorTest {
                 .extracting(Sighting::phase)
                 .containsExactly(InstancePhase.STOPPED);
 
-        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0));
+        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
         start("a", "node-2");
         start("b", "node-2");
         assertThat(simulator.traces())
@@ -160,7 +160,7 @@ class SimulatorTest {
 
     @Test
     void aNodeThatWasTakenAwayIsForgottenInTime() {
-        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0));
+        change(new FakeSpec(State.READY, 2, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
         change(FakeSpec.HEALTHY);
         assertThat(room().nodes()).hasSize(2);
 
@@ -171,7 +171,7 @@ class SimulatorTest {
 
     @Test
     void usageBeginsWhenAnInstanceIsUpAndDriftsBelowItsRequest() {
-        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(1), false, 0));
+        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(1), false, 0, Duration.ofSeconds(1)));
         List<Berth> berths = List.of(berth("a", "node-1"));
         await(simulator.start(
                 shape,
@@ -203,7 +203,7 @@ class SimulatorTest {
     }
 
     private static FakeSpec inState(State state) {
-        return new FakeSpec(state, 1, Duration.ZERO, false, 0);
+        return new FakeSpec(state, 1, Duration.ZERO, false, 0, Duration.ofSeconds(1));
     }
 
     private void change(FakeSpec fake) {
