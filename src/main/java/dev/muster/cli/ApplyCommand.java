@@ -29,7 +29,7 @@ import picocli.CommandLine.Mixin;
         description =
                 "All files go in one request, so nothing is stored if any document is invalid. With --wait, it stays until all that was applied is ready.",
         footer = {
-            "  muster apply -f examples/",
+            "  muster apply -f examples/simulated",
             "  muster apply -f fleet.yaml -f web.yaml --wait",
             "  generate-fleet | muster apply -f - --dry-run"
         })

@@ -41,7 +41,7 @@ import picocli.CommandLine.Parameters;
         description = "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved.",
         footer = {
             "  muster delete workload web --wait",
-            "  muster delete -f examples/",
+            "  muster delete -f examples/simulated",
             "  muster delete cluster ams-1 --force"
         })
 final class DeleteCommand implements Callable<Integer> {

@@ -33,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  muster serve --demo              start a server with a small fleet",
             "  muster get all                   see what it runs",
-            "  muster apply -f examples/        add clusters and workloads",
+            "  muster apply -f examples/simulated        add clusters and workloads",
             "  muster COMMAND --help            more about one command",
             "",
             "Exit status: 0 done, 1 refused or failed, 2 wrong usage."

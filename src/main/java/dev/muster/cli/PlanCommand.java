@@ -21,7 +21,7 @@ import picocli.CommandLine.Mixin;
         header = "Show what `apply` would do, and change nothing.",
         description =
                 "It gives the fields that differ, the instances that would start and stop, and what would wait. It exits with 1 if a document would be refused.",
-        footer = {"  muster plan -f examples/", "  muster plan -f web.yaml -o json"})
+        footer = {"  muster plan -f examples/simulated", "  muster plan -f web.yaml -o json"})
 final class PlanCommand implements Callable<Integer> {
     private final Shell shell;
 

@@ -1,6 +1,5 @@
 package dev.muster.model;
 
-import org.openjdk.jmh.annotations.State;
 import org.jspecify.annotations.Nullable;
 
 /** What a cluster that reports on itself says of its health, its room and its nodes. A part that is left out stays as it was. */
@@ -10,7 +9,7 @@ public record ClusterReport(
         @Nullable Room room) {
     public static final String PROVIDER = "external";
 
-public ClusterReport {
+    public ClusterReport {
         Require.that(
                 health != Health.State.UNKNOWN && health != Health.State.UNWATCHABLE,
                 "health",

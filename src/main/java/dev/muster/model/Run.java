@@ -33,7 +33,7 @@ private static final int MOST_FILE_BYTES = 512 << 10;
         }
     }
 
-    /** @param pullSecret a Secret with the keys {@code username} and {@code password}, for the image's registry */
+    /** The pull secret has the keys {@code username} and {@code password}, for the image's registry. */
 public record Container(String image, List<String> command, List<String> args, @Nullable String pullSecret) { public Container {
 if (pullSecret != null) Require.name("pullSecret", pullSecret);
             Require.notBlank("image", image);

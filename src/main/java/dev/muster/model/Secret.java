@@ -1,22 +1,27 @@
 package dev.muster.model;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 
 /** Values that instances get, and that nobody can read back. */
-public record Secret(Metadata metadata, @Default("{}") Spec spec, @Default("{}") Status status) implements Resource {
+public record Secret(
+        Metadata metadata,
+        @Default("{}") Spec spec,
+        @Default("{}") Status status) implements Resource {
     private static final int MOST_BYTES = 512 << 10;
 
     /** Left out, the data stay as they are. Given, they replace all that it had. */
-    public record Spec(@Nullable String description, @Nullable Map<String, Confidential> data) {
+    public record Spec(
+            @Nullable String description, @Nullable Map<String, Confidential> data) {
         public Spec {
             if (data != null) {
                 long bytes = 0;
                 for (Map.Entry<String, Confidential> entry : data.entrySet()) {
                     String text = entry.getValue().text();
                     Require.name("data", entry.getKey());
-                    Require.that(text.indexOf('\0') < 0, "data." + entry.getKey(), "must be text without a NUL character");
+                    Require.that(
+                            text.indexOf('\0') < 0, "data." + entry.getKey(), "must be text without a NUL character");
                     bytes += entry.getKey().length() + text.getBytes(StandardCharsets.UTF_8).length;
                 }
                 Require.that(bytes <= MOST_BYTES, "data", "must be at most 512Ki in all");
@@ -25,7 +30,7 @@ public record Secret(Metadata metadata, @Default("{}") Spec spec, @Default("{}")
         }
     }
 
-    /** @param keys each with the revision at which its value last changed */
+    /** Its keys, each with the revision at which its value last changed. */
     public record Status(Map<String, Long> keys) {
         public Status {
             keys = Map.copyOf(keys);

@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
  * Where one replica keeps its data. Muster makes these. The record outlives the replica, its workload and its cluster, so
  * that a successor goes to the data.
  */
-public record Volume(Metadata metadata, Spec spec, @Default("{}") Status status) implements Resource {
-    /** @param node absent where the cluster's storage is not tied to the node that Muster chose */
-    public record Spec(String workload, int index, String cluster, String clusterNamespace, @Nullable String node) {
+public record Volume(
+        Metadata metadata, Spec spec, @Default("{}") Status status) implements Resource {
+    /** It has no node where the cluster's storage is not tied to the node that Muster chose. */
+    public record Spec(
+            String workload,
+            int index,
+            String cluster,
+            String clusterNamespace,
+            @Nullable String node) {
         public Key clusterKey() {
             return new Key(clusterNamespace, cluster);
         }

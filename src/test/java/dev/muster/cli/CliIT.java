@@ -73,10 +73,12 @@ class CliIT {
 
     @Test
     void theExamplesCanBeAppliedReadScaledAndDeleted() {
-        assertThat(cli.run("apply -f examples/fleet.yaml --dry-run").ok()).contains("cluster/oslo created (dry run)");
+        assertThat(cli.run("apply -f examples/simulated/fleet.yaml --dry-run").ok())
+                .contains("cluster/oslo created (dry run)");
         assertThat(names("get clusters")).isEmpty();
 
-        Cli.Result applied = cli.run("apply -f examples/fleet.yaml examples/storefront.yaml --wait");
+        Cli.Result applied =
+                cli.run("apply -f examples/simulated/fleet.yaml examples/simulated/storefront.yaml --wait");
         assertThat(applied.ok().lines())
                 .containsExactly(
                         "cluster/lisbon created",
@@ -84,7 +86,7 @@ class CliIT {
                         "cluster/vienna created",
                         "workload/storefront created");
         assertThat(applied.err()).contains("4 documents: 4 created.", "All 4 are ready.");
-        assertThat(cli.run("apply -f examples/fleet.yaml -f examples/storefront.yaml")
+        assertThat(cli.run("apply -f examples/simulated/fleet.yaml -f examples/simulated/storefront.yaml")
                         .err())
                 .contains("4 unchanged");
 
@@ -104,8 +106,8 @@ class CliIT {
         cli.run("scale workload/storefront --replicas 6 --wait").ok();
         assertThat(names("get instances --workload storefront --phase Running")).hasSize(6);
 
-        assertThat(cli.run("apply -f examples --wait").err()).contains("7 created", "All 11 are ready.");
-        assertThat(cli.run("delete -f examples --wait").ok())
+        assertThat(cli.run("apply -f examples/simulated --wait").err()).contains("7 created", "All 11 are ready.");
+        assertThat(cli.run("delete -f examples/simulated --wait").ok())
                 .contains("workload/storefront deleted", "cluster/oslo deleted", "namespace/travel deleted");
         Cli.Result none = cli.run("get all");
         assertThat(none.ok()).isEmpty();

@@ -62,17 +62,17 @@ class SchedulingIT {
     @Test
     void theTravelExampleIsPlannedPlacedExplainedAndHeldToItsQuota() {
         namespace = "travel";
-        Cli.Result plan = cli.run("plan -f examples/travel.yaml");
+        Cli.Result plan = cli.run("plan -f examples/simulated/travel.yaml");
         assertThat(plan.ok())
                 .contains("namespace/travel would be created")
                 .containsPattern("travel/booking +warsaw +2 +0");
         assertThat(plan.err()).contains("6 instances would start and 0 would stop");
         assertThat(run("get all").ok()).isEmpty();
 
-        cli.run("apply -f examples/travel.yaml --wait").ok();
+        cli.run("apply -f examples/simulated/travel.yaml --wait").ok();
         assertThat(instances("spec.cluster"))
                 .containsExactlyInAnyOrder("paris", "paris", "milan", "milan", "warsaw", "warsaw");
-        assertThat(cli.run("plan -f examples/travel.yaml").ok()).isEqualTo("Nothing would change.\n");
+        assertThat(cli.run("plan -f examples/simulated/travel.yaml").ok()).isEqualTo("Nothing would change.\n");
         assertThat(run("explain booking").ok()).contains("would go to warsaw", "1 cluster not within near.withinKm");
         assertThat(run("explain " + instances("metadata.name").get(0)).ok()).contains("paris (here)");
         assertThat(run("explain nobody").failedWith(1)).contains("no workload or instance nobody");

@@ -9,6 +9,7 @@ import dev.muster.service.store.Database;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.TestDatabase;
+import dev.muster.testing.Tunnel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

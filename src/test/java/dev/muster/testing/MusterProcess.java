@@ -70,6 +70,18 @@ public final class MusterProcess implements AutoCloseable {
         }
     }
 
+    /** With {@code more} on the class path, unless that is null. */
+    public static List<String> command(String more, List<String> arguments) {
+        String jar = Objects.requireNonNull(System.getProperty("muster.jar"), "Only tests named *IT have the jar.");
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+        command.addAll(more == null ? List.of("-jar", jar) : List.of("-cp", jar + ":" + more, "dev.muster.cli.Main"));
+        command.addAll(arguments);
+        return command;
+    }
+
     /** Waits for a line of this run's output that holds the text, and gives what follows the text. */
     public String awaitLine(String text) {
         return run.awaitLine(text);
@@ -162,16 +174,8 @@ public final class MusterProcess implements AutoCloseable {
         private boolean ended;
 
         Run(Map<String, String> environment, List<String> arguments) {
-            String jar = Objects.requireNonNull(System.getProperty("muster.jar"), "Only tests named *IT have the jar.");
-            var command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
-                    "-XX:+UseSerialGC"));
-            String more = environment.get("MUSTER_CLASSPATH");
-            command.addAll(
-                    more == null ? List.of("-jar", jar) : List.of("-cp", jar + ":" + more, "dev.muster.cli.Main"));
-            command.addAll(arguments);
-            var builder = new ProcessBuilder(command).redirectErrorStream(true);
+            var builder = new ProcessBuilder(command(environment.get("MUSTER_CLASSPATH"), arguments))
+                    .redirectErrorStream(true);
             builder.environment().keySet().removeIf(name -> name.startsWith("MUSTER_"));
             builder.environment().putAll(environment);
             try {

@@ -1,7 +1,6 @@
 package dev.muster.core.workload;
 
 import dev.muster.model.Cluster;
-import dev.muster.cli.client.Failure;
 import dev.muster.model.Instance;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Workload;
@@ -62,9 +61,12 @@ final class Backoff {
     }
 
     /** True of any cluster once more have failed than are remembered. */
-static boolean mayHaveFailedOn(Workload workload, Cluster cluster, Instant now) { Set<String> failed = avoided(workload, now); return failed.size() >= REMEMBERED_CLUSTERS || failed.contains(cluster.uid()); }
+    static boolean mayHaveFailedOn(Workload workload, Cluster cluster, Instant now) {
+        Set<String> failed = avoided(workload, now);
+        return failed.size() >= REMEMBERED_CLUSTERS || failed.contains(cluster.uid());
+    }
 
-private static WorkloadStatus.@Nullable Failure recent(Workload workload, Instant now) {
+    private static WorkloadStatus.@Nullable Failure recent(Workload workload, Instant now) {
         WorkloadStatus.Failure last = workload.status().lastFailure();
         return last != null && last.time().plus(MEMORY).isAfter(now) ? last : null;
     }

@@ -12,7 +12,11 @@ import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Envelope;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
+import dev.muster.model.Expose;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Plot;
+import dev.muster.model.ReadyEndpoint;
+import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Settings;
 import dev.muster.model.Sighting;
@@ -248,6 +252,43 @@ class DispatcherTest {
         assertThat(logs("west")).contains("CLUSTER_NOT_ANSWERING", "no answer within 30ms");
         assertThat(logs("north")).contains("CLUSTER_NOT_ANSWERING", "north");
         assertThat(logs("unknown")).contains("NOT_FOUND");
+    }
+
+    @Test
+    void mapsFollowTheEndpointsAndAHungClusterGetsItsOwnLater() {
+        deploy(SHORT, 100);
+        west.hung = true;
+        Ref instance = Samples.berth("a", null).instance();
+        var endpoint = new ReadyEndpoint(
+                instance.namespace(), "web", "a", 0, "east", "default", "http", "127.0.0.1", 80, Expose.PUBLIC);
+        order(track("east", true), track("west", true), start("east", "a"), start("west", "b"));
+
+        order(new Order.Advertise("east-uid", instance, List.of(endpoint)));
+        eventually(() -> assertThat(east.map.endpoints()).containsExactly(endpoint));
+        west.hung = false;
+        eventually(() -> assertThat(west.map.endpoints()).containsExactly(endpoint));
+
+        order(new Order.Advertise("east-uid", instance, List.of()));
+        eventually(() -> assertThat(List.of(east, west))
+                .allMatch(site -> site.map.endpoints().isEmpty()));
+    }
+
+    @Test
+    void aVolumeIsErasedOnceItIsFreeAndReportedUntilTheControllerHears() {
+        deploy(NEVER, 100);
+        var plot = new Plot("default", "a", null);
+        east.volumes.add(plot);
+        east.running.add("a");
+        controllerAway = true;
+        order(track("east", true), new Order.Erase("east-uid", plot));
+
+        east.running.remove("a");
+        eventually(() -> assertThat(east.volumes).isEmpty());
+        controllerAway = false;
+
+        eventually(() -> assertThat(taken.stream().flatMap(news -> news.observations().stream()))
+                .anyMatch(seen -> seen instanceof Observation.VolumesErased erased
+                        && erased.plots().equals(List.of(plot))));
     }
 
     private void deploy(Duration timeout, int mostCalls) {

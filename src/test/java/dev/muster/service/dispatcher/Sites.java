@@ -4,7 +4,9 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
@@ -56,6 +58,8 @@ final class Sites implements Provider {
         final Set<String> running = ConcurrentHashMap.newKeySet();
         final List<Runnable> held = new CopyOnWriteArrayList<>();
         final AtomicInteger calls = new AtomicInteger();
+        final Set<Plot> volumes = ConcurrentHashMap.newKeySet();
+        volatile NetworkMap map;
         volatile boolean hung;
         volatile boolean throwing;
         volatile boolean forgotten;
@@ -96,6 +100,22 @@ final class Sites implements Provider {
         @Override
         public Future<Outcome<String>> logs(Berth berth, int lines) {
             return answer(() -> new Outcome.Ok<>(lines + " lines of " + berth.uid()));
+        }
+
+        @Override
+        public Future<Void> publish(Authority authority, NetworkMap published) {
+            return answer(() -> map = published).mapEmpty();
+        }
+
+        @Override
+        public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+            return answer(() -> {
+                List<Plot> unused = plots.stream()
+                        .filter(plot -> !running.contains(plot.name()))
+                        .toList();
+                unused.forEach(volumes::remove);
+                return unused;
+            });
         }
 
         @Override

@@ -1,7 +1,7 @@
 # Placement by price, distance, spread and tiers, and an update in waves, in a namespace with a quota.
 # The clusters are simulated, so the server needs --demo. Things to try:
-#   muster plan -f examples/travel.yaml
-#   muster apply -f examples/travel.yaml --wait
+#   muster plan -f examples/simulated/travel.yaml
+#   muster apply -f examples/simulated/travel.yaml --wait
 #   muster explain booking -n travel
 #   muster patch workload booking -n travel --set spec.run.container.image=nginx:1.28
 #   muster rollout status booking -n travel

@@ -1,4 +1,4 @@
-package dev.muster.server;
+package dev.muster.testing;
 
 import static dev.muster.testing.Eventually.await;
 
@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A way to a loopback port that can be cut and mended. */
-final class Tunnel implements AutoCloseable {
+public final class Tunnel implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx();
     private final NetClient client = vertx.createNetClient();
     private final Set<NetSocket> open = ConcurrentHashMap.newKeySet();
@@ -19,19 +19,19 @@ final class Tunnel implements AutoCloseable {
     private volatile HostPort target;
 
     /** It starts cut. */
-    Tunnel() {
+    public Tunnel() {
         server = await(vertx.createNetServer().connectHandler(this::forward).listen(0, "127.0.0.1"));
     }
 
-    HostPort address() {
+    public HostPort address() {
         return new HostPort("127.0.0.1", server.actualPort());
     }
 
-    void leadTo(HostPort newTarget) {
+    public void leadTo(HostPort newTarget) {
         target = newTarget;
     }
 
-    void cut() {
+    public void cut() {
         target = null;
         open.forEach(socket -> await(socket.close()));
     }
