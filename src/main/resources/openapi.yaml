@@ -19,6 +19,8 @@ tags:
   - {name: Clusters, description: Places that run instances.}
   - {name: Workloads, description: Things to keep running.}
   - {name: Instances, description: The copies of workloads. Muster makes them.}
+  - {name: Secrets, description: Values that instances get and nobody reads back.}
+  - {name: Volumes, description: Where replicas keep their data. Muster makes them.}
   - {name: ProviderConfigs, description: Credentials that clusters share.}
   - {name: Schedulers, description: Each proposes places from a share of the clusters.}
   - {name: Namespaces, description: Quotas.}
@@ -632,6 +634,182 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Usage'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/secrets:
+    get:
+      operationId: listAllSecrets
+      tags: [Secrets]
+      summary: List the secrets of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/SecretList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/secrets:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listSecrets
+      tags: [Secrets]
+      summary: List the secrets of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/SecretList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createSecret
+      tags: [Secrets]
+      summary: Store a secret
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Secret'}
+      responses:
+        '201': {$ref: '#/components/responses/Secret'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/secrets/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getSecret
+      tags: [Secrets]
+      summary: Read a secret
+      responses:
+        '200': {$ref: '#/components/responses/Secret'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putSecret
+      tags: [Secrets]
+      summary: Create or replace a secret
+      description: >-
+        Without `data` it keeps its values. With `data` it has those keys and no others. The workloads that use a value
+        which changes are rolled.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Secret'}
+      responses:
+        '200': {$ref: '#/components/responses/Secret'}
+        '201': {$ref: '#/components/responses/Secret'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchSecret
+      tags: [Secrets]
+      summary: Change part of a secret
+      description: Keys that are left out keep their values, and `null` removes one.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Secret'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteSecret
+      tags: [Secrets]
+      summary: Delete a secret
+      description: >-
+        Answers 409 `Conflict` while a workload uses it, with or without `force`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/volumes:
+    get:
+      operationId: listAllVolumes
+      tags: [Volumes]
+      summary: List the volumes of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/volumePhase'
+        - $ref: '#/components/parameters/workload'
+        - $ref: '#/components/parameters/cluster'
+      responses:
+        '200': {$ref: '#/components/responses/VolumeList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/volumes:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listVolumes
+      tags: [Volumes]
+      summary: List the volumes of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/volumePhase'
+        - $ref: '#/components/parameters/workload'
+        - $ref: '#/components/parameters/cluster'
+      responses:
+        '200': {$ref: '#/components/responses/VolumeList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/volumes/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getVolume
+      tags: [Volumes]
+      summary: Read a volume
+      responses:
+        '200': {$ref: '#/components/responses/Volume'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putVolume
+      tags: [Volumes]
+      summary: Replace a volume's labels and annotations
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Volume'}
+      responses:
+        '200': {$ref: '#/components/responses/Volume'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchVolume
+      tags: [Volumes]
+      summary: Change a volume's labels or annotations
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Volume'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteVolume
+      tags: [Volumes]
+      summary: Delete a volume and its data
+      description: >-
+        Answers 202 until its cluster has erased the data, and 409 `Conflict` while an instance uses it. With `force`, only
+        the record goes, and the data are left behind.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '202': {$ref: '#/components/responses/Volume'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/providerconfigs:
     get:
       operationId: listAllProviderConfigs
@@ -1181,6 +1359,7 @@ components:
     clusterPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/ClusterPhase'}}
     workloadPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/WorkloadPhase'}}
     instancePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/InstancePhase'}}
+    volumePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/VolumePhase'}}
     schedulerPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/SchedulerPhase'}}
     namespacePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/NamespacePhase'}}
     workload: {name: workload, in: query, description: Only of this workload., schema: {$ref: '#/components/schemas/Name'}}
@@ -1250,6 +1429,18 @@ components:
       content:
         application/json: {schema: {$ref: '#/components/schemas/ProviderConfig'}}
         application/yaml: {schema: {$ref: '#/components/schemas/ProviderConfig'}}
+    Secret:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Secret'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Secret'}}
+    Volume:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Volume'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Volume'}}
     Workload:
       required: true
       description: At most 1 MiB. What the server owns, such as `status`, is ignored.
@@ -1322,6 +1513,30 @@ components:
       description: One page, by namespace and name.
       content:
         application/json: {schema: {$ref: '#/components/schemas/ProviderConfigList'}}
+    Secret:
+      description: The secret as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Secret'}}
+    SecretList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/SecretList'}}
+    Volume:
+      description: The volume as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Volume'}}
+    VolumeList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/VolumeList'}}
     Workload:
       description: The workload as it now is.
       headers:
@@ -1433,7 +1648,7 @@ components:
         - {type: integer, minimum: 1, maximum: 100000}
         - {type: string, pattern: '^((100|[1-9][0-9]?)%|100000|[1-9][0-9]{0,4})$'}
     LabelKey: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./-]+$'}
-    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Cluster, Workload, Instance]}
+    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Secret, Cluster, Workload, Volume, Instance]}
     Metadata:
       type: object
       description: What every resource has. Name and namespace must agree with the path. Some kinds have no namespace.
@@ -1536,13 +1751,14 @@ components:
         longitude: {type: number, format: double, minimum: -180, maximum: 180}
     FakeSpec:
       type: object
-      description: How a simulated cluster behaves. Muster finds out by polling.
+      description: How a simulated cluster behaves. Muster finds out by polling. A job succeeds after `runTime`, `1s` unless given.
       properties:
         state: {type: string, enum: [ready, down, unreachable, hung], default: ready}
         nodes: {type: integer, minimum: 1, maximum: 1000, default: 1, description: How many nodes share the capacity.}
         startDelay: {$ref: '#/components/schemas/Duration'}
         failStarts: {type: boolean, default: false, description: Whether every instance crashes at every start.}
         load: {type: number, format: double, minimum: 0, maximum: 1, description: The share of CPU and memory that others use.}
+        runTime: {$ref: '#/components/schemas/Duration'}
     ClusterPhase:
       type: string
       description: The first that applies. Only a `Ready` cluster gets new instances.
@@ -1622,8 +1838,22 @@ components:
         total: {$ref: '#/components/schemas/Capacity'}
         usedByOthers: {$ref: '#/components/schemas/Capacity'}
         nodes: {type: array, items: {$ref: '#/components/schemas/Node'}}
-        runs: {type: array, items: {type: string, enum: [process, container, vm]}, description: What it can run.}
+        runs: {type: array, items: {$ref: '#/components/schemas/RunKind'}, description: What it can run.}
         identity: {type: string, description: The same under whatever name the cluster is registered. A second registration with it is kept out.}
+        supports: {type: array, items: {$ref: '#/components/schemas/Feature'}, description: It gets no instance that needs another feature.}
+    RunKind: {type: string, enum: [process, container, vm]}
+    Feature:
+      type: string
+      description: >-
+        A part of a workload that not every cluster honours. `expose` is for ports that are exposed to `none` or `public`,
+        and `grace` for `stop.grace`.
+      enum: [secrets, files, volumes, jobs, expose, grace]
+    NodeGaps:
+      type: object
+      description: What its cluster runs and supports, and one node does not.
+      properties:
+        runs: {type: array, items: {$ref: '#/components/schemas/RunKind'}}
+        features: {type: array, items: {$ref: '#/components/schemas/Feature'}}
     Node:
       type: object
       description: One host of a cluster.
@@ -1633,6 +1863,7 @@ components:
         ready: {type: boolean}
         total: {$ref: '#/components/schemas/Capacity'}
         usedByOthers: {$ref: '#/components/schemas/Capacity'}
+        lacks: {$ref: '#/components/schemas/NodeGaps'}
     ClusterReport:
       type: object
       description: What an `external` cluster says of itself. A part that is left out stays as it was.
@@ -1658,7 +1889,7 @@ components:
 
     Workload:
       type: object
-      description: Something to keep running, as a number of instances.
+      description: Something to keep running, or to run to completion, as a number of instances.
       required: [metadata, spec]
       properties:
         apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
@@ -1678,8 +1909,14 @@ components:
           type: integer
           minimum: 0
           maximum: 100000
-          description: Left out, it keeps its stored value, or is 1 in a new workload.
-        per: {type: string, enum: [fleet], default: fleet, description: What the replicas are counted over.}
+          description: Of a job, its completions. Left out, it keeps its stored value, or is 1 in a new workload.
+        per:
+          type: string
+          enum: [fleet, cluster, node]
+          default: fleet
+          description: >-
+            What the replicas are counted over. With `cluster` or `node`, that many (at most 100) run on each one that
+            matches, and never move. Those two cannot be used with a job, `spread`, `tiers` or `failback`.
         run: {$ref: '#/components/schemas/Run'}
         resources: {$ref: '#/components/schemas/Needs'}
         placement: {$ref: '#/components/schemas/Placement'}
@@ -1690,6 +1927,17 @@ components:
           type: integer
           default: 0
           description: Among workloads that wait for room, the higher goes first. Nothing is stopped to make room.
+        job: {$ref: '#/components/schemas/Job'}
+        deleteVolumes: {type: boolean, default: false, description: Whether the data of its volumes are deleted with it.}
+    Job:
+      type: object
+      description: >-
+        How a workload runs to completion. It needs `run.restart` to be `onFailure` or `never`. What is left after
+        `deadline` (at least `1s`, from the start of the job) fails.
+      properties:
+        parallelism: {type: integer, minimum: 1, maximum: 100000, description: "The most completions that run at a time. Left out, all do."}
+        retries: {type: integer, minimum: 0, maximum: 100, description: "For each completion. Left out, 3 with `onFailure` and 0 with `never`."}
+        deadline: {$ref: '#/components/schemas/Duration'}
     Run:
       type: object
       description: What an instance runs. Give exactly one of `process`, `container` and `vm`.
@@ -1700,7 +1948,55 @@ components:
         env: {type: array, items: {$ref: '#/components/schemas/Variable'}, description: Names must differ.}
         ports: {type: array, items: {$ref: '#/components/schemas/Port'}, description: Names and numbers must differ.}
         readiness: {$ref: '#/components/schemas/Readiness'}
-        restart: {type: string, enum: [always], default: always}
+        restart:
+          type: string
+          enum: [always, onFailure, never]
+          default: always
+          description: All but `always` make a job, which succeeds when it exits with 0.
+        files: {type: array, items: {$ref: '#/components/schemas/GivenFile'}, description: At most 512Ki of content in all.}
+        volumes: {type: array, items: {$ref: '#/components/schemas/Mount'}, description: Names must differ.}
+        stop: {$ref: '#/components/schemas/RunStop'}
+    InstancePath:
+      type: string
+      description: >-
+        A relative one starts in a process's working folder, or at a container's root; a process takes no other. It has
+        no `..`, and none lies inside another. An instance has at most 100.
+      maxLength: 1024
+      pattern: '^(?![./]*$)[^:,\\"]+$'
+    GivenFile:
+      type: object
+      description: A file that is there when the instance starts. Give exactly one of `content` and `secret`.
+      required: [path]
+      properties:
+        path: {$ref: '#/components/schemas/InstancePath'}
+        content: {type: string}
+        secret: {$ref: '#/components/schemas/SecretKey'}
+        mode: {type: string, pattern: '^(0o?)?[0-7]{3}$', description: "In octal, such as `0644`."}
+    Mount:
+      type: object
+      description: >-
+        A folder whose content outlives the instance, which finds it in the variable `VOLUME_NAME`. `size` is more than 0,
+        and is asked for where storage is claimed by size; it limits nothing on a host.
+      required: [name, path]
+      properties:
+        name: {type: string, pattern: '^[a-z]([a-z0-9-]{0,30}[a-z0-9])?$'}
+        path: {$ref: '#/components/schemas/InstancePath'}
+        size: {$ref: '#/components/schemas/Size'}
+    SecretKey:
+      type: object
+      description: One value of a Secret in the workload's namespace.
+      required: [name, key]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        key: {$ref: '#/components/schemas/Name'}
+    RunStop:
+      type: object
+      description: >-
+        How an instance is stopped. `delay` (`2s` unless given) is from the withdrawal of its endpoints until SIGTERM, and
+        `grace` from then until SIGKILL; left out, its cluster decides.
+      properties:
+        delay: {$ref: '#/components/schemas/Duration'}
+        grace: {$ref: '#/components/schemas/Duration'}
     RunProcess:
       type: object
       description: A program and its arguments. No shell reads them; `$(NAME)` stands for a variable of the instance.
@@ -1709,12 +2005,13 @@ components:
         command: {type: array, minItems: 1, items: {type: string}}
     RunContainer:
       type: object
-      description: A container.
+      description: A container. `pullSecret` names a Secret with the keys `username` and `password`, for the image's registry.
       required: [image]
       properties:
         image: {type: string, minLength: 1}
         command: {type: array, items: {type: string}}
         args: {type: array, items: {type: string}}
+        pullSecret: {$ref: '#/components/schemas/Name'}
     RunVm:
       type: object
       description: A virtual machine.
@@ -1724,11 +2021,12 @@ components:
         userData: {type: string}
     Variable:
       type: object
-      description: An environment variable.
+      description: An environment variable. `value` and `secret` exclude each other.
       required: [name]
       properties:
         name: {type: string, maxLength: 253, pattern: '^[A-Za-z_][A-Za-z0-9_.-]*$'}
         value: {type: string}
+        secret: {$ref: '#/components/schemas/SecretKey'}
     Port:
       type: object
       description: A port that the instance listens on. It finds the number in the variable `PORT_NAME`.
@@ -1736,6 +2034,13 @@ components:
       properties:
         name: {type: string, maxLength: 63, pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
         port: {type: integer, minimum: 1, maximum: 65535, description: "Left out, a free one is picked."}
+        expose: {$ref: '#/components/schemas/Expose'}
+    Expose:
+      type: string
+      description: >-
+        From where a port's endpoint works. `cluster`, which holds unless another is given, is from the cluster's other
+        instances. With `none` it has no endpoint.
+      enum: [none, cluster, public]
     Readiness:
       type: object
       description: >-
@@ -1869,8 +2174,9 @@ components:
         mode:
           type: string
           enum: [replace, atMostOne, never]
-          default: replace
-          description: "`atMostOne` replaces it only after a confirmed stop or a release. `never` pins it."
+          description: >-
+            `atMostOne` replaces it only after a confirmed stop or a release. `never` pins it. Left out, it is `never` for a
+            workload with volumes, and else `replace`.
         after: {$ref: '#/components/schemas/Duration'}
         failback: {$ref: '#/components/schemas/Failback'}
     Failback:
@@ -1919,14 +2225,15 @@ components:
         minReady: {$ref: '#/components/schemas/Portion'}
     WorkloadPhase:
       type: string
-      description: "`Progressing` has nothing in its way, and `Degraded` has."
-      enum: [Ready, Progressing, Degraded, Deleting]
+      description: "`Progressing` has nothing in its way, and `Degraded` has. A job ends as `Succeeded` or `Failed`."
+      enum: [Ready, Progressing, Degraded, Succeeded, Failed, Deleting]
     WaitCode:
       type: string
       description: Why a workload is not as wanted.
       enum:
-        [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, QuotaExceeded, RolloutStalled,
-        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned, Stopped]
+        [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, Running, QuotaExceeded, RolloutStalled,
+        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned, Stopped,
+        AwaitingVolume, SecretUnreadable, CompletionsFailed, DeadlineExceeded]
     WorkloadStatus:
       type: object
       description: How far a workload is. Each count is of replicas. Writes ignore it.
@@ -1939,12 +2246,30 @@ components:
         updated: {type: integer, description: Replicas that run the current version.}
         code: {$ref: '#/components/schemas/WaitCode'}
         reason: {type: string, description: The values behind `code` and the remedy.}
-        version: {type: integer, description: Grows when `run` or `resources` changes.}
+        version: {type: integer, description: "Grows when `run`, `resources` or a secret value that it uses changes."}
         stableVersion: {type: integer, description: The last version on which every replica was ready; 0 if none was.}
         history: {type: array, items: {$ref: '#/components/schemas/WorkloadVersion'}, description: Earlier versions.}
         rollout: {$ref: '#/components/schemas/RolloutStatus'}
         lastFailure: {$ref: '#/components/schemas/WorkloadFailure'}
         deleting: {type: boolean}
+        secretsRevision: {type: integer, format: int64, description: When the latest of the secret values that it uses changed.}
+        job: {$ref: '#/components/schemas/JobStatus'}
+    JobStatus:
+      type: object
+      description: Which completions of a job are over. None of those runs again.
+      required: [startedAt]
+      properties:
+        startedAt: {type: string, format: date-time}
+        succeeded: {type: integer}
+        failed: {type: integer, description: Completions that have no retry left.}
+        succeededIndexes: {type: string, description: "Ranges, such as `0-3,7`."}
+        failedIndexes: {type: string}
+        failures:
+          type: object
+          description: By index, how many instances failed of each completion that is to be tried again.
+          additionalProperties: {type: integer}
+        deadlineExceeded: {type: boolean}
+        result: {type: string, enum: [Succeeded, Failed], description: Set once nothing is left to run.}
     WorkloadVersion:
       type: object
       description: What the instances of one version run.
@@ -1953,6 +2278,7 @@ components:
         number: {type: integer}
         run: {$ref: '#/components/schemas/Run'}
         resources: {$ref: '#/components/schemas/Needs'}
+        secretsRevision: {type: integer, format: int64, description: When the latest of the secret values that it uses changed.}
     RolloutStatus:
       type: object
       description: Present while a rollout is under way, or paused.
@@ -2012,10 +2338,11 @@ components:
         hostPorts: {type: array, items: {type: integer}, description: The ports of its node that it has to itself.}
         score: {type: number, format: double, description: What its cluster scored when it was chosen.}
         predecessorUid: {type: string, description: The instance that it was made to replace.}
+        volume: {type: string, description: The name of the Volume that has its data.}
     InstancePhase:
       type: string
       description: A `Held` instance has room and may not start yet. A `Lost` one was replaced while its cluster was out.
-      enum: [Held, Scheduled, Starting, Running, Stopping, Stopped, Failed, Lost]
+      enum: [Held, Scheduled, Starting, Running, Stopping, Stopped, Succeeded, Failed, Lost]
     InstanceStatus:
       type: object
       description: What is known of an instance. Writes ignore it.
@@ -2033,6 +2360,7 @@ components:
         borrowed: {$ref: '#/components/schemas/Capacity'}
         move: {$ref: '#/components/schemas/InstanceMove'}
         halt: {type: string, enum: [stop, restart], description: Set while an operator has it stopped or restarted in its place.}
+        finished: {type: boolean, description: Whether it ran to its end in a job. It holds no room and is kept for its exit code and logs.}
     Usage:
       type: object
       description: What an instance uses now.
@@ -2072,14 +2400,79 @@ components:
         uid: {type: string, description: The instance's.}
         phase:
           type: string
-          enum: [Starting, Running, Stopping, Stopped, Failed]
-          description: "`Stopped` and `Failed` promise that it is gone and will not be started again."
+          enum: [Starting, Running, Stopping, Stopped, Succeeded, Failed]
+          description: "`Stopped`, `Succeeded` and `Failed` promise that it no longer runs and will not be started again."
         ready: {type: boolean, default: false}
         endpoints: {type: array, items: {$ref: '#/components/schemas/Endpoint'}}
         exitCode: {type: integer}
         restarts: {type: integer, minimum: 0}
         crashes: {type: integer, minimum: 0, description: Starts in a row that ended in a crash.}
         message: {type: string, description: Cut after 1000 characters.}
+
+    Secret:
+      type: object
+      description: Values that instances get through `env`, `files` or `pullSecret`. No reply has them.
+      required: [metadata]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Secret, pattern: '^Secret$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/SecretSpec'}
+        status: {$ref: '#/components/schemas/SecretStatus'}
+      example:
+        metadata: {name: db}
+        spec: {data: {password: example}}
+    SecretSpec:
+      type: object
+      description: What a user stores.
+      properties:
+        description: {type: string}
+        data:
+          type: object
+          description: >-
+            Plain text, not base64, by key; a key is spelled like a name. At most 512Ki in all. A new Secret needs it. Left
+            out, the values stay. Given, it replaces them all.
+          additionalProperties: {type: string}
+          writeOnly: true
+    SecretStatus:
+      type: object
+      description: What can be said without showing a value. Writes ignore it.
+      properties:
+        phase: {type: string, enum: [Active]}
+        keys:
+          type: object
+          description: Each key, with the revision at which its value last changed.
+          additionalProperties: {type: integer, format: int64}
+
+    Volume:
+      type: object
+      description: Where one replica keeps its data. It outlives the workload. Only its labels and annotations can be changed.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Volume, pattern: '^Volume$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/VolumeSpec'}
+        status: {$ref: '#/components/schemas/VolumeStatus'}
+    VolumeSpec:
+      type: object
+      description: Whose data they are, and where.
+      required: [workload, index, cluster, clusterNamespace]
+      properties:
+        workload: {type: string}
+        index: {type: integer}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        node: {type: string, description: Absent where the cluster's storage is not tied to a node.}
+    VolumePhase:
+      type: string
+      description: It is `Deleting` until its cluster confirms that the data are gone.
+      enum: [Kept, Deleting]
+    VolumeStatus:
+      type: object
+      description: What is known of a volume. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/VolumePhase'}
 
     ProviderConfig:
       type: object
@@ -2315,6 +2708,22 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/ProviderConfig'}}
         next: {type: string, description: The cursor of the following page. Absent on the last.}
         revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    SecretList:
+      type: object
+      description: One page of secrets.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Secret'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    VolumeList:
+      type: object
+      description: One page of volumes.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Volume'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
     WorkloadList:
       type: object
       description: One page of workloads.
@@ -2386,14 +2795,16 @@ components:
       enum:
         [NamespaceCreated, NamespaceChanged, NamespaceDeleted, SchedulerCreated, SchedulerChanged, SchedulerReady,
         SchedulerUnreachable, SchedulerDeleted, ProviderConfigCreated, ProviderConfigChanged, ProviderConfigDeleted,
-        ClusterRegistered, ClusterChanged, ClusterStatusChanged,
+        SecretCreated, SecretChanged, SecretDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
         ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
         ClusterDrained, ClusterStraysFound, ClusterStraysRemoving,
         ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged, WorkloadReady,
-        WorkloadDegraded, WorkloadDeleting, WorkloadDeleted, RolloutAdvanced, RolloutPaused, RolloutResumed,
-        RolloutStalled, RolloutUndone, RolloutFinished, InstanceHeld, InstanceScheduled, InstanceStarting,
-        InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping, InstanceStopped, InstanceFailed,
-        InstanceLost, InstanceAdopted, InstanceReleased, InstanceAbandoned, FailoverHeld, FailoverResumed]
+        WorkloadDegraded, WorkloadSucceeded, WorkloadFailed, WorkloadDeleting,
+        WorkloadDeleted, RolloutAdvanced, RolloutPaused, RolloutResumed,
+        RolloutStalled, RolloutUndone, RolloutFinished, VolumeCreated, VolumeChanged, VolumeDeleting, VolumeDeleted,
+        InstanceHeld, InstanceScheduled, InstanceStarting,
+        InstanceRunning, InstanceChanged, InstanceCrashed, InstanceStopping, InstanceStopped, InstanceSucceeded,
+        InstanceFailed, InstanceLost, InstanceAdopted, InstanceReleased, InstanceAbandoned, FailoverHeld, FailoverResumed]
     Event:
       type: object
       description: One change. Kind, namespace, name and uid are absent when it is about the fleet as a whole.

@@ -64,6 +64,14 @@ class VerdictsTest {
             "noExecute",
             "stopFirst",
             "Unwatchable",
+            "Succeeded",
+            "onFailure",
+            "node",
+            "public",
+            "volumes",
+            "0o600",
+            "644",
+            "999",
             "Unknown",
             "host:1");
     private static final List<Object> NUMBERS = List.of(
@@ -71,7 +79,7 @@ class VerdictsTest {
 
     /** Rules between fields, which a schema cannot state in a way that client generators follow. Descriptions have them. */
     private static final Pattern BEYOND_SCHEMAS = Pattern.compile(
-            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says|cannot be used with");
+            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says|cannot be used with|needs run.restart|together with secret|size must be more than 0");
 
     private final List<String> disagreements = new ArrayList<>();
     private int taken;
@@ -85,7 +93,7 @@ class VerdictsTest {
                  "spec": {"provider": "fake", "description": "d", "address": "a", "region": "eu", "zones": ["eu-1"], "operator": "acme",
                   "location": {"city": "c", "province": "p", "area": "a", "country": "NL", "latitude": 52.4, "longitude": 4.9}, "price": 0.04,
                   "capacity": {"cpu": "64", "memory": "256Gi", "eips": 3, "storage": {"ssd": "3Ti"}, "flavors": {"small": 20}, "devices": {"gpu": 4}},
-                  "fake": {"state": "ready", "nodes": 2, "startDelay": "1s", "failStarts": false, "load": 0.1},
+                  "fake": {"state": "ready", "nodes": 2, "startDelay": "1s", "failStarts": false, "runTime": "1s", "load": 0.1},
                   "heartbeat": "10s", "homeScheduler": "s", "homeDispatcher": "d", "sharedWith": ["other"],
                   "taints": [{"key": "spot", "value": "yes", "effect": "noSchedule"}]}}""");
     }
@@ -125,6 +133,20 @@ class VerdictsTest {
     }
 
     @Test
+    void secretsFilesVolumesAndJobs() {
+        compare("Workload", source -> Documents.readOne(source, Kind.WORKLOAD, "default", null), """
+                {"metadata": {"name": "web"},
+                 "spec": {"deleteVolumes": true, "job": {"parallelism": 2, "retries": 1, "deadline": "1h"},
+                  "run": {"container": {"image": "nginx", "pullSecret": "registry"}, "restart": "never", "stop": {"delay": "1s", "grace": "5s"},
+                   "env": [{"name": "PASSWORD", "secret": {"name": "db", "key": "password"}}], "ports": [{"name": "http", "expose": "none"}],
+                   "files": [{"path": "conf/app.yaml", "content": "text", "mode": "0640"}], "volumes": [{"name": "data", "path": "/data", "size": "1Gi"}]}}}""");
+        compare("Secret", source -> Documents.readOne(source, Kind.SECRET, "default", null), """
+                {"kind": "Secret", "metadata": {"name": "db"}, "spec": {"description": "d", "data": {"password": "p"}}}""");
+        compare("Volume", source -> Documents.readOne(source, Kind.VOLUME, "default", null), """
+                {"metadata": {"name": "web-0"}, "spec": {"workload": "web", "index": 0, "cluster": "c", "clusterNamespace": "default", "node": "n"}}""");
+    }
+
+    @Test
     void schedulersAndNamespaces() {
         compare("Scheduler", source -> Documents.readOne(source, Kind.SCHEDULER, Key.NO_NAMESPACE, null), """
                 {"kind": "Scheduler", "metadata": {"name": "east"}, "spec": {"description": "d", "address": "127.0.0.1:7070"}}""");
@@ -146,7 +168,7 @@ class VerdictsTest {
                 {"to": "fra", "toNamespace": "team", "cancel": false}""");
         compare("UndoRequest", source -> Documents.readBody(source, Actions.Undo.class), "{\"version\": 2}");
         compare("ClusterReport", source -> Documents.readBody(source, ClusterReport.class), """
-                {"health": "Ready", "reason": "r", "room": {"total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}, "runs": ["vm"],
+                {"health": "Ready", "reason": "r", "room": {"total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}, "runs": ["vm"], "supports": ["jobs"],
                  "nodes": [{"name": "n", "ready": true, "total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}}]}}""");
         for (String health : List.of("Down", "Unreachable"))
             compare(
