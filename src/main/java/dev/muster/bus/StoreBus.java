@@ -13,7 +13,10 @@ import dev.muster.model.Page;
 import dev.muster.model.Resource;
 import dev.muster.model.Summary;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the store serves. Every address fails while the database is away. */
@@ -38,7 +41,28 @@ public final class StoreBus {
     /** The latest revision, after each commit that has events. */
     public static final Topic<Long> COMMITTED = new Topic<>("store.committed");
 
+    /** After each such commit too, so that a watcher of one workload need not read the feed. */
+    public static final Topic<Touched> TOUCHED = new Topic<>("store.touched");
+
     private StoreBus() {}
+
+    /** The workloads that the events in a range of revisions are about, themselves or through their instances. */
+    public record Touched(long after, long revision, Set<Key> workloads) {
+        /** There is at least one event. */
+        public static Touched by(List<Event> events) {
+            var workloads = new HashSet<Key>();
+            for (Event event : events) {
+                String workload = event.kind() == Kind.WORKLOAD
+                        ? event.name()
+                        : event.data().workload();
+                if (workload != null && event.namespace() != null) workloads.add(new Key(event.namespace(), workload));
+            }
+            return new Touched(
+                    events.get(0).revision() - 1,
+                    events.get(events.size() - 1).revision(),
+                    Collections.unmodifiableSet(workloads));
+        }
+    }
 
     /** A controller's right to write. The installation's id is made with the database and never changes. */
     public record Tenure(String installation, long epoch, Snapshot snapshot) {}

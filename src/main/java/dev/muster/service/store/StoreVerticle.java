@@ -94,6 +94,9 @@ public final class StoreVerticle extends VerticleBase {
                 .map(revision -> {
                     if (!commit.writes().events().isEmpty()) {
                         StoreBus.COMMITTED.publish(vertx.eventBus(), revision);
+                        StoreBus.TOUCHED.publish(
+                                vertx.eventBus(),
+                                StoreBus.Touched.by(commit.writes().events()));
                         pruner.committed(revision);
                     }
                     return Empty.VALUE;
