@@ -1,11 +1,24 @@
 package dev.muster.core;
 
 import dev.muster.model.Metadata;
+import dev.muster.model.Ownership;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Who asks, and on what conditions. */
-public record Terms(String actor, boolean dryRun, @Nullable Precondition ifMatch) {
+/**
+ * Who asks, and on what conditions.
+ *
+ * @param ownership that of the apply which the command is part of
+ */
+public record Terms(
+        String actor,
+        boolean dryRun,
+        @Nullable Precondition ifMatch,
+        @Nullable Ownership ownership) {
+    public Terms(String actor, boolean dryRun, @Nullable Precondition ifMatch) {
+        this(actor, dryRun, ifMatch, null);
+    }
+
     /** The resource must exist. Unless the list is empty, as for {@code If-Match: *}, it must also match one tag. */
     public record Precondition(List<Tag> anyOf) {
         public Precondition {
@@ -26,5 +39,9 @@ public record Terms(String actor, boolean dryRun, @Nullable Precondition ifMatch
 
     public static Terms of(String actor) {
         return new Terms(actor, false, null);
+    }
+
+    public Terms under(Ownership apply) {
+        return new Terms(actor, dryRun, ifMatch, apply);
     }
 }

@@ -59,6 +59,10 @@ public record Metadata(
         return new Metadata(name, Key.NO_NAMESPACE, labels, annotations, uid, generation, revision, createdAt);
     }
 
+    public Metadata withLabels(Map<String, String> newLabels) {
+        return new Metadata(name, namespace, newLabels, annotations, uid, generation, revision, createdAt);
+    }
+
     public Metadata withRevision(long newRevision) {
         return new Metadata(name, namespace, labels, annotations, uid, generation, newRevision, createdAt);
     }

@@ -1,9 +1,5 @@
 package dev.muster.core.control;
 
-import dev.muster.model.Secret;
-import dev.muster.core.workload.Secrets;
-import dev.muster.model.Volume;
-import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.core.cluster.ClusterNews;
@@ -21,16 +17,21 @@ import dev.muster.core.workload.Halts;
 import dev.muster.core.workload.InstanceCommands;
 import dev.muster.core.workload.Quotas;
 import dev.muster.core.workload.RolloutCommands;
+import dev.muster.core.workload.Secrets;
+import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.workload.WorkloadCommands;
 import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Namespace;
+import dev.muster.model.Ownership;
 import dev.muster.model.Problem;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Scheduler;
+import dev.muster.model.Secret;
 import dev.muster.model.Spelling;
+import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,7 +45,7 @@ final class Commands {
     static Optional<Problem> check(Situation situation, Resource resource) {
         if (resource instanceof Cluster cluster) return Registration.check(situation, cluster);
         if (resource instanceof Volume volume) return VolumeCommands.check(situation, volume);
-return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
+        return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
     }
 
     static Decision decide(Situation situation, Command command, Terms terms) {
@@ -59,10 +60,16 @@ return resource instanceof Instance instance ? InstanceCommands.check(situation,
             return Decision.refuse(Problem.notFound(targeted.kind(), targeted.key()));
         if (terms.ifMatch() != null && (current == null || !terms.ifMatch().holdsFor(current.metadata())))
             return Decision.refuse(changedSince(targeted, current));
+        Ownership ownership = terms.ownership();
+        Optional<Problem> foreign =
+                ownership == null ? Optional.empty() : Owners.obstacle(ownership, targeted, current);
+        if (foreign.isPresent()) return Decision.refuse(foreign.get());
         if (command instanceof Command.Put put) {
             return put.onlyNew() && current != null
                     ? Decision.refuse(alreadyExists(targeted))
-                    : put(situation, put.resource());
+                    : put(
+                            situation,
+                            ownership == null ? put.resource() : Owners.labelled(ownership, put.resource(), current));
         }
         return act(situation, targeted, Objects.requireNonNull(current));
     }
@@ -72,14 +79,17 @@ return resource instanceof Instance instance ? InstanceCommands.check(situation,
             case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
             case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
             case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
-            case SECRET -> Secrets.put(situation, (Secret) wanted); case VOLUME -> VolumeCommands.put(situation, (Volume) wanted); case CLUSTER -> Registration.put(situation, (Cluster) wanted);
+            case SECRET -> Secrets.put(situation, (Secret) wanted);
+            case VOLUME -> VolumeCommands.put(situation, (Volume) wanted);
+            case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
         };
     }
 
     private static Decision act(Situation situation, Command.Targeted command, Resource current) {
-        if (command instanceof Command.Scale scale) return WorkloadCommands.scale(situation, (Workload) current, scale.replicas());
+        if (command instanceof Command.Scale scale)
+            return WorkloadCommands.scale(situation, (Workload) current, scale.replicas());
         if (command instanceof Command.Release) return InstanceCommands.release(situation, (Instance) current);
         if (command instanceof Command.Report report)
             return InstanceCommands.report(situation, (Instance) current, report.sighting());
@@ -101,7 +111,9 @@ return resource instanceof Instance instance ? InstanceCommands.check(situation,
             case NAMESPACE -> Quotas.delete((Namespace) current);
             case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
             case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
-            case SECRET -> Secrets.delete(situation, (Secret) current); case VOLUME -> VolumeCommands.delete(situation, (Volume) current, force); case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
+            case SECRET -> Secrets.delete(situation, (Secret) current);
+            case VOLUME -> VolumeCommands.delete(situation, (Volume) current, force);
+            case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);
         };

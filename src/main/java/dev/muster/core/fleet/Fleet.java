@@ -1,7 +1,5 @@
 package dev.muster.core.fleet;
 
-import dev.muster.model.Volume;
-import dev.muster.model.Secret;
 import dev.muster.core.Snapshot;
 import dev.muster.core.placement.Site;
 import dev.muster.model.Cluster;
@@ -10,16 +8,20 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Namespace;
+import dev.muster.model.Ownership;
 import dev.muster.model.Profile;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Scheduler;
+import dev.muster.model.Secret;
 import dev.muster.model.Summary;
+import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,9 +43,14 @@ public final class Fleet {
     private final Map<String, Cluster> clustersByUid = new HashMap<>();
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
     private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
-    private final Map<Key, Secret> secrets = new HashMap<>(); private final Volumes volumes = new Volumes(); private final Map<Key, Coverage> coverages = new LinkedHashMap<>(); private final Grouping<Key> secretUsers = new Grouping<>(); private final Grouping<Key> followers = new Grouping<>();
+    private final Map<Key, Secret> secrets = new HashMap<>();
+    private final Volumes volumes = new Volumes();
+    private final Map<Key, Coverage> coverages = new LinkedHashMap<>();
+    private final Grouping<Key> secretUsers = new Grouping<>();
+    private final Grouping<Key> followers = new Grouping<>();
     private final Grouping<Key> configUsers = new Grouping<>();
     private final Grouping<String> identities = new Grouping<>();
+    private final Map<Kind, Grouping<String>> owned = new EnumMap<>(Kind.class);
     private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
@@ -60,7 +67,9 @@ public final class Fleet {
         var resources = new ArrayList<Resource>(namespaces.values());
         resources.addAll(schedulers.values());
         resources.addAll(providerConfigs.values());
-        resources.addAll(secrets.values()); resources.addAll(volumes.all()); resources.addAll(clusters.values());
+        resources.addAll(secrets.values());
+        resources.addAll(volumes.all());
+        resources.addAll(clusters.values());
         resources.addAll(workloads.values());
         resources.addAll(instances.all());
         return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
@@ -76,10 +85,20 @@ public final class Fleet {
             case NAMESPACE -> namespace(key.name());
             case SCHEDULER -> scheduler(key.name());
             case PROVIDER_CONFIG -> providerConfig(key);
-            case SECRET -> secret(key); case VOLUME -> volumes.named(key); case CLUSTER -> cluster(key);
+            case SECRET -> secret(key);
+            case VOLUME -> volumes.named(key);
+            case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
         };
+    }
+
+    /** By kind and key. */
+    public List<Resource> ownedBy(String owner) {
+        var found = new ArrayList<Resource>();
+        owned.forEach((kind, keys) ->
+                keys.of(owner).forEach(key -> found.add(find(kind, key).orElseThrow())));
+        return found;
     }
 
     public Optional<Namespace> namespace(String name) {
@@ -103,17 +122,27 @@ public final class Fleet {
         return Optional.ofNullable(providerConfigs.get(key));
     }
 
-    public Optional<Secret> secret(Key key) { return Optional.ofNullable(secrets.get(key)); }
+    public Optional<Secret> secret(Key key) {
+        return Optional.ofNullable(secrets.get(key));
+    }
 
-/** In any version on record. */
-public List<Workload> workloadsNaming(Key secret) { return secretUsers.of(secret).stream().flatMap(key -> workload(key).stream()).toList(); }
+    /** In any version on record. */
+    public List<Workload> workloadsNaming(Key secret) {
+        return secretUsers.of(secret).stream()
+                .flatMap(key -> workload(key).stream())
+                .toList();
+    }
 
-public Volumes volumes() { return volumes; }
+    public Volumes volumes() {
+        return volumes;
+    }
 
-/** By workload, for each that runs on every cluster or node. */
-public Map<Key, Coverage> coverages() { return Collections.unmodifiableMap(coverages); }
+    /** By workload, for each that runs on every cluster or node. */
+    public Map<Key, Coverage> coverages() {
+        return Collections.unmodifiableMap(coverages);
+    }
 
-/** The clusters that name it. */
+    /** The clusters that name it. */
     public Set<Key> usersOf(Key providerConfig) {
         return configUsers.of(providerConfig);
     }
@@ -169,14 +198,24 @@ public Map<Key, Coverage> coverages() { return Collections.unmodifiableMap(cover
     }
 
     public Optional<Instance> instanceOn(String clusterUid, String instanceUid) {
-        return instances.on(clusterUid).instance(instanceUid).or(() -> Optional.ofNullable(instances.finishedOn(clusterUid).get(instanceUid))); }
+        return instances
+                .on(clusterUid)
+                .instance(instanceUid)
+                .or(() -> Optional.ofNullable(instances.finishedOn(clusterUid).get(instanceUid)));
+    }
 
-/** The finished instances of jobs. They hold no room, so the other lists of instances leave them out. */
-public Collection<Instance> finishedOn(Cluster cluster) { return Collections.unmodifiableCollection(instances.finishedOn(cluster.uid()).values()); }
+    /** The finished instances of jobs. They hold no room, so the other lists of instances leave them out. */
+    public Collection<Instance> finishedOn(Cluster cluster) {
+        return Collections.unmodifiableCollection(
+                instances.finishedOn(cluster.uid()).values());
+    }
 
-public Collection<Instance> finishedOf(Workload workload) { return Collections.unmodifiableCollection(instances.finishedOf(workload.uid()).values()); }
+    public Collection<Instance> finishedOf(Workload workload) {
+        return Collections.unmodifiableCollection(
+                instances.finishedOf(workload.uid()).values());
+    }
 
-public Collection<Instance> instancesOn(Cluster cluster) {
+    public Collection<Instance> instancesOn(Cluster cluster) {
         return instances.on(cluster.uid()).instances();
     }
 
@@ -240,7 +279,9 @@ public Collection<Instance> instancesOn(Cluster cluster) {
                 yield clusters.put(resource.key(), (Cluster) resource);
             }
             case PROVIDER_CONFIG -> providerConfigs.put(resource.key(), (ProviderConfig) resource);
-            case SECRET -> secrets.put(resource.key(), (Secret) resource); case VOLUME -> volumes.put((Volume) resource); case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
+            case SECRET -> secrets.put(resource.key(), (Secret) resource);
+            case VOLUME -> volumes.put((Volume) resource);
+            case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
             case INSTANCE -> instances.put((Instance) resource);
         };
         return indexed(before, resource);
@@ -256,7 +297,9 @@ public Collection<Instance> instancesOn(Cluster cluster) {
                 yield clusters.remove(resource.key());
             }
             case PROVIDER_CONFIG -> providerConfigs.remove(resource.key());
-            case SECRET -> secrets.remove(resource.key()); case VOLUME -> volumes.remove((Volume) resource); case WORKLOAD -> workloads.remove(resource.key());
+            case SECRET -> secrets.remove(resource.key());
+            case VOLUME -> volumes.remove((Volume) resource);
+            case WORKLOAD -> workloads.remove(resource.key());
             case INSTANCE -> instances.remove((Instance) resource);
         };
         return indexed(before, null);
@@ -272,8 +315,17 @@ public Collection<Instance> instancesOn(Cluster cluster) {
 
     private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
         census.replace(before, after);
-        if (before instanceof Workload was) { was.neighbours().forEach(named -> followers.remove(named, was.key())); was.secrets().forEach(named -> secretUsers.remove(named, was.key())); if (after == null) coverages.remove(was.key()); }
-if (after instanceof Workload is) { is.neighbours().forEach(named -> followers.add(named, is.key())); is.secrets().forEach(named -> secretUsers.add(named, is.key())); if (is.isEverywhere()) coverages.computeIfAbsent(is.key(), key -> new Coverage()); }
+        indexOwner(before, after);
+        if (before instanceof Workload was) {
+            was.neighbours().forEach(named -> followers.remove(named, was.key()));
+            was.secrets().forEach(named -> secretUsers.remove(named, was.key()));
+            if (after == null) coverages.remove(was.key());
+        }
+        if (after instanceof Workload is) {
+            is.neighbours().forEach(named -> followers.add(named, is.key()));
+            is.secrets().forEach(named -> secretUsers.add(named, is.key()));
+            if (is.isEverywhere()) coverages.computeIfAbsent(is.key(), key -> new Coverage());
+        }
         if (before instanceof Cluster was) {
             if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
             if (was.identity() != null) identities.remove(was.identity(), was.key());
@@ -283,5 +335,15 @@ if (after instanceof Workload is) { is.neighbours().forEach(named -> followers.a
             if (is.identity() != null) identities.add(is.identity(), is.key());
         }
         return before;
+    }
+
+    private void indexOwner(@Nullable Resource before, @Nullable Resource after) {
+        String was = Ownership.ownerOf(before);
+        String is = Ownership.ownerOf(after);
+        if (Objects.equals(was, is)) return;
+        Resource subject = Objects.requireNonNull(after != null ? after : before);
+        Grouping<String> keys = owned.computeIfAbsent(subject.kind(), kind -> new Grouping<>());
+        if (was != null) keys.remove(was, subject.key());
+        if (is != null) keys.add(is, subject.key());
     }
 }

@@ -88,8 +88,12 @@ public final class Rehearsal {
 
     /** Submits them together, and lets all that follows happen. */
     public List<Outcome<Reply>> run(List<Command> commands) {
+        return run(commands, Terms.of(Event.MUSTER));
+    }
+
+    public List<Outcome<Reply>> run(List<Command> commands, Terms terms) {
         long first = tickets + 1;
-        commands.forEach(command -> controller.submit(new Request(++tickets, command, Terms.of(Event.MUSTER)), now));
+        commands.forEach(command -> controller.submit(new Request(++tickets, command, terms), now));
         settle();
         return LongStream.rangeClosed(first, tickets)
                 .mapToObj(ticket -> Objects.requireNonNull(replies.get(ticket)))
@@ -168,8 +172,9 @@ public final class Rehearsal {
     private void note(Instance instance) {
         if (instance.phase() == InstancePhase.SCHEDULED && !instance.status().outOfContact())
             started.put(instance.uid(), instance);
-        if (instance.phase() == InstancePhase.STOPPING && !instance.status().finished() && started.remove(instance.uid()) == null)
-            stopped.put(instance.uid(), instance);
+        if (instance.phase() == InstancePhase.STOPPING
+                && !instance.status().finished()
+                && started.remove(instance.uid()) == null) stopped.put(instance.uid(), instance);
         play(instance);
     }
 
