@@ -398,6 +398,60 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Explanation'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/endpoints:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: listWorkloadEndpoints
+      tags: [Workloads]
+      summary: List the endpoints of a workload's ready instances
+      description: >-
+        The list has no pages. With more than 100,000 running instances behind it, the answer is 413.
+      parameters:
+        - $ref: '#/components/parameters/port'
+        - $ref: '#/components/parameters/expose'
+        - $ref: '#/components/parameters/endpointFormat'
+      responses:
+        '200': {$ref: '#/components/responses/Endpoints'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/workloads/{name}/endpoints/stream:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: streamWorkloadEndpoints
+      tags: [Workloads]
+      summary: Follow the endpoints of a workload's ready instances
+      description: >-
+        The first list comes at once, and another whenever it differs. A slow reader skips to the latest. While the workload
+        does not exist, the list is empty.
+      parameters:
+        - $ref: '#/components/parameters/port'
+        - $ref: '#/components/parameters/expose'
+        - $ref: '#/components/parameters/endpointFormat'
+      responses:
+        '200':
+          description: Server-sent events. Each has its revision as `id`, and the whole list as `data`.
+          content:
+            text/event-stream: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/endpoints:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listNamespaceEndpoints
+      tags: [Workloads]
+      summary: List the endpoints of all the ready instances of a namespace
+      description: >-
+        The list has no pages. With more than 100,000 running instances or workloads behind it, the answer is 413.
+      parameters:
+        - $ref: '#/components/parameters/port'
+        - $ref: '#/components/parameters/expose'
+        - $ref: '#/components/parameters/endpointFormat'
+      responses:
+        '200': {$ref: '#/components/responses/Endpoints'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/instances:
     get:
       operationId: listAllInstances
@@ -737,8 +791,6 @@ paths:
         - $ref: '#/components/parameters/cursor'
         - $ref: '#/components/parameters/selector'
         - $ref: '#/components/parameters/volumePhase'
-        - $ref: '#/components/parameters/workload'
-        - $ref: '#/components/parameters/cluster'
       responses:
         '200': {$ref: '#/components/responses/VolumeList'}
         default: {$ref: '#/components/responses/Problem'}
@@ -754,8 +806,6 @@ paths:
         - $ref: '#/components/parameters/cursor'
         - $ref: '#/components/parameters/selector'
         - $ref: '#/components/parameters/volumePhase'
-        - $ref: '#/components/parameters/workload'
-        - $ref: '#/components/parameters/cluster'
       responses:
         '200': {$ref: '#/components/responses/VolumeList'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1057,6 +1107,11 @@ paths:
       parameters:
         - $ref: '#/components/parameters/dryRun'
         - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/owner'
+        - $ref: '#/components/parameters/prune'
+        - $ref: '#/components/parameters/pruneClusters'
+        - $ref: '#/components/parameters/allowEmpty'
+        - $ref: '#/components/parameters/takeOver'
       requestBody: {$ref: '#/components/requestBodies/Documents'}
       responses:
         '200':
@@ -1075,6 +1130,12 @@ paths:
       summary: Show what an apply would change and place
       description: >-
         It changes nothing. Answers 400 if any document is invalid, and 200 even if some would be refused.
+      parameters:
+        - $ref: '#/components/parameters/owner'
+        - $ref: '#/components/parameters/prune'
+        - $ref: '#/components/parameters/pruneClusters'
+        - $ref: '#/components/parameters/allowEmpty'
+        - $ref: '#/components/parameters/takeOver'
       requestBody: {$ref: '#/components/requestBodies/Documents'}
       responses:
         '200':
@@ -1397,6 +1458,40 @@ components:
       in: query
       description: Do not wait for instances to confirm their stop. They may then still be running.
       schema: {type: boolean, default: false}
+    port: {name: port, in: query, description: Only the port of this name., schema: {$ref: '#/components/schemas/Name'}}
+    expose: {name: expose, in: query, description: Only ports that are exposed like this., schema: {type: string, enum: [cluster, public]}}
+    endpointFormat:
+      name: format
+      in: query
+      description: "`prometheus` gives the form of Prometheus's HTTP service discovery."
+      schema: {type: string, enum: [list, prometheus], default: list}
+    owner:
+      name: owner
+      in: query
+      description: >-
+        Set as the label `muster/owner` of each resource. One that has another owner is refused. Without it, each keeps the
+        owner that it has.
+      schema: {$ref: '#/components/schemas/Name'}
+    prune:
+      name: prune
+      in: query
+      description: Once every document is taken, delete the owner's other resources, in all namespaces. Needs `owner`.
+      schema: {type: boolean, default: false}
+    pruneClusters:
+      name: pruneClusters
+      in: query
+      description: Prune clusters too. Needs `prune`.
+      schema: {type: boolean, default: false}
+    allowEmpty:
+      name: allowEmpty
+      in: query
+      description: Prune even though there are no documents. Needs `prune`.
+      schema: {type: boolean, default: false}
+    takeOver:
+      name: force
+      in: query
+      description: Take resources over from another owner. Needs `owner`.
+      schema: {type: boolean, default: false}
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -1585,6 +1680,14 @@ components:
       description: One page, by name.
       content:
         application/json: {schema: {$ref: '#/components/schemas/NamespaceList'}}
+    Endpoints:
+      description: An `EndpointList`, or with `format=prometheus` a list of `TargetGroup`.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - $ref: '#/components/schemas/EndpointList'
+              - {type: array, items: {$ref: '#/components/schemas/TargetGroup'}}
     Explanation:
       description: The reasons, on the fleet as it is now.
       content:
@@ -2392,6 +2495,40 @@ components:
         name: {type: string}
         host: {type: string, minLength: 1}
         port: {type: integer, minimum: 1, maximum: 65535}
+    ReadyEndpoint:
+      type: object
+      description: One exposed port of an instance that can serve.
+      required: [namespace, workload, instance, index, cluster, clusterNamespace, name, host, port, expose]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        instance: {type: string}
+        index: {type: integer}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        name: {type: string, description: The port's.}
+        host: {type: string}
+        port: {type: integer}
+        expose: {$ref: '#/components/schemas/Expose'}
+    EndpointList:
+      type: object
+      description: Ready endpoints, by workload, index, instance and port.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ReadyEndpoint'}}
+        revision: {type: integer, format: int64}
+    TargetGroup:
+      type: object
+      description: One ready endpoint, as Prometheus reads it.
+      required: [targets, labels]
+      properties:
+        targets: {type: array, items: {type: string}, description: "One `HOST:PORT`."}
+        labels:
+          type: object
+          description: >-
+            `__meta_muster_` and then `namespace`, `workload`, `instance`, `index`, `cluster`, `cluster_namespace`,
+            `port_name` or `expose`.
+          additionalProperties: {type: string}
     InstanceReport:
       type: object
       description: What a cluster shows of one instance.
@@ -2648,6 +2785,7 @@ components:
       required: [items, starts, stops, waiting]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/PlanItem'}, description: "One for each document, in their order."}
+        leftovers: {type: array, items: {$ref: '#/components/schemas/Leftover'}, description: Only with `prune`.}
         starts: {type: array, items: {$ref: '#/components/schemas/PlanInstances'}}
         stops: {type: array, items: {$ref: '#/components/schemas/PlanInstances'}}
         waiting: {type: array, items: {$ref: '#/components/schemas/PlanWaiting'}}
@@ -2762,6 +2900,7 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/AppliedItem'}}
+        leftovers: {type: array, items: {$ref: '#/components/schemas/Leftover'}, description: Only with `prune`.}
         warnings: {type: array, items: {type: string}}
     AppliedItem:
       type: object
@@ -2774,6 +2913,22 @@ components:
         result: {type: string, enum: [created, changed, unchanged, refused]}
         warnings: {type: array, items: {type: string}}
         problem: {$ref: '#/components/schemas/Problem'}
+    Leftover:
+      type: object
+      description: What a prune did about one of the owner's resources that the documents no longer have.
+      required: [kind, name, result]
+      properties:
+        kind: {$ref: '#/components/schemas/Kind'}
+        namespace: {type: string}
+        name: {type: string}
+        result:
+          type: string
+          enum: [pruned, postponed, kept]
+          description: >-
+            One that is `pruned` is gone, or goes once its instances have. One that is `postponed` cannot go yet, and is left
+            to a later apply. Without `pruneClusters`, clusters and their provider configs are `kept`.
+        reason: {type: string, description: Why it is still there.}
+        warnings: {type: array, items: {type: string}}
     Summary:
       type: object
       description: Counts by phase. A phase with none is left out.

@@ -10,7 +10,9 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
+import dev.muster.model.Resource;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +57,14 @@ public final class ControllerBus {
             @Nullable Idempotency idempotency) {}
 
     public record Apply(
-            List<Manifest> manifests, Terms terms, @Nullable Idempotency idempotency) {}
+            List<Manifest> manifests,
+            Ownership ownership,
+            Terms terms,
+            @Nullable Idempotency idempotency) {
+        public List<Resource> resources() {
+            return manifests.stream().map(Manifest::resource).toList();
+        }
+    }
 
     /** About a workload or an instance. */
     public record Explain(Kind kind, Key key) {}

@@ -19,9 +19,10 @@ record Change(Shell shell, Api api, Target target, WriteOptions write, OutputOpt
         Response response = api.send(request.withFlag("dryRun", write.dryRun()));
         shell.report(response, output, target + " " + deed, write.dryRun());
         if (write.waits()) {
-            new Waiter(api, kind -> Goal.READY, write.timeout(), shell.terminal()::progress).await(List.of(target));
+            var waiter = new Waiter(api, kind -> Goal.READY, write.timeout(), shell.terminal()::progress);
+            List<Target> met = waiter.await(List.of(target));
             if (response.document().has("status.rollout")) Rollbacks.requireNone(api, List.of(target));
-            shell.terminal().note(target + " is ready.");
+            shell.terminal().note(waiter.outcome(met));
         }
         return ExitCode.OK;
     }

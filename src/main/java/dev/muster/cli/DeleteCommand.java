@@ -38,7 +38,8 @@ import picocli.CommandLine.Parameters;
             "       muster delete KIND/NAME... [OPTIONS]",
             "       muster delete -f PATH... [OPTIONS]"
         },
-        description = "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved.",
+        description =
+                "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved. Deleting a volume erases its data.",
         footer = {
             "  muster delete workload web --wait",
             "  muster delete -f examples/simulated",

@@ -19,6 +19,7 @@ import dev.muster.cli.view.PlanView;
 import dev.muster.format.Source;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Kind;
+import dev.muster.model.Ownership;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -110,7 +111,7 @@ final class ExplainCommand implements Callable<Integer> {
         if (!words.isEmpty() || namespace.given() != null)
             throw new WrongUsage("With -f, the files say what to explain: give no name or namespace.");
         List<Source> sources = Inputs.read(paths, shell.in());
-        Document plan = Upload.plan(shell.connect(server), sources);
+        Document plan = Upload.plan(shell.connect(server), sources, Ownership.NONE);
         var view = new PlanView(plan);
         if (!view.hasWorkload())
             throw new Failure(

@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
             "       muster get summary [OPTIONS]"
         },
         description =
-                "The kinds are clusters (cl), workloads (wl), instances (in), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first three.",
+                "The kinds are clusters (cl), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first three.",
         footer = {
             "  muster get clusters -l tier=edge",
             "  muster get instances --workload web -o wide",
@@ -142,14 +142,22 @@ final class GetCommand implements Callable<Integer> {
                 .mapToLong(kind -> SummaryView.total(summary, kind))
                 .sum();
         String what = kinds.stream().map(Kind::plural).collect(Collectors.joining(" or "));
-        if (!query.kind().namespaced() && !query.filters().isEmpty()) {
+        // The summary counts only some kinds, so its silence about another says nothing.
+        boolean counted = Set.of(Kind.CLUSTER, Kind.WORKLOAD, Kind.INSTANCE).contains(query.kind());
+        if (!counted
+                && (!query.filters().isEmpty()
+                        || !api.read(Request.get("/" + query.kind().plural()).with("limit", 1))
+                                .list("items")
+                                .isEmpty())) {
             shell.terminal().note("There are no " + what + query.conditions() + ".");
         } else if (total == 0) {
             String remedy = switch (query.kind()) {
                 case NAMESPACE -> "One is needed only to set a quota.";
                 case SCHEDULER -> "Add one with `muster apply -f FILE`.";
                 case PROVIDER_CONFIG -> "`muster join` makes one for a Kubernetes cluster.";
-                case SECRET -> "Store one with `muster apply -f FILE`."; case VOLUME -> "Muster makes them for workloads that have run.volumes."; case CLUSTER -> "Register some with `muster apply -f FILE`.";
+                case SECRET -> "Store one with `muster secret NAME --from-file KEY=PATH`.";
+                case VOLUME -> "Muster makes them for workloads that have run.volumes.";
+                case CLUSTER -> "Register some with `muster apply -f FILE`.";
                 case WORKLOAD -> "Run one with `muster apply -f FILE`.";
                 case INSTANCE -> "Muster makes them for workloads: see `muster get workloads -A`.";
             };

@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.cli.client.Api;
 import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.KindNames;
 import dev.muster.cli.client.Parallel;
 import dev.muster.cli.client.Query;
 import dev.muster.cli.client.Request;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
         header = "Show what an instance, or each instance of a workload, has written.",
         customSynopsis = "muster logs (NAME | KIND NAME | KIND/NAME) [OPTIONS]",
         description =
-                "A bare name is taken as an instance's, else as a workload's. Where there are several instances, each line starts with the name of its own.",
+                "A bare name is taken as an instance's, else as a workload's. Where there are several instances, each line starts with the name of its own. Those of a job that have finished are included.",
         footer = {"  muster logs web", "  muster logs instance/web-0-3fa2c1 --lines 1000"})
 final class LogsCommand implements Callable<Integer> {
     private final Shell shell;
@@ -57,8 +58,9 @@ final class LogsCommand implements Callable<Integer> {
         if (lines != null && lines < 1) throw new WrongUsage("--lines must be 1 or more, was " + lines + ".");
         boolean bare = words.size() == 1 && !words.get(0).contains("/");
         Target named = bare ? namespace.one(Kind.INSTANCE, words) : namespace.one(words);
-        if (named.kind() == Kind.CLUSTER)
-            throw new WrongUsage("A cluster has no logs: name an instance or a workload.");
+        if (named.kind() != Kind.INSTANCE && named.kind() != Kind.WORKLOAD)
+            throw new WrongUsage(
+                    "A " + KindNames.singular(named.kind()) + " has no logs: name an instance or a workload.");
         Api api = shell.connect(server);
         Target target = bare ? instanceOrWorkload(api, named) : named;
         List<Target> instances = target.kind() == Kind.INSTANCE ? List.of(target) : instancesOf(api, target);

@@ -33,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  muster serve --demo              start a server with a small fleet",
             "  muster get all                   see what it runs",
-            "  muster apply -f examples/simulated        add clusters and workloads",
+            "  muster apply -f FOLDER           add clusters and workloads",
             "  muster COMMAND --help            more about one command",
             "",
             "Exit status: 0 done, 1 refused or failed, 2 wrong usage."
@@ -96,10 +96,12 @@ public final class Main {
         commands.put("describe", () -> new DescribeCommand(shell));
         commands.put("explain", () -> new ExplainCommand(shell));
         commands.put("logs", () -> new LogsCommand(shell));
+        commands.put("endpoints", () -> new EndpointsCommand(shell));
         commands.put("watch", () -> new WatchCommand(shell));
         commands.put("wait", () -> new WaitCommand(shell));
         commands.put("scale", () -> new ScaleCommand(shell));
         commands.put("patch", () -> new PatchCommand(shell));
+        commands.put("secret", () -> new SecretCommand(shell));
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("rollout", () -> RolloutCommand.withActions(shell));
         commands.put("cordon", () -> new CordonCommand.Set(shell));

@@ -12,8 +12,10 @@ import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.options.WriteOptions;
 import dev.muster.cli.terminal.Terminal;
+import dev.muster.cli.view.JobView;
 import dev.muster.cli.view.RolloutView;
 import dev.muster.cli.waiting.RolloutFollower;
+import dev.muster.cli.waiting.Waiter;
 import dev.muster.model.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +85,8 @@ final class RolloutCommand implements Callable<Integer> {
             name = "status",
             header = "Follow the rollout to its end.",
             customSynopsis = "muster rollout status [workload] NAME [OPTIONS]",
-            description = "It exits with 1 when the rollout stalls or is rolled back.",
+            description =
+                    "It exits with 1 when the rollout stalls or is rolled back. A job is followed until it has succeeded or failed.",
             footer = {"  muster rollout status web --timeout 30m", "  muster rollout status web --no-wait"})
     static final class Status implements Callable<Integer> {
         private final Shell shell;
@@ -260,6 +263,7 @@ final class RolloutCommand implements Callable<Integer> {
 
     private static String outcome(Target workload, Document resource) {
         if (!RolloutView.isOver(resource)) return RolloutView.progress(resource, Instant.now());
+        if (JobView.isJob(resource)) return Waiter.state(workload, resource) + ".";
         String rest = resource.flag("status.rollout.paused") ? "Rollouts are paused." : resource.text("status.reason");
         return "%s is at version %d, with %d of %d ready. %s"
                 .formatted(

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "       muster wait KIND/NAME... [OPTIONS]"
         },
         description =
-                "Filters are matched anew while it waits, and must find at least one. At the timeout it says what holds each resource up, and exits with 1.",
+                "A job counts as ready when it has succeeded, and ends the wait when it has failed. Filters are matched anew while it waits, and must find at least one. At the timeout it says what holds each resource up, and exits with 1.",
         footer = {
             "  muster wait workload web",
             "  muster wait clusters --all --timeout 2m",
@@ -76,14 +76,13 @@ final class WaitCommand implements Callable<Integer> {
         List<Scope> scopes = selection.deliberateScopes(words, all);
         Function<Kind, Goal> goals = kind -> Goal.parse(kind, state);
         // A state that a kind cannot have is refused before anything is asked.
-        String word = scopes.stream()
-                .map(scope -> goals.apply(scope.kind()).word())
-                .toList()
-                .get(0);
-        List<Target> met = new Waiter(shell.connect(server), goals, timeout, shell.terminal()::progress).await(scopes);
+        for (Scope scope : scopes) Goal.parse(scope.kind(), state);
+
+        var waiter = new Waiter(shell.connect(server), goals, timeout, shell.terminal()::progress);
+        List<Target> met = waiter.await(scopes);
         if (met.isEmpty()) scopes.forEach(scope -> shell.terminal().print("There are no " + scope + "."));
-        else if (met.size() > MOST_NAMED) shell.terminal().print("All " + met.size() + " are " + word + ".");
-        else met.forEach(target -> shell.terminal().print(target + " is " + word));
+        else if (met.size() > MOST_NAMED) shell.terminal().print(waiter.outcome(met));
+        else met.forEach(target -> shell.terminal().print(waiter.outcome(target)));
         return ExitCode.OK;
     }
 }

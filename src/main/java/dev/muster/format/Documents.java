@@ -35,9 +35,14 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
 
     /** Reads the files of one apply. */
     public static Outcome<Documents> read(List<Source> sources) {
+        return read(sources, false);
+    }
+
+    /** With {@code mayBeEmpty}, it is for the caller to judge files that have no documents. */
+    public static Outcome<Documents> read(List<Source> sources, boolean mayBeEmpty) {
         var batch = new Batch();
         sources.forEach(batch::add);
-        return batch.outcome(sources);
+        return batch.outcome(sources, mayBeEmpty);
     }
 
     /** Reads the body of a POST or PUT. It may leave out what the route says, and must not contradict it. The namespace is ignored for a kind that has none. */
@@ -150,8 +155,8 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                             .formatted(Spelling.of(resource.kind()), resource.key(), first));
         }
 
-        Outcome<Documents> outcome(List<Source> sources) {
-            if (count == 0 && findings.errorCount() == 0) {
+        Outcome<Documents> outcome(List<Source> sources, boolean mayBeEmpty) {
+            if (count == 0 && !mayBeEmpty && findings.errorCount() == 0) {
                 Place place = sources.size() == 1 ? Place.in(sources.get(0).name()) : Place.NOWHERE;
                 findings.error(place, "", "there are no documents; send YAML or JSON with an apiVersion and a kind");
             }

@@ -42,6 +42,7 @@ final class MusterDialect implements Dialect {
         Kind kind = (Kind) Codecs.of(Kind.class).readAt("kind", named, Codec.Author.USER, findings);
         if (kind == null) return List.of();
         body.entries().remove("status");
+        if (!SecretText.check(kind, body, findings)) return List.of();
         if (body.get("metadata") instanceof Node.Fields given) {
             Node.Fields metadata = given.copy();
             SERVER_OWNED.forEach(metadata.entries()::remove);

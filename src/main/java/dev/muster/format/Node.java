@@ -11,7 +11,12 @@ sealed interface Node {
 
     record Null(Place place) implements Node {}
 
-    record Text(String text, boolean quoted, Place place) implements Node {}
+    /** It is curly if it stood in curly quotes, which have been taken off. */
+    record Text(String text, boolean quoted, boolean curly, Place place) implements Node {
+        Text(String text, boolean quoted, Place place) {
+            this(text, quoted, false, place);
+        }
+    }
 
     record Items(List<Node> items, Place place) implements Node {}
 

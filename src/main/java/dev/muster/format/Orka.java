@@ -34,7 +34,7 @@ public final class Orka {
     /** Its image and port are what runs now, even if the workload was changed through another route. */
     public record WorkloadReply(String id, String version, Definition workload) {}
 
-    /** The environment is a list of {@code NAME=value}. */
+    /** The environment is a list of {@code NAME=value}, without the variables that come from secrets. */
     public record Definition(
             String kind,
             String name,
@@ -93,6 +93,7 @@ public final class Orka {
                 notes.registry(),
                 port == 0 ? null : String.valueOf(port),
                 run.env().stream()
+                        .filter(variable -> variable.secret() == null)
                         .map(variable -> variable.name() + "=" + variable.value())
                         .toList(),
                 notes.networks());

@@ -31,13 +31,15 @@ final class PastedText {
         for (int i = 0; i < chars.length; i++) {
             char c = chars[i];
             if (opener == 0) {
-                if (c == '"' || isDoubleQuote(c)) {
+                if (c == '\'') opener = c;
+                else if (c == '"' || isDoubleQuote(c)) {
                     opener = c;
                     chars[i] = '"';
                 } else if (c == '\u00a0') chars[i] = ' ';
                 else if (c == '#' || text.startsWith("//", i)) i = endOf("\n", text, i);
                 else if (text.startsWith("/*", i)) i = endOf("*/", text, i);
             } else if (c == '\\') i++;
+            else if (opener == '\'') opener = c == '\'' ? 0 : opener;
             else if (c == '"' || (opener != '"' && isDoubleQuote(c) && endsValue(text, i + 1))) {
                 opener = 0;
                 chars[i] = '"';

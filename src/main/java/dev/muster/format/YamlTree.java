@@ -123,7 +123,9 @@ final class YamlTree {
             return new Node.Text(value, true, place);
         if (value.contains(PastedText.COLON_AND_NO_BREAK_SPACE))
             throw new Unreadable(place, PastedText.USE_PLAIN_SPACE);
-        return NULLS.contains(value) ? new Node.Null(place) : new Node.Text(PastedText.unquote(value), false, place);
+        if (NULLS.contains(value)) return new Node.Null(place);
+        String bare = PastedText.unquote(value);
+        return new Node.Text(bare, false, bare.length() < value.length(), place);
     }
 
     private void checkTag(Optional<String> tag, Place place) {

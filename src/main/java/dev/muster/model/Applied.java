@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What became of each document of one apply, in the order in which they were given. */
-public record Applied(@AlwaysShown List<Item> items, List<String> warnings) {
+public record Applied(@AlwaysShown List<Item> items, List<Leftover> leftovers, List<String> warnings) {
     public record Item(
             Kind kind,
             String namespace,
@@ -26,6 +26,7 @@ public record Applied(@AlwaysShown List<Item> items, List<String> warnings) {
 
     public Applied {
         items = List.copyOf(items);
+        leftovers = List.copyOf(leftovers);
         warnings = List.copyOf(warnings);
     }
 

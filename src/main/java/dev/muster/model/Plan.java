@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(
         @AlwaysShown List<Item> items,
+        List<Leftover> leftovers,
         @AlwaysShown List<Instances> starts,
         @AlwaysShown List<Instances> stops,
         @AlwaysShown List<Waiting> waiting,
@@ -32,4 +33,20 @@ public record Plan(
     public record Instances(String namespace, String workload, String cluster, String clusterNamespace, int count) {}
 
     public record Waiting(String namespace, String workload, WaitCode code, String reason) {}
+
+    /** The answer to a dry run. */
+    public Applied asApplied() {
+        return new Applied(
+                items.stream()
+                        .map(item -> new Applied.Item(
+                                item.kind(),
+                                item.namespace(),
+                                item.name(),
+                                item.result(),
+                                item.warnings(),
+                                item.problem()))
+                        .toList(),
+                leftovers,
+                warnings);
+    }
 }

@@ -14,6 +14,7 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
 import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
@@ -107,7 +108,7 @@ public final class Server implements AutoCloseable {
 
     /** As the administrator. Throws {@link StartFailure} when the documents are refused as a whole. */
     public Applied apply(List<Manifest> manifests) throws InterruptedException {
-        var request = new ControllerBus.Apply(manifests, Terms.of(Gate.ADMINISTRATOR), null);
+        var request = new ControllerBus.Apply(manifests, Ownership.NONE, Terms.of(Gate.ADMINISTRATOR), null);
         return StartFailure.unless(await(ControllerBus.APPLY.ask(vertx.eventBus(), request)));
     }
 

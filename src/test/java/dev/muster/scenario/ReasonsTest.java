@@ -3,6 +3,7 @@ package dev.muster.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
+import dev.muster.core.control.Prune;
 import dev.muster.core.rehearsal.Forecast;
 import dev.muster.core.workload.Explainer;
 import dev.muster.model.Explanation;
@@ -10,6 +11,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
 import dev.muster.model.Resource;
 import java.util.Collections;
@@ -97,7 +99,7 @@ class ReasonsTest {
                 ((Command.Put) World.put("huge", "replicas: 99")).resource(),
                 World.document(Kind.CLUSTER, "b", "", "provider: fake, capacity: {cpu: 4, memory: 16Gi}"),
                 ((Command.Put) World.put("web", web)).resource());
-        Forecast forecast = Forecast.of(world.rehearsal(), files);
+        Forecast forecast = Forecast.of(world.rehearsal(), files, Ownership.NONE, Prune.NOTHING);
         assertThat(forecast.steps())
                 .extracting(step -> step.reply() instanceof Outcome.Ok)
                 .containsExactly(true, true, false, true, true);

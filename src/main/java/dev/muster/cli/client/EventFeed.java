@@ -33,7 +33,7 @@ public final class EventFeed implements AutoCloseable {
     /** Empty when no event came in time, or the connection had to be made again. */
     public Optional<Document> next(Duration patience) {
         try {
-            Optional<Document> event = stream.next(patience);
+            Optional<Document> event = stream.next(patience).filter(document -> document.has("revision"));
             noteAcceptance();
             if (stream.silence().compareTo(LONGEST_SILENCE) > 0) reconnect(stream.position());
             return event;

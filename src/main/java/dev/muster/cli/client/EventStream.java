@@ -15,7 +15,7 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to the live event feed. It reads only as fast as its events are taken. */
+/** One connection to a stream of server-sent events. It reads only as fast as its events are taken. */
 final class EventStream implements AutoCloseable {
     private static final int LINES_AHEAD = 256;
 
@@ -96,7 +96,7 @@ final class EventStream implements AutoCloseable {
         position = frameId;
         Optional<Document> event = data.isEmpty() ? Optional.empty() : Document.parse(data.toString());
         data.setLength(0);
-        return event.filter(document -> document.has("revision"));
+        return event;
     }
 
     private Failure failure(End end) {

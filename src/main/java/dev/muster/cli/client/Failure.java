@@ -81,6 +81,11 @@ public final class Failure extends RuntimeException {
         return status == NO_ANSWER || is(ErrorCode.OVERLOADED) || is(ErrorCode.UNAVAILABLE);
     }
 
+    /** Whether a proxy in front of the server says that it cannot reach it. */
+    boolean isFromGateway() {
+        return status == 502 || status == 504;
+    }
+
     public String detail() {
         return detail;
     }

@@ -29,16 +29,24 @@ public final class Inputs {
 
     private final List<Source> sources = new ArrayList<>();
     private final Set<Path> seen = new HashSet<>();
+    private final boolean mayBeEmpty;
     private int bytes;
 
-    private Inputs() {}
+    private Inputs(boolean mayBeEmpty) {
+        this.mayBeEmpty = mayBeEmpty;
+    }
 
     /** In the order given, and by name within a folder. A file that is reached twice is read once. */
     public static List<Source> read(List<String> arguments, InputStream in) {
+        return read(arguments, in, false);
+    }
+
+    /** Where a folder may be empty, it counts as an empty file. It must exist all the same. */
+    public static List<Source> read(List<String> arguments, InputStream in, boolean mayBeEmpty) {
         if (Collections.frequency(arguments, "-") > 1) throw new WrongUsage("Standard input can be named only once.");
         if (arguments.contains(""))
             throw new WrongUsage("-f needs a file, a folder or -, but was given an empty word.");
-        var inputs = new Inputs();
+        var inputs = new Inputs(mayBeEmpty);
         for (String argument : arguments) {
             try {
                 if (argument.equals("-")) inputs.add("<stdin>", in);
@@ -59,7 +67,9 @@ public final class Inputs {
         }
         Path real = path.toRealPath();
         boolean isNew = seen.stream().noneMatch(known -> known.startsWith(real));
-        if (addFolder(path) == 0 && isNew)
+        if (addFolder(path) > 0 || !isNew) return;
+        if (mayBeEmpty) sources.add(new Source(path.toString(), new byte[0]));
+        else
             throw new Failure("The folder " + path + " holds no .yaml, .yml or .json file.", "Name the files with -f.");
     }
 

@@ -8,6 +8,7 @@ import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Response;
 import dev.muster.cli.terminal.Escapes;
 import dev.muster.format.Source;
+import dev.muster.model.Ownership;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.UUID;
@@ -18,19 +19,28 @@ public final class Upload {
 
     /** Gives the result of each document, refused ones included. */
     public static Document apply(Api api, List<Source> sources, boolean dryRun) {
-        Response response = api.exchange(request("/apply", sources).withFlag("dryRun", dryRun));
+        return apply(api, sources, Ownership.NONE, dryRun);
+    }
+
+    public static Document apply(Api api, List<Source> sources, Ownership ownership, boolean dryRun) {
+        Response response = api.exchange(request("/apply", sources, ownership).withFlag("dryRun", dryRun));
         boolean partlyRefused = response.status() == 409 && response.document().has("items");
         return (partlyRefused ? response : api.successful(response)).document();
     }
 
     /** Gives what an apply of them would do. */
-    public static Document plan(Api api, List<Source> sources) {
-        return api.read(request("/plan", sources));
+    public static Document plan(Api api, List<Source> sources, Ownership ownership) {
+        return api.read(request("/plan", sources, ownership));
     }
 
-    private static Request request(String path, List<Source> sources) {
+    private static Request request(String path, List<Source> sources, Ownership ownership) {
         String boundary = UUID.randomUUID().toString();
         return Request.write("POST", path)
+                .with("owner", ownership.owner())
+                .withFlag("prune", ownership.prune())
+                .withFlag("pruneClusters", ownership.pruneClusters())
+                .withFlag("allowEmpty", ownership.allowEmpty())
+                .withFlag("force", ownership.force())
                 .withBody("multipart/form-data; boundary=" + boundary, multipart(sources, boundary));
     }
 

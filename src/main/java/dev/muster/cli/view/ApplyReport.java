@@ -8,24 +8,31 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The answer to an apply, in words. */
 public record ApplyReport(Document applied, boolean dryRun) {
     private static final String REFUSED = "refused";
     private static final int MOST_NAMED = 3;
 
-    /** One for each document. */
+    /** One for each document, and then for each leftover. */
     public List<String> results() {
-        return applied.list("items").stream()
-                .map(item -> label(item) + " " + result(item) + (dryRun ? " (dry run)" : ""))
+        return all().stream()
+                .map(item -> label(item) + " " + result(item) + (dryRun ? " (dry run)" : "") + reason(item))
                 .toList();
+    }
+
+    /** Whether the fleet differs from the documents. What is kept on purpose does not count. */
+    public boolean showsDrift() {
+        return all().stream().anyMatch(item -> !Set.of("unchanged", "kept").contains(result(item)));
     }
 
     /** A warning that many documents share is given once. */
     public List<String> warnings() {
         var subjects = new LinkedHashMap<String, List<String>>();
-        for (Document item : applied.list("items")) {
+        for (Document item : all()) {
             for (String warning : item.texts("warnings"))
                 subjects.computeIfAbsent(warning, key -> new ArrayList<>()).add(label(item));
         }
@@ -62,14 +69,28 @@ public record ApplyReport(Document applied, boolean dryRun) {
         return tally() + (dryRun ? ". This was a dry run: nothing was stored." : ".");
     }
 
-    /** {@code 3 documents: 2 created, 1 refused}. */
+    /** {@code 3 documents: 2 created, 1 changed; 1 pruned}. */
     public String tally() {
+        List<Document> items = applied.list("items");
+        List<Document> leftovers = applied.list("leftovers");
+        return Spelling.count(items.size(), "document")
+                + (items.isEmpty() ? "" : ": " + counted(items))
+                + (leftovers.isEmpty() ? "" : "; " + counted(leftovers));
+    }
+
+    private static String counted(List<Document> items) {
         var counts = new LinkedHashMap<String, Integer>();
-        applied.list("items").forEach(item -> counts.merge(result(item), 1, Integer::sum));
-        String parts = counts.entrySet().stream()
+        items.forEach(item -> counts.merge(result(item), 1, Integer::sum));
+        return counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(Collectors.joining(", "));
-        return Spelling.count(applied.list("items").size(), "document") + (parts.isEmpty() ? "" : ": " + parts);
+    }
+
+    public List<Target> pruned() {
+        return applied.list("leftovers").stream()
+                .filter(item -> result(item).equals("pruned"))
+                .flatMap(item -> Target.ofItem(item).stream())
+                .toList();
     }
 
     public List<Target> taken() {
@@ -84,6 +105,15 @@ public record ApplyReport(Document applied, boolean dryRun) {
                 .filter(item -> result(item).equals("changed"))
                 .flatMap(item -> Target.ofItem(item).stream())
                 .toList();
+    }
+
+    List<Document> all() {
+        return Stream.concat(applied.list("items").stream(), applied.list("leftovers").stream())
+                .toList();
+    }
+
+    static String reason(Document item) {
+        return item.has("reason") ? ": " + item.text("reason") : "";
     }
 
     static String result(Document item) {

@@ -9,6 +9,7 @@ import dev.muster.model.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,6 +34,12 @@ public final class Description {
             case NAMESPACE -> section("Use", QuotaUse.of(resource).table().lines());
             case SCHEDULER -> schedulerFacts();
             case PROVIDER_CONFIG -> fact("Secrets", String.join(", ", resource.texts("status.secrets")));
+            case SECRET -> section("Keys", keys().lines());
+            case VOLUME ->
+                fact(
+                        "Place",
+                        "cluster " + resource.text("spec.cluster")
+                                + (resource.has("spec.node") ? ", node " + resource.text("spec.node") : ""));
             case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();
@@ -77,6 +84,7 @@ public final class Description {
         field("Link", "status.link");
         field("Provider", "status.provider");
         fact("Can run", String.join(", ", resource.texts("status.room.runs")));
+        fact("Supports", String.join(", ", resource.texts("status.room.supports")));
         fact(
                 "Scheduler",
                 resource.has("status.homeScheduler")
@@ -92,11 +100,15 @@ public final class Description {
 
     private void workloadFacts() {
         field("Reason code", "status.code");
-        fact(
-                "Replicas",
-                Stream.of("wanted", "placed", "running", "ready", "updated")
-                        .map(count -> resource.number("status." + count) + " " + count)
-                        .collect(Collectors.joining(", ")));
+        String per = ResourceTable.per(resource);
+        if (!per.isEmpty()) fact("Runs", resource.number("spec.replicas") + " on each " + per + " that matches");
+        if (JobView.isJob(resource)) jobFacts();
+        else
+            fact(
+                    "Replicas",
+                    Stream.of("wanted", "placed", "running", "ready", "updated")
+                            .map(count -> resource.number("status." + count) + " " + count)
+                            .collect(Collectors.joining(", ")));
         long stable = resource.number("status.stableVersion");
         fact(
                 "Version",
@@ -111,6 +123,21 @@ public final class Description {
                     moment("status.lastFailure.time") + ": " + resource.text("status.lastFailure.message"));
         section("Waves", RolloutView.waves(resource));
         if (!resource.list("status.history").isEmpty()) section("Versions", RolloutView.history(resource));
+    }
+
+    private void jobFacts() {
+        fact("Completions", JobView.standing(resource));
+        fact("Started", moment("status.job.startedAt"));
+        for (String end : List.of("Succeeded", "Failed")) {
+            String indexes = resource.text("status.job." + end.toLowerCase(Locale.ROOT) + "Indexes");
+            if (!indexes.isEmpty()) fact(end, (indexes.matches("[0-9]+") ? "index " : "indexes ") + indexes);
+        }
+    }
+
+    private Table keys() {
+        var table = new Table("KEY", "CHANGED AT REVISION");
+        resource.get("status.keys").fields().forEach((key, revision) -> table.add(key, revision.text()));
+        return table;
     }
 
     private void instanceFacts() {
@@ -136,7 +163,7 @@ public final class Description {
     }
 
     private Table nodes() {
-        var table = new Table("NAME", "READY", "CORDON", "CPU", "MEMORY", "CPU OF OTHERS", "MEMORY OF OTHERS");
+        var table = new Table("NAME", "READY", "CORDON", "CPU", "MEMORY", "CPU OF OTHERS", "MEMORY OF OTHERS", "LACKS");
         for (Document node : resource.list("status.room.nodes")) {
             Resources total = Figures.counters(node.get("total"));
             Resources others = Figures.counters(node.get("usedByOthers")).withoutZeros();
@@ -147,7 +174,9 @@ public final class Description {
                     ClusterRoom.cell(total, Resources.CPU),
                     ClusterRoom.cell(total, Resources.MEMORY),
                     ClusterRoom.cell(others, Resources.CPU),
-                    ClusterRoom.cell(others, Resources.MEMORY));
+                    ClusterRoom.cell(others, Resources.MEMORY),
+                    Stream.concat(node.texts("lacks.runs").stream(), node.texts("lacks.features").stream())
+                            .collect(Collectors.joining(",")));
         }
         return table;
     }

@@ -19,9 +19,9 @@ public record PlanView(Document plan) {
     /** Each document that is not unchanged, with its differences; then the instances, and what would wait. */
     public List<String> lines() {
         var lines = new ArrayList<String>();
-        for (Document item : plan.list("items")) {
+        for (Document item : new ApplyReport(plan, true).all()) {
             if (item.text("result").equalsIgnoreCase("unchanged")) continue;
-            lines.add(ApplyReport.label(item) + " would be " + ApplyReport.result(item));
+            lines.add(ApplyReport.label(item) + " would be " + ApplyReport.result(item) + ApplyReport.reason(item));
             item.list("differences").forEach(difference -> lines.add("  " + difference(difference)));
         }
         addConsequences(lines);

@@ -43,8 +43,18 @@ public final class ResourceTable {
     }
 
     private static List<Column> columnsOf(Kind kind) {
-        return switch (kind) { case SECRET -> List.of(column("KEYS", secret -> String.join(",", secret.get("status.keys").fields().keySet())));
-case VOLUME -> List.of(column("WORKLOAD", volume -> volume.text("spec.workload")), column("INDEX", volume -> Long.toString(volume.number("spec.index"))), column("CLUSTER", volume -> volume.text("spec.cluster")), column("NODE", volume -> volume.text("spec.node")));
+        return switch (kind) {
+            case SECRET ->
+                List.of(column(
+                        "KEYS",
+                        secret -> String.join(
+                                ",", secret.get("status.keys").fields().keySet())));
+            case VOLUME ->
+                List.of(
+                        column("WORKLOAD", volume -> volume.text("spec.workload")),
+                        column("INDEX", volume -> Long.toString(volume.number("spec.index"))),
+                        column("CLUSTER", volume -> volume.text("spec.cluster")),
+                        column("NODE", volume -> volume.text("spec.node")));
             case NAMESPACE ->
                 List.of(
                         column("INSTANCES", namespace -> QuotaUse.of(namespace).share(QuotaUse.INSTANCES)),
@@ -79,7 +89,11 @@ case VOLUME -> List.of(column("WORKLOAD", volume -> volume.text("spec.workload")
                 List.of(
                         column(
                                 "READY",
-                                workload -> workload.number("status.ready") + "/" + workload.number("status.wanted")),
+                                workload -> JobView.isJob(workload)
+                                        ? ""
+                                        : workload.number("status.ready") + "/" + workload.number("status.wanted")),
+                        column("SUCCEEDED", JobView::brief),
+                        column("PER", ResourceTable::per),
                         column("PLACED", workload -> Long.toString(workload.number("status.placed"))),
                         column("UPDATED", workload -> Long.toString(workload.number("status.updated"))),
                         column("ROLLOUT", RolloutView::brief),
@@ -99,6 +113,8 @@ case VOLUME -> List.of(column("WORKLOAD", volume -> volume.text("spec.workload")
                         field("CLUSTER", "spec.cluster"),
                         wide("NODE", instance -> instance.text("spec.node")),
                         column("RESTARTS", instance -> Long.toString(instance.number("status.restarts"))),
+                        field("EXIT", "status.exitCode"),
+                        wide("VOLUME", instance -> instance.text("spec.volume")),
                         column("ENDPOINTS", ResourceTable::endpoints));
         };
     }
@@ -114,6 +130,11 @@ case VOLUME -> List.of(column("WORKLOAD", volume -> volume.text("spec.workload")
         if (reason.length() <= LONGEST_REASON) return reason;
         int space = reason.lastIndexOf(' ', LONGEST_REASON);
         return reason.substring(0, space > 0 ? space : LONGEST_REASON) + " ...";
+    }
+
+    /** Empty where the replicas are counted over the fleet. */
+    static String per(Document workload) {
+        return workload.text("spec.per").equals("fleet") ? "" : workload.text("spec.per");
     }
 
     static String runs(Document run) {

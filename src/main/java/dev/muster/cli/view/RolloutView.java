@@ -17,6 +17,7 @@ public final class RolloutView {
 
     /** A first version has no rollout in its status, and is on its way until it has once been ready. */
     public static boolean isOver(Document workload) {
+        if (JobView.isJob(workload)) return workload.has("status.job.result");
         boolean ready = workload.text("status.phase").equals("Ready");
         if (workload.has("status.rollout")) return ready && workload.flag("status.rollout.paused");
         return ready || workload.number("status.stableVersion") == workload.number("status.version");
@@ -36,6 +37,10 @@ public final class RolloutView {
 
     /** How it stands, and what is in its way. */
     public static String progress(Document workload, Instant now) {
+        if (JobView.isJob(workload))
+            return (JobView.standing(workload) + ". "
+                            + (workload.text("status.code").equals("Running") ? "" : workload.text("status.reason")))
+                    .strip();
         boolean saidAlready = Set.of("Updating", "Soaking", "Paused").contains(workload.text("status.code"));
         return (standing(workload, now) + " " + (saidAlready ? "" : workload.text("status.reason"))).strip();
     }
@@ -117,6 +122,8 @@ public final class RolloutView {
     public static List<Document> versions(Document workload) {
         Document current =
                 Document.EMPTY.with("number", workload.get("status.version")).with("run", workload.get("spec.run"));
+        if (workload.has("status.secretsRevision"))
+            current = current.with("secretsRevision", workload.get("status.secretsRevision"));
         if (workload.has("spec.resources")) current = current.with("resources", workload.get("spec.resources"));
         return Stream.concat(workload.list("status.history").stream(), Stream.of(current))
                 .sorted(Comparator.comparingLong(version -> version.number("number")))
@@ -147,7 +154,7 @@ public final class RolloutView {
 
     /** Names the fields, since two versions may differ in nothing that has a column. */
     private static String changed(Document before, Document after) {
-        return Stream.of("run", "resources")
+        return Stream.of("run", "resources", "secretsRevision")
                 .flatMap(part -> changedPaths(part, before.get(part), after.get(part)))
                 .collect(Collectors.joining(","));
     }

@@ -13,6 +13,16 @@ public sealed interface Goal {
     /** Whether a resource that exists is in this state. */
     boolean metBy(Kind kind, Document resource);
 
+    /** Whether a job, or an instance of one, has ended without meeting the goal, and so never will by itself. */
+    static boolean isMissed(Goal goal, Kind kind, Document resource) {
+        boolean over = resource.flag("status.finished") || resource.has("status.job.result");
+        return over && !goal.equals(DELETED) && !goal.equals(new Phase("Deleting")) && !goal.metBy(kind, resource);
+    }
+
+    static boolean hasSucceeded(Document resource) {
+        return resource.text("status.phase").equals("Succeeded");
+    }
+
     /** Reads on from "is": {@code ready}. */
     String word();
 
@@ -26,15 +36,19 @@ public sealed interface Goal {
         };
     }
 
+    /** A job is never ready, and meets this by succeeding. */
     record Ready() implements Goal {
         @Override
         public boolean metBy(Kind kind, Document resource) {
-            return switch (kind) {
-                case INSTANCE -> resource.flag("status.ready");
-                case VOLUME -> resource.text("status.phase").equals("Kept"); case NAMESPACE, PROVIDER_CONFIG, SECRET -> resource.text("status.phase").equals("Active");
-                case SCHEDULER, CLUSTER, WORKLOAD ->
-                    resource.text("status.phase").equals("Ready");
-            };
+            return hasSucceeded(resource)
+                    || switch (kind) {
+                        case INSTANCE -> resource.flag("status.ready");
+                        case VOLUME -> resource.text("status.phase").equals("Kept");
+                        case NAMESPACE, PROVIDER_CONFIG, SECRET ->
+                            resource.text("status.phase").equals("Active");
+                        case SCHEDULER, CLUSTER, WORKLOAD ->
+                            resource.text("status.phase").equals("Ready");
+                    };
         }
 
         @Override

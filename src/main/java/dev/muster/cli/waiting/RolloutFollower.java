@@ -7,6 +7,7 @@ import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.cli.view.RolloutView;
+import dev.muster.model.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -66,6 +67,7 @@ public final class RolloutFollower {
 
     private void requireGoing() {
         if (latest.flag("status.deleting")) throw deleted();
+        if (Goal.isMissed(Goal.READY, Kind.WORKLOAD, latest)) throw Waiter.ended(workload, latest);
         if (latest.flag("status.rollout.stalled")) {
             throw new Failure(
                     "The rollout of %s to version %s has stalled.".formatted(workload, latest.text("status.version")),

@@ -8,6 +8,7 @@ import dev.muster.cli.client.Query;
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Scope;
 import dev.muster.cli.client.Target;
+import dev.muster.cli.view.JobView;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,6 +49,8 @@ public final class Waiter {
 
     /** The life in which each target was first seen: a later one under its name is not waited for to go. */
     private final Map<Target, String> uids = new HashMap<>();
+
+    private final Set<Target> succeeded = new HashSet<>();
 
     private boolean everRead;
 
@@ -88,6 +92,27 @@ public final class Waiter {
             took = elapsed().minus(before);
         }
         return reading.met();
+    }
+
+    /** A wait for something else, within what is left of this one's time. */
+    public Waiter thenFor(Goal goal) {
+        return new Waiter(api, kind -> goal, Duration.ofSeconds(Math.max(0, left().toSeconds())), progress);
+    }
+
+    /** Of one that met its goal: {@code workload/web is ready}. */
+    public String outcome(Target met) {
+        return met
+                + (succeeded.contains(met)
+                        ? " has succeeded"
+                        : " is " + goals.apply(met.kind()).word());
+    }
+
+    /** One sentence for all that met their goal, of which there is at least one. */
+    public String outcome(List<Target> met) {
+        if (met.size() == 1) return outcome(met.get(0)) + ".";
+        if (succeeded.containsAll(met)) return "All " + met.size() + " have succeeded.";
+        return "All " + met.size() + " are " + goals.apply(met.get(0).kind()).word()
+                + (succeeded.isEmpty() ? "." : " or have succeeded.");
     }
 
     private Reading read(List<? extends Scope> scopes) {
@@ -176,8 +201,10 @@ public final class Waiter {
             case WORKLOAD ->
                 resource.flag("status.deleting")
                         ? ""
-                        : " (%d of %d ready)"
-                                .formatted(resource.number("status.ready"), resource.number("status.wanted"));
+                        : JobView.isJob(resource)
+                                ? " (" + JobView.standing(resource) + ")"
+                                : " (%d of %d ready)"
+                                        .formatted(resource.number("status.ready"), resource.number("status.wanted"));
             case INSTANCE -> {
                 if (resource.flag("status.outOfContact")) yield " but out of contact";
                 yield phase.equals("Running") && !resource.flag("status.ready") ? " but not ready" : "";
@@ -185,6 +212,10 @@ public final class Waiter {
         };
         String reason = resource.text("status.reason");
         return target + " is " + phase + readiness + (reason.isEmpty() ? "" : ": " + reason);
+    }
+
+    static Failure ended(Target job, Document resource) {
+        return new Failure(state(job, resource), "It has ended. See `muster describe " + job.arguments() + "`.");
     }
 
     private Duration elapsed() {
@@ -209,8 +240,10 @@ public final class Waiter {
                     && !uids.computeIfAbsent(target, key -> uid).equals(uid);
             if (madeAgain || goal.metBy(target.kind(), resource)) {
                 met.add(target);
+                if (!madeAgain && Goal.hasSucceeded(resource)) succeeded.add(target);
                 return;
             }
+            if (Goal.isMissed(goal, target.kind(), resource)) throw ended(target, resource);
             behind.add(state(target, resource));
             if (firstBehind == null) firstBehind = target;
         }

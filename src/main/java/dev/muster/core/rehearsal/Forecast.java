@@ -3,13 +3,19 @@ package dev.muster.core.rehearsal;
 import dev.muster.core.ApplyOrder;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
+import dev.muster.core.Terms;
+import dev.muster.core.control.Prune;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Cluster;
+import dev.muster.model.Event;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
+import dev.muster.model.Leftover;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
 import dev.muster.model.Resource;
+import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Forecast(
         List<Step> steps,
+        List<Leftover> leftovers,
         List<Plan.Instances> starts,
         List<Plan.Instances> stops,
         List<Plan.Waiting> waiting,
@@ -36,21 +43,27 @@ public record Forecast(
     /** The resource as it is stored now, if it is, and the reply to its put. */
     public record Step(@Nullable Resource before, Outcome<Reply> reply) {}
 
-    public static Forecast of(Rehearsal rehearsal, List<Resource> resources) {
+    public static Forecast of(Rehearsal rehearsal, List<Resource> resources, Ownership ownership, Prune prune) {
+        Terms terms = Terms.of(Event.MUSTER).under(ownership);
         Fleet fleet = rehearsal.situation().fleet();
         var steps = new TreeMap<Integer, Step>();
         List<Optional<? extends Resource>> before = resources.stream()
                 .<Optional<? extends Resource>>map(resource -> fleet.find(resource.kind(), resource.key()))
                 .toList();
         for (List<Integer> stage : ApplyOrder.stages(resources)) {
-            List<Outcome<Reply>> replies = rehearsal.run(stage.stream()
-                    .<Command>map(position -> new Command.Put(resources.get(position), false))
-                    .toList());
+            List<Outcome<Reply>> replies = rehearsal.run(
+                    stage.stream()
+                            .<Command>map(position -> new Command.Put(resources.get(position), false))
+                            .toList(),
+                    terms);
             for (int i = 0; i < stage.size(); i++)
                 steps.put(stage.get(i), new Step(before.get(stage.get(i)).orElse(null), replies.get(i)));
         }
-        rehearsal.finishRollouts();
         var warnings = new ArrayList<String>();
+        boolean refused = steps.values().stream().anyMatch(step -> step.reply() instanceof Outcome.Refused);
+        if (refused && !prune.isEmpty()) warnings.add(Prune.CALLED_OFF);
+        List<Leftover> leftovers = refused ? List.of() : carryOut(rehearsal, prune, terms);
+        rehearsal.finishRollouts();
         boolean newCluster = IntStream.range(0, resources.size())
                 .anyMatch(i ->
                         resources.get(i) instanceof Cluster && before.get(i).isEmpty());
@@ -60,10 +73,22 @@ public record Forecast(
             warnings.add("Working this out took too long, so only the first of the starts and stops are shown.");
         return new Forecast(
                 List.copyOf(steps.values()),
+                leftovers,
                 counted(rehearsal.started()),
                 counted(rehearsal.stopped()),
                 waiting(rehearsal),
                 warnings);
+    }
+
+    private static List<Leftover> carryOut(Rehearsal rehearsal, Prune prune, Terms terms) {
+        var leftovers = new ArrayList<Leftover>();
+        for (List<Resource> stage : prune.stages()) {
+            List<Outcome<Reply>> replies =
+                    rehearsal.run(stage.stream().map(Prune::deletion).toList(), terms);
+            for (int i = 0; i < stage.size(); i++) leftovers.add(Prune.outcome(stage.get(i), replies.get(i)));
+        }
+        leftovers.addAll(prune.staying());
+        return leftovers;
     }
 
     private static List<Plan.Instances> counted(Collection<Instance> instances) {
@@ -79,7 +104,8 @@ public record Forecast(
     private static List<Plan.Waiting> waiting(Rehearsal rehearsal) {
         return rehearsal
                 .touchedWorkloads()
-                .filter(workload -> workload.status().code() != null)
+                .filter(workload ->
+                        workload.status().code() != null && workload.status().code() != WaitCode.RUNNING)
                 .sorted(Comparator.comparing(Workload::key))
                 .map(workload -> new Plan.Waiting(
                         workload.metadata().namespace(),

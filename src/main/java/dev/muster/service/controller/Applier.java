@@ -1,143 +1,62 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.StoreBus;
 import dev.muster.core.ApplyOrder;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
+import dev.muster.core.control.Prune;
 import dev.muster.model.Applied;
-import dev.muster.model.Cluster;
-import dev.muster.model.ClusterPhase;
-import dev.muster.model.Delivery;
-import dev.muster.model.ErrorCode;
-import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Leftover;
 import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
 import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
-import dev.muster.model.Problem;
 import dev.muster.model.Resource;
-import dev.muster.model.Spelling;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** One apply: checks every document, then puts them kind by kind, and lets new clusters turn ready before placing on them. */
+/** One apply: checks every document, puts them kind by kind, and prunes if all were taken. */
 final class Applier {
-    private static final int WINDOW = 1000;
-    private static final int MOST_ERRORS = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final long LOOK_EVERY_MILLIS = 10;
-
-    /** The collector polls a changed cluster at once, and reports its room only if that differs. */
-    private static final long POLL_MILLIS = 300;
-
     private final Vertx vertx;
     private final Term term;
     private final ControllerBus.Apply apply;
+    private final List<Resource> resources;
+    private final ApplyWrites writes;
     private final SortedMap<Integer, Applied.Item> items = new TreeMap<>();
+    private final SortedMap<Integer, Leftover> deletions = new TreeMap<>();
     private final List<String> warnings = new ArrayList<>();
-    private @Nullable Problem interruption;
 
     Applier(Vertx vertx, Term term, ControllerBus.Apply apply) {
         this.vertx = vertx;
         this.term = term;
         this.apply = apply;
+        this.resources = apply.resources();
+        this.writes = new ApplyWrites(term.writer(), apply);
     }
 
     Future<Outcome<Plan>> plan() {
-        return check().<Future<Outcome<Plan>>>map(invalid -> Future.succeededFuture(new Outcome.Refused<>(invalid)))
-                .orElseGet(() -> term.studio().plan(apply.manifests()));
+        return ifValid(() -> term.studio().plan(apply));
     }
 
     Future<Outcome<Applied>> run() {
         if (apply.terms().dryRun())
-            return plan().map(planned -> planned.then(plan -> new Outcome.Ok<>(asApplied(plan))));
-        Optional<Problem> invalid = check();
-        if (invalid.isPresent()) return Future.succeededFuture(new Outcome.Refused<>(invalid.get()));
-        List<Resource> resources =
-                apply.manifests().stream().map(Manifest::resource).toList();
-        Future<Void> done = Future.succeededFuture();
-        Kind previous = null;
-        for (List<Integer> stage : ApplyOrder.stages(resources)) {
-            Kind kind = resources.get(stage.get(0)).kind();
-            if (kind == Kind.WORKLOAD && previous == Kind.CLUSTER) done = done.compose(before -> awaitClusters());
-            previous = kind;
-            for (int from = 0; from < stage.size(); from += WINDOW) {
-                List<Integer> window = stage.subList(from, Math.min(stage.size(), from + WINDOW));
-                done = done.compose(before -> interruption != null
-                        ? Future.succeededFuture()
-                        : Future.all(window.stream().map(this::put).toList()).mapEmpty());
-            }
-        }
-        return done.map(all -> interruption != null
-                ? new Outcome.Refused<>(interruption)
-                : new Outcome.Ok<>(new Applied(List.copyOf(items.values()), warnings)));
-    }
-
-    private static Applied asApplied(Plan plan) {
-        return new Applied(
-                plan.items().stream()
-                        .map(item -> new Applied.Item(
-                                item.kind(),
-                                item.namespace(),
-                                item.name(),
-                                item.result(),
-                                item.warnings(),
-                                item.problem()))
-                        .toList(),
-                plan.warnings());
-    }
-
-    private Optional<Problem> check() {
-        var errors = new ArrayList<Problem.FieldError>();
-        var remedies = new LinkedHashSet<String>();
-        for (Manifest manifest : apply.manifests()) {
-            Resource resource = manifest.resource();
-            Problem problem = errors.size() < MOST_ERRORS
-                    ? term.controller().check(resource).orElse(null)
-                    : null;
-            if (problem == null) continue;
-            remedies.add(problem.remedy());
-            String subject = " (in %s %s)".formatted(Spelling.of(resource.kind()), resource.key());
-            problem.errors()
-                    .forEach(error -> errors.add(new Problem.FieldError(error.path(), error.message() + subject)));
-            if (problem.errors().isEmpty())
-                errors.add(new Problem.FieldError("kind", "cannot be applied: " + problem.detail()));
-        }
-        if (errors.isEmpty()) return Optional.empty();
-        String detail = "Nothing was stored, because %s %s."
-                .formatted(errors.get(0).path(), errors.get(0).message());
-        return Optional.of(new Problem(ErrorCode.INVALID, detail, String.join(" ", remedies), errors));
-    }
-
-    private Future<Outcome<Reply>> put(int position) {
-        Manifest manifest = apply.manifests().get(position);
-        ControllerBus.Idempotency whole = apply.idempotency();
-        ControllerBus.Idempotency part = whole == null
-                ? null
-                : new ControllerBus.Idempotency(
-                        position == 0 ? whole.key() : position + " of " + whole.key(), whole.fingerprint());
-        return term.writer()
-                .write(new ControllerBus.Write(new Command.Put(manifest.resource(), false), apply.terms(), part))
-                .andThen(result -> {
-                    items.put(position, item(manifest, result.result()));
-                    if (result.result() instanceof Outcome.Refused<Reply> refused)
-                        noteTrouble(manifest.resource(), refused.problem());
-                });
+            return plan().map(planned -> planned.then(plan -> new Outcome.Ok<>(plan.asApplied())));
+        return ifValid(() -> decidePrune()
+                .compose(prune -> putAll().compose(put -> carryOut(prune)))
+                .map(leftovers -> writes.interruption()
+                        .<Outcome<Applied>>map(Outcome.Refused::new)
+                        .orElseGet(() ->
+                                new Outcome.Ok<>(new Applied(List.copyOf(items.values()), leftovers, warnings)))));
     }
 
     static Applied.Item item(Manifest manifest, Outcome<Reply> outcome) {
@@ -148,58 +67,77 @@ final class Applier {
                     default -> Applied.Result.CHANGED;
                 },
                 problem -> Applied.Result.REFUSED);
-        List<String> more = outcome.<List<String>>fold(Reply::warnings, problem -> List.of());
+        var warnings = new ArrayList<>(manifest.warnings());
+        if (outcome instanceof Outcome.Ok<Reply> taken) {
+            warnings.addAll(taken.value().warnings());
+            String written = Ownership.ownerOf(manifest.resource());
+            if (written != null
+                    && !written.equals(Ownership.ownerOf(taken.value().resource())))
+                warnings.add("Its label " + Ownership.LABEL + " is ignored: only --owner sets that.");
+        }
         Metadata metadata = manifest.resource().metadata();
         return new Applied.Item(
                 manifest.resource().kind(),
                 metadata.namespace(),
                 metadata.name(),
                 result,
-                Stream.concat(manifest.warnings().stream(), more.stream()).toList(),
+                warnings,
                 outcome instanceof Outcome.Refused<Reply> refused ? refused.problem() : null);
     }
 
-    /** Trouble that is not about the document ends the apply, so that the client knows to send it again. */
-    private void noteTrouble(Resource resource, Problem problem) {
-        switch (problem.code()) {
-            case IDEMPOTENCY_KEY_REUSED -> interruption = problem;
-            case UNAVAILABLE, OUTCOME_UNKNOWN, OVERLOADED ->
-                interruption = Troubles.outcomeUnknown("The apply was cut short at %s %s: %s"
-                        .formatted(Spelling.of(resource.kind()), resource.key(), problem.detail()));
-            default -> {}
+    private <T> Future<Outcome<T>> ifValid(Supplier<Future<Outcome<T>>> work) {
+        return ApplyCheck.of(term.controller(), apply)
+                .<Future<Outcome<T>>>map(invalid -> Future.succeededFuture(new Outcome.Refused<>(invalid)))
+                .orElseGet(work);
+    }
+
+    /** A request that comes again may be older than what a later apply has added since, and must not remove that. */
+    private Future<Prune> decidePrune() {
+        Prune prune = Prune.of(term.controller().situation().fleet(), apply.ownership(), resources);
+        if (prune.stages().isEmpty() || apply.idempotency() == null) return Future.succeededFuture(prune);
+        return StoreBus.RECEIPT
+                .ask(vertx.eventBus(), apply.idempotency().key())
+                .map(search -> search.found() == null
+                        ? prune
+                        : prune.postponed("A repeat of a request prunes nothing. It goes in the next apply."));
+    }
+
+    private Future<Void> putAll() {
+        Future<Void> done = Future.succeededFuture();
+        boolean placing = false;
+        for (List<Integer> stage : ApplyOrder.stages(resources)) {
+            if (!placing && resources.get(stage.get(0)).kind() == Kind.WORKLOAD) {
+                placing = true;
+                done = done.compose(before -> writes.interruption().isPresent()
+                        ? Future.succeededFuture()
+                        : new ClusterWait(vertx, term.controller()).after(items.values(), warnings::add));
+            }
+            done = done.compose(before -> writes.send(
+                    stage,
+                    position -> new Command.Put(resources.get(position), false),
+                    (position, reply) ->
+                            items.put(position, item(apply.manifests().get(position), reply))));
         }
+        return done;
     }
 
-    private Future<Void> awaitClusters() {
-        List<Applied.Item> written = items.values().stream()
-                .filter(item -> item.kind() == Kind.CLUSTER
-                        && (item.result() == Applied.Result.CREATED || item.result() == Applied.Result.CHANGED))
-                .toList();
-        if (written.isEmpty() || interruption != null) return Future.succeededFuture();
-        Deque<Key> pending = written.stream()
-                .map(item -> new Key(item.namespace(), item.name()))
-                .collect(Collectors.toCollection(ArrayDeque::new));
-        Instant deadline = Term.now().plus(PATIENCE);
-        Promise<Void> settled = Promise.promise();
-        vertx.setPeriodic(LOOK_EVERY_MILLIS, timer -> {
-            while (!pending.isEmpty() && !isPending(pending.element())) pending.remove();
-            if (!pending.isEmpty() && Term.now().isBefore(deadline)) return;
-            if (!pending.isEmpty())
-                warnings.add("Cluster %s was not Ready after %s, so workloads were placed without it."
-                        .formatted(pending.element(), Spelling.of(PATIENCE)));
-            vertx.cancelTimer(timer);
-            settled.complete();
-        });
-        boolean changed = written.stream().anyMatch(item -> item.result() == Applied.Result.CHANGED);
-        return changed ? settled.future().compose(delivered -> vertx.timer(POLL_MILLIS)) : settled.future();
-    }
-
-    private boolean isPending(Key key) {
-        return term.controller()
-                .find(Kind.CLUSTER, key)
-                .map(found -> ((Cluster) found).status())
-                .filter(status -> status.phase() == ClusterPhase.PENDING
-                        || status.delivery().state() == Delivery.State.SENDING)
-                .isPresent();
+    private Future<List<Leftover>> carryOut(Prune prune) {
+        if (items.values().stream().anyMatch(item -> item.result() == Applied.Result.REFUSED)) {
+            if (!prune.isEmpty()) warnings.add(Prune.CALLED_OFF);
+            return Future.succeededFuture(List.of());
+        }
+        Future<Void> done = Future.succeededFuture();
+        int next = resources.size();
+        for (List<Resource> stage : prune.stages()) {
+            int first = next;
+            next += stage.size();
+            List<Integer> positions = IntStream.range(first, next).boxed().toList();
+            done = done.compose(before -> writes.send(
+                    positions,
+                    position -> Prune.deletion(stage.get(position - first)),
+                    (position, reply) -> deletions.put(position, Prune.outcome(stage.get(position - first), reply))));
+        }
+        return done.map(all -> Stream.concat(deletions.values().stream(), prune.staying().stream())
+                .toList());
     }
 }

@@ -6,6 +6,8 @@ import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
 import dev.muster.core.control.Controller;
+import dev.muster.core.control.Prune;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.rehearsal.Forecast;
@@ -49,16 +51,25 @@ final class Studio {
                 new Controller(snapshot, policy, 0, Term.now()).situation(), question.kind(), question.key()));
     }
 
-    Future<Outcome<Plan>> plan(List<Manifest> manifests) {
+    Future<Outcome<Plan>> plan(ControllerBus.Apply apply) {
+        List<Manifest> manifests = apply.manifests();
         return study((snapshot, policy) -> {
-            Forecast forecast = Forecast.of(
-                    rehearsal(snapshot, policy),
-                    manifests.stream().map(Manifest::resource).toList());
+            List<Resource> resources = apply.resources();
+            // Not on the rehearsal's fleet, where what is under way has ended already.
+            Prune prune = apply.ownership().prune()
+                    ? Prune.of(new Fleet(snapshot), apply.ownership(), resources)
+                    : Prune.NOTHING;
+            Forecast forecast = Forecast.of(rehearsal(snapshot, policy), resources, apply.ownership(), prune);
             List<Plan.Item> items = IntStream.range(0, manifests.size())
                     .mapToObj(i -> item(manifests.get(i), forecast.steps().get(i)))
                     .toList();
-            return new Outcome.Ok<>(
-                    new Plan(items, forecast.starts(), forecast.stops(), forecast.waiting(), forecast.warnings()));
+            return new Outcome.Ok<>(new Plan(
+                    items,
+                    forecast.leftovers(),
+                    forecast.starts(),
+                    forecast.stops(),
+                    forecast.waiting(),
+                    forecast.warnings()));
         });
     }
 

@@ -55,6 +55,8 @@ record Conditions(Terms terms, @Nullable String idempotencyKey, String target) {
     ControllerBus.@Nullable Idempotency idempotency(List<Source> files) {
         if (idempotencyKey == null) return null;
         MessageDigest digest = sha256();
+        // The database has only a digest of the key, so with this nobody can try guesses of a secret in the body.
+        add(digest, idempotencyKey.getBytes(StandardCharsets.UTF_8));
         add(digest, target.getBytes(StandardCharsets.UTF_8));
         for (Source file : files) {
             add(digest, file.name().getBytes(StandardCharsets.UTF_8));

@@ -7,9 +7,6 @@ import dev.muster.model.Event;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +27,7 @@ final class EventStreams {
 
     private final Vertx vertx;
     private final Backend backend;
-    private final Limits limits;
+    private final OpenStreams streams;
     private final Set<Follower> followers = new LinkedHashSet<>();
 
     /** Followers at the same place with the same filter share one read. */
@@ -51,20 +48,14 @@ final class EventStreams {
         }
     }
 
-    EventStreams(Vertx vertx, Backend backend, Limits limits) {
+    EventStreams(Vertx vertx, Backend backend, OpenStreams streams) {
         this.vertx = vertx;
         this.backend = backend;
-        this.limits = limits;
+        this.streams = streams;
     }
 
     Future<Void> start() {
-        vertx.setPeriodic(
-                limits.sweep().toMillis(), id -> List.copyOf(followers).forEach(Follower::sweep));
         return StoreBus.COMMITTED.listen(backend.bus(), this::committed);
-    }
-
-    int count() {
-        return followers.size();
     }
 
     /** Completes when the stream has begun. */
@@ -72,11 +63,11 @@ final class EventStreams {
         EventFilter filter = EventFilter.of(call.query());
         Long after = startOf(call);
         long wanted = Objects.requireNonNullElse(call.query().number("limit"), Long.MAX_VALUE);
-        requireRoom();
+        streams.requireRoom();
         // Asked before the headers go out, so that a revision that is gone can still be refused.
         return backend.read(StoreBus.EVENTS, (after == null ? EventFilter.ALL : filter).page(after, 1))
                 .map(first -> {
-                    requireRoom();
+                    streams.requireRoom();
                     if (call.answer().isOpen())
                         new Follower(call, filter, after == null ? first.revision() : after, wanted).begin();
                     return first;
@@ -90,15 +81,6 @@ final class EventStreams {
         return last == null || last.isEmpty()
                 ? after
                 : Long.valueOf(Query.checkedNumber("Last-Event-ID", last, 0, Long.MAX_VALUE));
-    }
-
-    private void requireRoom() {
-        if (followers.size() >= limits.streams()) {
-            throw new Refusal(
-                    ErrorCode.OVERLOADED,
-                    "All " + limits.streams() + " event streams are in use.",
-                    "Close another stream, or poll /api/v1/events.");
-        }
     }
 
     private void committed(long revision) {
@@ -123,17 +105,14 @@ final class EventStreams {
 
     /** One client's stream. */
     private final class Follower {
-        private final Call call;
-        private final HttpServerResponse response;
+        private final OpenStreams.Outlet outlet;
         private final EventFilter filter;
         private long through;
         private long wanted;
         private boolean reading;
-        private int stuckSweeps;
 
         Follower(Call call, EventFilter filter, long after, long wanted) {
-            this.call = call;
-            this.response = call.context().response();
+            this.outlet = streams.outletFor(call);
             this.filter = filter;
             this.through = after;
             this.wanted = wanted;
@@ -141,35 +120,13 @@ final class EventStreams {
 
         void begin() {
             followers.add(this);
-            call.context().addEndHandler(ended -> followers.remove(this));
-            call.answer()
-                    .start(200)
-                    .setChunked(true)
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream")
-                    .putHeader("X-Accel-Buffering", "no")
-                    .drainHandler(drained -> {
-                        stuckSweeps = 0;
-                        readOn();
-                    })
-                    .write(": after " + through + "\n\n");
+            outlet.begin(this::readOn, () -> followers.remove(this));
+            outlet.write(Buffer.buffer(": after " + through + "\n\n"));
             readOn();
         }
 
-        void sweep() {
-            if (!response.writeQueueFull()) {
-                response.write(": keep-alive\n\n");
-                readOn();
-            } else if (++stuckSweeps > limits.stall().dividedBy(limits.sweep())) {
-                followers.remove(this);
-                // The public ways to close wait until what was written has been read.
-                var unused = ((ConnectionBase) call.request().connection())
-                        .channelHandlerContext()
-                        .close();
-            }
-        }
-
         void readOn() {
-            if (reading || !followers.contains(this) || response.writeQueueFull()) return;
+            if (reading || !outlet.hasRoom()) return;
             reading = true;
             read(filter.page(through, (int) Math.min(PAGE, wanted))).onComplete(this::send, this::failed);
         }
@@ -177,10 +134,10 @@ final class EventStreams {
         private void send(Frames frames) {
             reading = false;
             if (!followers.contains(this)) return;
-            if (frames.count() > 0) response.write(frames.text());
+            if (frames.count() > 0) outlet.write(frames.text());
             through = frames.through();
             wanted -= frames.count();
-            if (wanted == 0) end();
+            if (wanted == 0) outlet.end();
             else if (through < frames.revision()) readOn();
             else if (through < latestRevision) committed(latestRevision);
         }
@@ -188,11 +145,7 @@ final class EventStreams {
         /** The next sweep outlasts a store that is away. Events that are gone end the stream, and resuming gets the 410. */
         private void failed(Throwable cause) {
             reading = false;
-            if (!(cause instanceof Refusal refusal && refusal.problem().code() == ErrorCode.UNAVAILABLE)) end();
-        }
-
-        private void end() {
-            if (followers.remove(this)) response.end();
+            if (!(cause instanceof Refusal refusal && refusal.problem().code() == ErrorCode.UNAVAILABLE)) outlet.end();
         }
     }
 }

@@ -13,10 +13,17 @@ final class Operations {
     private Operations() {}
 
     static Map<String, Call.Handler> byId(
-            Vertx vertx, Backend backend, Limits limits, EventStreams streams, Metrics metrics) {
+            Vertx vertx,
+            Backend backend,
+            Limits limits,
+            OpenStreams streams,
+            EventStreams events,
+            EndpointStreams endpointStreams,
+            Metrics metrics) {
         var reading = new Reading(vertx, backend);
         var bodies = new Bodies(vertx, limits);
         var writing = new Writing(vertx, backend, bodies);
+        var endpoints = new Endpoints(vertx, backend);
         var pages = new Pages(vertx);
         var handlers = new HashMap<String, Call.Handler>();
         for (Kind kind : Kind.values()) {
@@ -39,7 +46,10 @@ final class Operations {
         handlers.put("getInstanceUsage", reading::usage);
         handlers.put("getSummary", reading::summary);
         handlers.put("listEvents", reading::events);
-        handlers.put("streamEvents", streams::open);
+        handlers.put("streamEvents", events::open);
+        handlers.put("listWorkloadEndpoints", endpoints::ofWorkload);
+        handlers.put("listNamespaceEndpoints", endpoints::ofNamespace);
+        handlers.put("streamWorkloadEndpoints", endpointStreams::open);
         handlers.put(HEALTH, call -> call.answer().text("ok\n"));
         handlers.put("getReadiness", reading::readiness);
         handlers.put("getMetrics", call -> metrics.serve(call, backend, streams.count()));

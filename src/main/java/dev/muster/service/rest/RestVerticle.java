@@ -59,9 +59,20 @@ public final class RestVerticle extends VerticleBase {
 
     private Future<HttpServer> listen(OpenAPIContract contract, Metrics meters) {
         var backend = new Backend(vertx.eventBus());
-        var streams = new EventStreams(vertx, backend, limits);
+        var open = new OpenStreams(limits);
+        var events = new EventStreams(vertx, backend, open);
+        var endpoints = new EndpointStreams(vertx, backend, new Endpoints(vertx, backend), open);
+        vertx.setPeriodic(limits.sweep().toMillis(), timer -> {
+            open.sweep();
+            endpoints.sweep();
+        });
         var reception = new Reception(
-                vertx, gate, limits, meters, contract, Operations.byId(vertx, backend, limits, streams, meters));
+                vertx,
+                gate,
+                limits,
+                meters,
+                contract,
+                Operations.byId(vertx, backend, limits, open, events, endpoints, meters));
         // HTTP/1.1 only: a connection then holds one request, and dropping a stuck one harms no other.
         var options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
@@ -74,7 +85,7 @@ public final class RestVerticle extends VerticleBase {
                 .requestHandler(reception::receive)
                 .invalidRequestHandler(reception::receiveBroken)
                 .exceptionHandler(cause -> LOG.debug("An HTTP connection failed", cause));
-        return streams.start()
+        return Future.all(events.start(), endpoints.start())
                 .compose(
                         started -> server.listen(address.port(), address.host()).recover(this::cannotListen));
     }

@@ -8,9 +8,11 @@ import dev.muster.format.Json;
 import dev.muster.format.Source;
 import dev.muster.model.Applied;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
+import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -76,44 +78,67 @@ final class Writing {
     }
 
     Future<?> apply(Call call) {
+        Ownership ownership = ownership(call.query());
         Conditions conditions = Conditions.of(call);
         return bodies.read(
                 call,
                 Limits.APPLY_BYTES,
                 files -> {
-                    Documents documents = Refusal.unless(Documents.read(files));
+                    Documents documents = Refusal.unless(Documents.read(files, ownership.prune()));
                     return new Parsed<>(
                             new ControllerBus.Apply(
-                                    documents.manifests(), conditions.terms(), conditions.idempotency(files)),
+                                    documents.manifests(),
+                                    ownership,
+                                    conditions.terms(),
+                                    conditions.idempotency(files)),
                             documents.warnings());
                 },
                 parsed -> backend.write(ControllerBus.APPLY, parsed.message())
                         .compose(applied -> show(
                                 call,
                                 applied.allTaken() ? 200 : 409,
-                                new Applied(applied.items(), both(parsed.warnings(), applied.warnings())))));
+                                new Applied(
+                                        applied.items(),
+                                        applied.leftovers(),
+                                        both(parsed.warnings(), applied.warnings())))));
     }
 
     Future<?> plan(Call call) {
+        Ownership ownership = ownership(call.query());
         Terms terms = Conditions.of(call).terms();
         return bodies.read(
                 call,
                 Limits.APPLY_BYTES,
-                files -> Refusal.unless(Documents.read(files)),
+                files -> Refusal.unless(Documents.read(files, ownership.prune())),
                 documents -> backend.ask(
                                 "controller",
                                 ControllerBus.PLAN,
-                                new ControllerBus.Apply(documents.manifests(), terms, null))
+                                new ControllerBus.Apply(documents.manifests(), ownership, terms, null))
                         .map(Refusal::unless)
                         .compose(plan -> show(
                                 call,
                                 200,
                                 new Plan(
                                         plan.items(),
+                                        plan.leftovers(),
                                         plan.starts(),
                                         plan.stops(),
                                         plan.waiting(),
                                         both(documents.warnings(), plan.warnings())))));
+    }
+
+    private static Ownership ownership(Query query) {
+        try {
+            return new Ownership(
+                    query.name("owner"),
+                    query.flag("prune"),
+                    query.flag("pruneClusters"),
+                    query.flag("allowEmpty"),
+                    query.flag("force"));
+        } catch (InvalidField bad) {
+            throw Refusal.invalid(
+                    bad.field(), String.valueOf(bad.getMessage()), "Add that parameter, or leave this one out.");
+        }
     }
 
     /** Without a name from the path, the resource must be new. */

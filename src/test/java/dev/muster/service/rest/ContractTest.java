@@ -48,6 +48,8 @@ class ContractTest {
     private static final Map<String, Class<?>> ROOTS = Map.ofEntries(
             Map.entry("Applied", Applied.class),
             Map.entry("Plan", Plan.class),
+            Map.entry("EndpointList", EndpointView.Listed.class),
+            Map.entry("TargetGroup", EndpointView.TargetGroup.class),
             Map.entry("Explanation", Explanation.class),
             Map.entry("Summary", Summary.class),
             Map.entry("Usage", Usage.class),

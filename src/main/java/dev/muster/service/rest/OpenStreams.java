@@ -1,0 +1,102 @@
+package dev.muster.service.rest;
+
+import dev.muster.model.ErrorCode;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The connections that are sent server-sent events: bounded in number, kept alive, and dropped when nobody reads them. */
+final class OpenStreams {
+    private final Limits limits;
+    private final Set<Outlet> outlets = new LinkedHashSet<>();
+
+    OpenStreams(Limits limits) {
+        this.limits = limits;
+    }
+
+    int count() {
+        return outlets.size();
+    }
+
+    void sweep() {
+        List.copyOf(outlets).forEach(Outlet::sweep);
+    }
+
+    void requireRoom() {
+        if (outlets.size() >= limits.streams()) {
+            throw new Refusal(
+                    ErrorCode.OVERLOADED,
+                    "All " + limits.streams() + " event streams are in use.",
+                    "Close another stream, or poll the route without /stream.");
+        }
+    }
+
+    Outlet outletFor(Call call) {
+        return new Outlet(call);
+    }
+
+    /** One client's connection. */
+    final class Outlet {
+        private final Call call;
+        private final HttpServerResponse response;
+        private Runnable onRoom = () -> {};
+        private Runnable onEnd = () -> {};
+        private int stuckSweeps;
+
+        private Outlet(Call call) {
+            this.call = call;
+            this.response = call.context().response();
+        }
+
+        /** The first is run when the client has caught up, and at each sweep; the second once, however the stream ends. */
+        void begin(Runnable whenRoom, Runnable whenEnded) {
+            onRoom = whenRoom;
+            onEnd = whenEnded;
+            outlets.add(this);
+            call.context().addEndHandler(ended -> leave());
+            call.answer()
+                    .start(200)
+                    .setChunked(true)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream")
+                    .putHeader("X-Accel-Buffering", "no")
+                    .drainHandler(drained -> {
+                        stuckSweeps = 0;
+                        onRoom.run();
+                    });
+        }
+
+        boolean hasRoom() {
+            return outlets.contains(this) && !response.writeQueueFull();
+        }
+
+        void write(Buffer text) {
+            if (outlets.contains(this)) response.write(text);
+        }
+
+        void end() {
+            if (leave()) response.end();
+        }
+
+        private void sweep() {
+            if (hasRoom()) {
+                response.write(": keep-alive\n\n");
+                onRoom.run();
+            } else if (++stuckSweeps > limits.stall().dividedBy(limits.sweep()) && leave()) {
+                // The public ways to close wait until what was written has been read.
+                var unused = ((ConnectionBase) call.request().connection())
+                        .channelHandlerContext()
+                        .close();
+            }
+        }
+
+        private boolean leave() {
+            boolean wasOpen = outlets.remove(this);
+            if (wasOpen) onEnd.run();
+            return wasOpen;
+        }
+    }
+}
