@@ -1822,6 +1822,8 @@ components:
       properties:
         namespace: {type: string, default: muster, pattern: '^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$'}
         serviceAccount: {type: string, pattern: '^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$', description: Of the pods.}
+        storageClass: {type: string, pattern: '^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$', description: "Of new volumes. Left out, the cluster's default."}
+        publicService: {type: string, enum: [NodePort, LoadBalancer], default: NodePort, description: The type of the Service for public ports.}
     ProxySpec:
       type: object
       description: About a site behind a proxy.

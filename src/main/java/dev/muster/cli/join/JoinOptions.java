@@ -42,6 +42,22 @@ public final class JoinOptions {
     @Nullable
     String serviceAccount;
 
+    @Option(
+            names = "--storage-class",
+            paramLabel = "NAME",
+            order = 15,
+            description = "The storage class of volumes. Default: the cluster's.")
+    @Nullable
+    String storageClass;
+
+    @Option(
+            names = "--public-service",
+            paramLabel = "TYPE",
+            order = 16,
+            description = "How public ports are exposed: NodePort (the default) or LoadBalancer.")
+    @Nullable
+    String publicService;
+
     /** The cluster's document, with the options that were given. */
     Document appliedTo(Document cluster) {
         Document result = cluster;
@@ -50,6 +66,8 @@ public final class JoinOptions {
         result = set(result, region, "spec", "region");
         result = set(result, podNamespace, "spec", "kubernetes", "namespace");
         result = set(result, serviceAccount, "spec", "kubernetes", "serviceAccount");
+        result = set(result, storageClass, "spec", "kubernetes", "storageClass");
+        result = set(result, publicService, "spec", "kubernetes", "publicService");
         if (price == null) return result;
         if (!price.matches("[0-9]{1,12}(\\.[0-9]{0,12})?|\\.[0-9]{1,12}"))
             throw new WrongUsage("--price must be a number such as 0.04, was \"" + price + "\".");

@@ -1,5 +1,6 @@
 package dev.muster.provider.kubernetes;
 
+import dev.muster.model.Feature;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
@@ -10,17 +11,13 @@ import dev.muster.provider.CredentialSource;
 import dev.muster.provider.kubernetes.client.ApiServer;
 import dev.muster.provider.kubernetes.client.Deadline;
 import dev.muster.provider.kubernetes.client.Declined;
-import dev.muster.provider.kubernetes.client.Mirror;
 import dev.muster.provider.kubernetes.client.NotYet;
 import dev.muster.provider.kubernetes.client.ServerAddress;
 import dev.muster.provider.kubernetes.client.SignIn;
 import dev.muster.provider.kubernetes.client.Unusable;
 import dev.muster.provider.kubernetes.objects.Manifests;
 import dev.muster.provider.kubernetes.objects.Mark;
-import dev.muster.provider.kubernetes.objects.Node;
 import dev.muster.provider.kubernetes.objects.Observer;
-import dev.muster.provider.kubernetes.objects.Pod;
-import dev.muster.provider.kubernetes.objects.ReplicaSet;
 import dev.muster.provider.kubernetes.objects.Rooms;
 import dev.muster.provider.kubernetes.objects.Snapshot;
 import io.vertx.core.Future;
@@ -36,7 +33,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All that Muster keeps of one cluster: its sign-in, and the copies of its nodes, pods and ReplicaSets. */
+/** All that Muster keeps of one cluster: its sign-in, its rights, and the copies of its objects. */
 final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     /** Below this, a pod that waits for room which is just being freed would be given up on. */
@@ -50,9 +47,7 @@ final class Connection {
     private final ApiServer api;
     private final SignIn signIn;
     private final Rights rights;
-    private final Mirror<Node> nodes;
-    private final Mirror<Pod> pods;
-    private final Mirror<ReplicaSet> sets;
+    private final Copies copies;
     private final Observer observer;
     private final Sweeper sweeper;
 
@@ -66,9 +61,7 @@ final class Connection {
         api = new ApiServer(vertx, ServerAddress.parse(profile.spec().address()), timeout);
         signIn = new SignIn(vertx, programs, api, new CredentialSource(vertx, profile)::current, timeout.dividedBy(3));
         rights = new Rights(api, paths);
-        nodes = new Mirror<>(vertx, api, Paths.NODES, "", Node::of);
-        pods = new Mirror<>(vertx, api, Paths.ALL_PODS, "fieldSelector=" + ApiServer.encode(Pod.UNFINISHED), Pod::of);
-        sets = new Mirror<>(vertx, api, paths.sets(), "labelSelector=" + ApiServer.encode(Mark.ANY), ReplicaSet::of);
+        copies = new Copies(vertx, api, paths);
         observer = new Observer(Collections.max(List.of(settings.failover().after(), LEAST_PATIENCE)));
         sweeper = new Sweeper(api, paths, cluster);
     }
@@ -78,12 +71,14 @@ final class Connection {
         long began = System.nanoTime();
         return identity()
                 .onFailure(cause -> {
-                    if (!(cause instanceof NotYet)) dropCopies();
+                    if (!(cause instanceof NotYet)) copies.drop();
                 })
                 .compose(identity -> Deadline.within(
                         vertx,
                         timeout.multipliedBy(4).dividedBy(5).minusNanos(System.nanoTime() - began),
-                        rights.require().compose(granted -> snapshot()).map(snapshot -> healthy(snapshot, identity)),
+                        rights.require()
+                                .compose(supported ->
+                                        snapshot().map(snapshot -> healthy(snapshot, identity, supported))),
                         () -> Future.failedFuture(new NotYet("Muster is reading its nodes and pods."))));
     }
 
@@ -110,22 +105,25 @@ final class Connection {
     Future<PodReader> pods() {
         return signIn.held()
                 .compose(signedIn -> snapshot())
-                .map(snapshot -> new PodReader(api, paths, snapshot.bestPods()));
+                .map(snapshot -> new PodReader(api, paths, cluster, snapshot.bestPods()));
     }
 
     void close() {
-        dropCopies();
+        copies.drop();
         api.close();
     }
 
     private Future<Instances> instances(Authority authority, Function<Fence, Future<Void>> fencing) {
         var manifests = new Manifests(authority.installation(), cluster, spec);
-        var store = new SetStore(api, paths, sets, rights, manifests);
+        var store = new SetStore(api, paths, copies.sets(), rights, manifests);
+        var parts = new PartStore(api, paths, rights);
+        var claims = new ClaimStore(api, paths, rights, manifests);
         return signIn.held()
                 .compose(signedIn -> fencing.apply(new Fence(api, paths, manifests.leaseName(), authority.epoch())))
                 .onFailure(rights::doubtAfter)
                 .compose(admitted -> snapshot())
-                .map(snapshot -> new Instances(store, observer, snapshot, new Batch(vertx, timeout.dividedBy(2))));
+                .map(snapshot -> new Instances(
+                        store, parts, claims, observer, snapshot, new Batch(vertx, timeout.dividedBy(2))));
     }
 
     private Future<String> identity() {
@@ -144,8 +142,7 @@ final class Connection {
     }
 
     private Future<Snapshot> snapshot() {
-        return Future.join(nodes.follow(), pods.follow(), sets.follow()).map(following -> {
-            var snapshot = new Snapshot(spec.namespace(), nodes.items(), pods.items(), sets.items());
+        return copies.snapshot().map(snapshot -> {
             // Going on would start each instance a second time, and confirm stops that stop nothing.
             snapshot.formerNamespace(Mark.label(cluster.uid())).ifPresent(former -> {
                 throw new Unusable(("It still has pods in namespace %s. Set spec.kubernetes.namespace back to %s, "
@@ -156,14 +153,10 @@ final class Connection {
         });
     }
 
-    private Probe healthy(Snapshot snapshot, String identity) {
+    private Probe healthy(Snapshot snapshot, String identity, List<Feature> supported) {
         observer.keepOnly(snapshot);
         sweeper.sweep(snapshot, Instant.now());
-        return new Probe.Healthy(Rooms.of(snapshot, Mark.label(cluster.uid()), identity));
-    }
-
-    private void dropCopies() {
-        List.of(nodes, pods, sets).forEach(Mirror::drop);
+        return new Probe.Healthy(Rooms.of(snapshot, Mark.label(cluster.uid()), identity, supported));
     }
 
     private static String whyUnwatchable(Throwable cause) {

@@ -4,6 +4,7 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
 import dev.muster.model.Sighting;
@@ -33,7 +34,7 @@ record KubernetesLink(Connections connections, Profile profile) implements Clust
 
     @Override
     public Future<Listing> list(Authority authority) {
-        return connections.with(profile, cluster -> cluster.toRead(authority).map(Instances::listing));
+        return connections.with(profile, cluster -> cluster.toRead(authority).compose(Instances::listing));
     }
 
     @Override
@@ -49,6 +50,11 @@ record KubernetesLink(Connections connections, Profile profile) implements Clust
     @Override
     public Future<List<Usage>> usage(List<Berth> berths) {
         return connections.with(profile, cluster -> cluster.pods().compose(pods -> pods.usage(berths)));
+    }
+
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return connections.with(profile, cluster -> cluster.toChange(authority).compose(ours -> ours.erase(plots)));
     }
 
     @Override

@@ -19,6 +19,26 @@ record Paths(String namespace) {
         return sets() + "/" + name;
     }
 
+    String secrets() {
+        return NAMESPACES + "/" + namespace + "/secrets";
+    }
+
+    String services() {
+        return NAMESPACES + "/" + namespace + "/services";
+    }
+
+    String claims() {
+        return NAMESPACES + "/" + namespace + "/persistentvolumeclaims";
+    }
+
+    String jobs() {
+        return "/apis/batch/v1/namespaces/" + namespace + "/jobs";
+    }
+
+    String job(String name) {
+        return jobs() + "/" + name;
+    }
+
     String leases() {
         return "/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases";
     }

@@ -7,6 +7,7 @@ import dev.muster.model.Cpu;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
+import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Usage;
 import dev.muster.provider.kubernetes.client.ApiServer;
@@ -27,12 +28,22 @@ import java.util.Map;
  *
  * @param pods by the instance's label
  */
-record PodReader(ApiServer api, Paths paths, Map<String, InstancePod> pods) {
+record PodReader(ApiServer api, Paths paths, Ref cluster, Map<String, InstancePod> pods) {
     private static final long MOST_BYTES = 4 * Bytes.MIB;
 
+    /** The copy has no finished pods, so those of a job are asked for. */
     Future<Outcome<String>> logs(Berth berth, int lines) {
         InstancePod pod = pods.get(Mark.label(berth.uid()));
-        if (pod == null || pod.node().isEmpty()) return none(berth, "it has no pod on a node");
+        if (pod != null && !pod.node().isEmpty()) return logs(berth, pod, lines);
+        return api.list(paths.pods(), Mark.selectingOn(cluster.uid(), berth.uid()))
+                .map(all -> InstancePod.latest(InstancePod.among(all).stream()
+                        .filter(one -> !one.node().isEmpty())
+                        .toList()))
+                .compose(latest ->
+                        latest.isPresent() ? logs(berth, latest.get(), lines) : none(berth, "it has no pod on a node"));
+    }
+
+    private Future<Outcome<String>> logs(Berth berth, InstancePod pod, int lines) {
         return api.text("%s/%s/log?container=%s&tailLines=%s&limitBytes=%s"
                         .formatted(paths.pods(), pod.name(), Manifests.CONTAINER, lines, MOST_BYTES))
                 .<Outcome<String>>map(Outcome.Ok::new)

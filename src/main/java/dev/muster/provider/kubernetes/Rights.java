@@ -1,53 +1,70 @@
 package dev.muster.provider.kubernetes;
 
+import dev.muster.model.Feature;
 import dev.muster.provider.kubernetes.client.ApiServer;
 import dev.muster.provider.kubernetes.client.Declined;
 import dev.muster.provider.kubernetes.client.Unusable;
 import dev.muster.provider.kubernetes.objects.Manifests;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonObject;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether Muster may write what it must, and makes its namespace where that is missing. A poll only reads, so without
- * this a cluster would be Ready that can start nothing.
+ * Finds out whether Muster may write what it must, and which features its other rights allow, and makes its namespace where that
+ * is missing. A poll only reads, so without this a cluster would be Ready that can start nothing.
  */
 final class Rights {
     static final String REMEDY = "Give it the role that docs/kubernetes.md prints.";
 
+    /** How soon a right that was missing is noticed when it is granted. */
+    private static final Duration SECOND_LOOK = Duration.ofMinutes(1);
+
     private record Right(String verb, String group, String resource) {}
 
-    private static final List<Right> NEEDED = List.of(
-            new Right("get", "apps", "replicasets"),
-            new Right("create", "apps", "replicasets"),
-            new Right("patch", "apps", "replicasets"),
-            new Right("delete", "apps", "replicasets"),
-            new Right("get", "coordination.k8s.io", "leases"),
-            new Right("create", "coordination.k8s.io", "leases"),
-            new Right("update", "coordination.k8s.io", "leases"));
+    private record Option(List<Feature> features, List<Right> rights) {}
+
+    private static final List<Right> NEEDED = Stream.of(
+                    to("apps", "replicasets", "get", "create", "patch", "delete"),
+                    to("coordination.k8s.io", "leases", "get", "create", "update"))
+            .flatMap(List::stream)
+            .toList();
+
+    private static final List<Option> OPTIONS = List.of(
+            new Option(List.of(Feature.SECRETS, Feature.FILES), to("", "secrets", "create", "delete")),
+            new Option(List.of(Feature.VOLUMES), to("", "persistentvolumeclaims", "create", "list", "delete")),
+            new Option(List.of(Feature.JOBS), to("batch", "jobs", "create", "get", "list", "watch", "patch", "delete")),
+            new Option(List.of(Feature.EXPOSE), to("", "services", "create", "list", "watch", "delete")));
 
     private final ApiServer api;
     private final Paths paths;
-    private @Nullable Future<Void> review;
+    private @Nullable Future<List<Feature>> review;
     private int reviewedLogin;
+    private long reviewedAt;
 
     Rights(ApiServer api, Paths paths) {
         this.api = api;
         this.paths = paths;
     }
 
-    /** Asks once for each login, and again after a doubt. Fails with {@link Unusable} when one is missing. */
-    Future<Void> require() {
+    /** Gives the supported features. Asks once for each login, and again after a doubt. Fails with {@link Unusable} when a needed right is missing. */
+    Future<List<Feature>> require() {
         if (review == null || review.failed() || reviewedLogin != api.logins()) {
             reviewedLogin = api.logins();
-            review = missing()
+            reviewedAt = System.nanoTime();
+            Future<List<Feature>> supported = supported();
+            review = missing(NEEDED)
                     .compose(missing -> missing.isEmpty()
                             ? makeNamespace()
                             : Future.failedFuture(new Unusable("Its credentials may not %s in namespace %s (403). %s"
-                                    .formatted(String.join(", ", missing), paths.namespace(), REMEDY))));
-        }
+                                    .formatted(String.join(", ", missing), paths.namespace(), REMEDY))))
+                    .compose(granted -> supported);
+        } else if (review.succeeded()
+                && !review.result().equals(Feature.ALL)
+                && System.nanoTime() - reviewedAt > SECOND_LOOK.toNanos()) lookAgain(review);
         return review;
     }
 
@@ -57,18 +74,38 @@ final class Rights {
             review = null;
     }
 
+    /** Nobody waits for it: the earlier answer stands until this one is in. */
+    private void lookAgain(Future<List<Feature>> earlier) {
+        reviewedAt = System.nanoTime();
+        supported().onSuccess(features -> {
+            if (earlier.equals(review)) review = Future.succeededFuture(features);
+        });
+    }
+
+    private Future<List<Feature>> supported() {
+        var features = new ArrayList<>(Feature.ALL);
+        List<Future<List<String>>> asked = OPTIONS.stream()
+                .map(option -> missing(option.rights()).andThen(missing -> {
+                    if (missing.succeeded() && !missing.result().isEmpty()) features.removeAll(option.features());
+                }))
+                .toList();
+        return Future.all(asked).map(answered -> List.copyOf(features));
+    }
+
     /** One after another, since each at once would need a connection of its own. */
-    private Future<List<String>> missing() {
+    private Future<List<String>> missing(List<Right> rights) {
         var missing = new ArrayList<String>();
-        Future<Void> asked = Future.succeededFuture();
-        for (Right right : NEEDED) {
-            asked = asked.compose(earlier -> has(right))
-                    .onSuccess(allowed -> {
-                        if (!allowed) missing.add(right.verb() + " " + right.resource());
-                    })
-                    .mapEmpty();
-        }
-        return asked.map(missing);
+        return InTurn.each(
+                        rights,
+                        right -> has(right).andThen(allowed -> {
+                            if (allowed.succeeded() && !allowed.result())
+                                missing.add(right.verb() + " " + right.resource());
+                        }))
+                .map(missing);
+    }
+
+    private static List<Right> to(String group, String resource, String... verbs) {
+        return Stream.of(verbs).map(verb -> new Right(verb, group, resource)).toList();
     }
 
     private Future<Boolean> has(Right right) {

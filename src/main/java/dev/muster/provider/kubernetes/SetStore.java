@@ -6,9 +6,12 @@ import dev.muster.model.Berth;
 import dev.muster.provider.kubernetes.client.ApiServer;
 import dev.muster.provider.kubernetes.client.Declined;
 import dev.muster.provider.kubernetes.client.Mirror;
+import dev.muster.provider.kubernetes.objects.InstancePod;
+import dev.muster.provider.kubernetes.objects.JobResult;
 import dev.muster.provider.kubernetes.objects.Manifests;
 import dev.muster.provider.kubernetes.objects.Mark;
-import dev.muster.provider.kubernetes.objects.Pod;
+import dev.muster.provider.kubernetes.objects.Parts;
+import dev.muster.provider.kubernetes.objects.Patches;
 import dev.muster.provider.kubernetes.objects.ReplicaSet;
 import dev.muster.provider.kubernetes.objects.Snapshot;
 import io.vertx.core.Future;
@@ -16,9 +19,8 @@ import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that write one installation's ReplicaSets, and the one that looks for their pods past the copy. */
 record SetStore(ApiServer api, Paths paths, Mirror<ReplicaSet> copy, Rights rights, Manifests manifests) {
@@ -34,8 +36,8 @@ record SetStore(ApiServer api, Paths paths, Mirror<ReplicaSet> copy, Rights righ
         record Refused(String reason) implements Creation {}
     }
 
-    Future<Creation> createRunning(Assignment assignment, Snapshot snapshot) {
-        return create(assignment.berth(), manifests.running(assignment, snapshot));
+    Future<Creation> createRunning(Assignment assignment, Parts parts, Snapshot snapshot) {
+        return create(assignment.berth(), manifests.running(assignment, parts, snapshot));
     }
 
     Future<Creation> createStopped(Berth berth) {
@@ -49,22 +51,44 @@ record SetStore(ApiServer api, Paths paths, Mirror<ReplicaSet> copy, Rights righ
                 .map(copy::learn);
     }
 
-    /** The labels of those of these instances that have a pod at this moment. One that a node ended for good is only a record. */
-    Future<Set<String>> withPods(List<String> uids) {
-        var queries = new ArrayList<Future<JsonNode>>();
+    /** Fails with a {@link Refusal} unless it is still being prepared. */
+    Future<ReplicaSet> launch(ReplicaSet set, @Nullable String jobUid) {
+        return api.patch(paths.set(set.name()), Patches.launching(set, jobUid))
+                .onFailure(rights::doubtAfter)
+                .map(copy::learn)
+                .recover(cause -> Future.failedFuture(Refusal.of("ReplicaSet", cause)));
+    }
+
+    /** Stops it if it is still being prepared. Otherwise the answer is empty. */
+    Future<Optional<ReplicaSet>> abandon(ReplicaSet set) {
+        return api.patch(paths.set(set.name()), Patches.abandoning(set, Instant.now()))
+                .map(stopped -> Optional.of(copy.learn(stopped)))
+                .recover(cause -> Declined.with(cause, Declined.INVALID)
+                        ? Future.succeededFuture(Optional.empty())
+                        : Future.failedFuture(cause));
+    }
+
+    Future<ReplicaSet> finish(ReplicaSet set, JobResult result) {
+        return api.merge(paths.set(set.name()), Patches.finishing(set, result))
+                .onFailure(rights::doubtAfter)
+                .map(copy::learn);
+    }
+
+    Future<ReplicaSet> reread(ReplicaSet set) {
+        return api.get(paths.set(set.name())).map(copy::learn);
+    }
+
+    /** The pods that these instances have at this moment, finished ones too. */
+    Future<List<InstancePod>> podsOf(List<String> uids) {
+        var queries = new ArrayList<Future<List<JsonNode>>>();
         for (int from = 0; from < uids.size(); from += UIDS_IN_A_QUERY) {
-            String selector = Mark.selecting(
-                    manifests.installation(), uids.subList(from, Math.min(uids.size(), from + UIDS_IN_A_QUERY)));
-            queries.add(api.get(paths.pods() + "?labelSelector=" + ApiServer.encode(selector)));
+            List<String> some = uids.subList(from, Math.min(uids.size(), from + UIDS_IN_A_QUERY));
+            queries.add(api.list(paths.pods(), Mark.selecting(manifests.installation(), some)));
         }
         return Future.all(queries)
                 .map(answered -> queries.stream()
-                        .flatMap(query -> query.result().required("items").valueStream())
-                        .map(pod -> Pod.of(pod).ours())
-                        .filter(Objects::nonNull)
-                        .filter(pod -> pod.leaving() || !pod.finished())
-                        .map(pod -> pod.mark().instance())
-                        .collect(Collectors.toSet()));
+                        .flatMap(query -> InstancePod.among(query.result()).stream())
+                        .toList());
     }
 
     /** Policies and quotas are asked before the name is, so after any refusal the set may yet exist. */
@@ -73,14 +97,7 @@ record SetStore(ApiServer api, Paths paths, Mirror<ReplicaSet> copy, Rights righ
                 .<Creation>map(created -> new Creation.Exists(copy.learn(created)))
                 .recover(cause -> {
                     rights.doubtAfter(cause);
-                    boolean definite = Declined.with(
-                            cause,
-                            Declined.CONFLICT,
-                            Declined.BAD_REQUEST,
-                            Declined.FORBIDDEN,
-                            Declined.TOO_LARGE,
-                            Declined.INVALID);
-                    return definite
+                    return Refusal.isDefinite(cause) || Declined.with(cause, Declined.CONFLICT)
                             ? rights.require().compose(granted -> find(berth, (Declined) cause))
                             : Future.failedFuture(cause);
                 });

@@ -31,6 +31,10 @@ import javax.net.ssl.TrustManagerFactory;
  */
 final class ControlPlane implements AutoCloseable {
     static final String PODS = "/api/v1/namespaces/muster/pods";
+    static final String SECRETS = "/api/v1/namespaces/muster/secrets";
+    static final String SERVICES = "/api/v1/namespaces/muster/services";
+    static final String CLAIMS = "/api/v1/namespaces/muster/persistentvolumeclaims";
+    static final String JOBS = "/apis/batch/v1/namespaces/muster/jobs";
     static final String SETS = "/apis/apps/v1/namespaces/muster/replicasets";
 
     private static final String LAUNCHER = "scripts/bench/launch/kubernetes";
@@ -77,7 +81,14 @@ final class ControlPlane implements AutoCloseable {
     /** Starts it, or starts it again on its data and ports. */
     void up() {
         Map<String, String> options = Map.of(
-                "CONTROLLERS", "1", "CLIENT_CA", folder.resolve("clients.crt").toString(), "UNCACHED", "pods");
+                "CONTROLLERS",
+                "1",
+                "STORAGE",
+                "1",
+                "CLIENT_CA",
+                folder.resolve("clients.crt").toString(),
+                "UNCACHED",
+                "pods");
         launch = Programs.run(options, "", LAUNCHER, "up", folder.toString())
                 .lines()
                 .map(line -> line.split("=", 2))
@@ -171,15 +182,25 @@ final class ControlPlane implements AutoCloseable {
 
     /** The pods of one instance. */
     List<JsonNode> pods(String uid) {
-        return list("/api/v1/pods?labelSelector=muster.dev/instance=" + uid);
+        return list("/api/v1/pods", uid);
     }
 
-    /** A PATCH is a merge patch. */
+    /** The objects of one instance. */
+    List<JsonNode> list(String collection, String uid) {
+        return list(collection + "?labelSelector=muster.dev/instance=" + uid);
+    }
+
+    static String nameOf(JsonNode object) {
+        return object.at("/metadata/name").asText();
+    }
+
+    /** A PATCH is a JSON patch if it is an array, and else a merge patch. */
     Api.Answer call(String method, String path, String json) {
+        String patchType = json.startsWith("[") ? "application/json-patch+json" : "application/merge-patch+json";
         HttpRequest request = HttpRequest.newBuilder(URI.create(url() + path))
                 .timeout(Duration.ofSeconds(30))
                 .header("Authorization", "Bearer " + adminToken())
-                .header("Content-Type", method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
+                .header("Content-Type", method.equals("PATCH") ? patchType : "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofString(json))
                 .build();
         HttpResponse<String> answer =

@@ -154,7 +154,7 @@ class CredentialsTest {
 
     @Test
     void missingRightsAreNamed() throws IOException {
-        bench.register(plane.url(), new KubernetesSpec("default", null));
+        bench.register(plane.url(), new KubernetesSpec("default", null, null, KubernetesSpec.PublicService.NODE_PORT));
         assertThat(bench.whyUnwatchable())
                 .contains("may not get replicasets, create replicasets", "in namespace default (403)");
 

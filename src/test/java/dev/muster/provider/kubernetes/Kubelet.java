@@ -10,11 +10,15 @@ import io.vertx.core.net.PemKeyCertOptions;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Plays the kubelet of every node: it reports pods as running, finishes their deletion, and serves three lines as their logs. */
+/**
+ * Plays the kubelet of every node: it reports pods as running, finishes their deletion, and serves three lines as their logs. An
+ * image {@code exit-N} ends at once with that code. It also plays the provisioner of storage.
+ */
 final class Kubelet implements AutoCloseable {
     private final ControlPlane plane;
     private final Vertx vertx = Vertx.vertx();
@@ -22,6 +26,7 @@ final class Kubelet implements AutoCloseable {
     private final Set<String> lacking = ConcurrentHashMap.newKeySet();
     private final Set<String> lingering = ConcurrentHashMap.newKeySet();
 
+    private final Set<String> provisioned = new HashSet<>();
     private volatile boolean closed;
 
     Kubelet(ControlPlane plane, Path folder) {
@@ -39,7 +44,7 @@ final class Kubelet implements AutoCloseable {
     /** The allocatable is the inside of a JSON object. */
     void addNode(String name, String allocatable) {
         plane.call("POST", "/api/v1/nodes", """
-                {"metadata": {"name": "%s"},
+                {"metadata": {"name": "%s", "labels": {"kubernetes.io/os": "linux"}},
                  "status": {"allocatable": {"pods": "500", %s}, "capacity": {"pods": "500", %s},
                             "conditions": [{"type": "Ready", "status": "True"}],
                             "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
@@ -66,6 +71,7 @@ final class Kubelet implements AutoCloseable {
                 id -> vertx.executeBlocking(() -> {
                             plane.list("/api/v1/pods?fieldSelector=spec.nodeName!=")
                                     .forEach(this::tend);
+                            plane.list(ControlPlane.CLAIMS).forEach(this::provision);
                             return null;
                         })
                         .onComplete(done -> again()));
@@ -77,13 +83,49 @@ final class Kubelet implements AutoCloseable {
                 .formatted(
                         metadata.path("namespace").asText(),
                         metadata.path("name").asText());
+        String image = pod.at("/spec/containers/0/image").asText();
         if (metadata.has("deletionTimestamp")) {
-            if (!lingering.contains(
-                    metadata.path("labels").path("muster.dev/instance").asText()))
-                plane.call("DELETE", path + "?gracePeriodSeconds=0", "");
+            if (lingering.contains(
+                    metadata.path("labels").path("muster.dev/instance").asText())) return;
+            if (pod.at("/spec/restartPolicy").asText().equals("Never")
+                    && pod.at("/status/phase").asText().equals("Running")) end(pod, 143);
+            plane.call("DELETE", path + "?gracePeriodSeconds=0", "");
         } else if (!pod.path("status").has("containerStatuses")) {
-            plane.call("PATCH", path + "/status", status(pod.at("/spec/containers/0")));
+            if (image.startsWith("exit-")) end(pod, Integer.parseInt(image.substring("exit-".length())));
+            else plane.call("PATCH", path + "/status", status(pod.at("/spec/containers/0")));
         }
+    }
+
+    /** It claims to have ended an hour ago, so that Kubernetes' pause before a job's next try is over. */
+    void end(JsonNode pod, int exitCode) {
+        Instant then = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
+        plane.call(
+                "PATCH",
+                "/api/v1/namespaces/%s/pods/%s/status"
+                        .formatted(pod.at("/metadata/namespace").asText(), ControlPlane.nameOf(pod)),
+                """
+        {"status": {"phase": "%s", "conditions": [{"type": "Ready", "status": "False"}],
+          "containerStatuses": [{"name": "main", "image": "any", "ready": false,
+            "state": {"terminated": {"exitCode": %d, "startedAt": "%s", "finishedAt": "%s"}}}]}}
+        """.formatted(exitCode == 0 ? "Succeeded" : "Failed", exitCode, then, then));
+    }
+
+    private void provision(JsonNode claim) {
+        String uid = claim.at("/metadata/uid").asText();
+        if (provisioned.contains(uid)) return;
+        plane.call("POST", "/api/v1/persistentvolumes", """
+        {"metadata": {"name": "for-%s"},
+         "spec": {"capacity": %s, "accessModes": %s, "storageClassName": "%s", "hostPath": {"path": "/nowhere"},
+           "claimRef": {"namespace": "muster", "name": "%s", "uid": "%s"}}}
+        """.formatted(
+                                uid,
+                                claim.at("/spec/resources/requests"),
+                                claim.at("/spec/accessModes"),
+                                claim.at("/spec/storageClassName").asText(),
+                                ControlPlane.nameOf(claim),
+                                uid))
+                .ok();
+        provisioned.add(uid);
     }
 
     private String status(JsonNode container) {

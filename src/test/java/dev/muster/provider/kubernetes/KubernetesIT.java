@@ -59,7 +59,16 @@ class KubernetesIT {
                 "--host-network",
                 "--stop-grace=0s"));
 
-        assertThat(join(0, east, east.token(), "east", "--region=eu-east", "--price=0.04", "--label=tier=core"))
+        assertThat(join(
+                        0,
+                        east,
+                        east.token(),
+                        "east",
+                        "--region=eu-east",
+                        "--price=0.04",
+                        "--label=tier=core",
+                        "--storage-class=fast",
+                        "--public-service=LoadBalancer"))
                 .contains("providerconfig/east created", "cluster/east created", "cluster/east is Ready");
         join(0, west, west.token(), "west");
         awaitPhase("rack", "Ready");
@@ -74,6 +83,7 @@ class KubernetesIT {
     void removeTheWorkload() {
         api.delete(DEFAULT + "workloads/web");
         eventually(() -> assertThat(api.list(DEFAULT + "workloads")).isEmpty());
+        eventually(() -> assertThat(api.list(DEFAULT + "instances")).isEmpty());
         assertThat(Stream.of(east, west).flatMap(plane -> plane.list(ControlPlane.PODS).stream()))
                 .isEmpty();
     }
@@ -146,9 +156,14 @@ class KubernetesIT {
                         .map(event -> event.path("type").asText()))
                 .doesNotContain("ClusterFailedOver", "InstanceScheduled", "InstanceLost", "InstanceStopping");
         JsonNode cluster = api.get(DEFAULT + "clusters/east").ok();
-        assertThat(Stream.of("/spec/region", "/spec/price", "/metadata/labels/tier")
+        assertThat(Stream.of(
+                                "/spec/region",
+                                "/spec/price",
+                                "/metadata/labels/tier",
+                                "/spec/kubernetes/storageClass",
+                                "/spec/kubernetes/publicService")
                         .map(field -> cluster.at(field).asText()))
-                .containsExactly("eu-east", "0.04", "core");
+                .containsExactly("eu-east", "0.04", "core", "fast", "LoadBalancer");
         assertThat(server.output()
                         + api.events()
                         + api.get(DEFAULT + "providerconfigs").body())
@@ -199,6 +214,51 @@ class KubernetesIT {
         clusters.forEach(cluster -> eventually(() -> assertThat(strays(cluster)).isEmpty()));
         assertThat(east.pods(uid)).isEmpty();
         assertThatThrownBy(() -> container.get("/")).isInstanceOf(UncheckedIOException.class);
+    }
+
+    @Test
+    void aJobWithASecretAndAVolumeFinishesAndLeavesOnlyItsClaimUntilThatIsDeleted() {
+        api.apply("""
+                apiVersion: muster/v1
+                kind: Secret
+                metadata: {name: db}
+                spec: {data: {password: open-sesame}}
+                ---
+                apiVersion: muster/v1
+                kind: Workload
+                metadata: {name: web}
+                spec:
+                  placement: {where: {cluster: [west]}}
+                  run:
+                    container: {image: batch}
+                    restart: never
+                    env: [{name: PASSWORD, secret: {name: db, key: password}}]
+                    ports: [{name: http, expose: public}]
+                    volumes: [{name: data, path: /data}]
+                """).ok();
+        eventually(() -> assertThat(ready("/status/endpoints/0/host")).containsExactly("127.0.0.1"));
+        String uid = instanceOn("west").at("/metadata/uid").asText();
+        assertThat(west.list(ControlPlane.SECRETS, uid)).hasSize(1);
+
+        west.kubelet().end(west.pods(uid).get(0), 0);
+        eventually(() ->
+                assertThat(instanceOn("west").at("/status/phase").asText()).isEqualTo("Succeeded"));
+        assertThat(api.get(DEFAULT + "instances/" + ControlPlane.nameOf(instanceOn("west")) + "/logs")
+                        .body())
+                .startsWith("one\n");
+
+        removeTheWorkload();
+        assertThat(Stream.of(ControlPlane.JOBS, ControlPlane.SERVICES, ControlPlane.SECRETS))
+                .allMatch(kind -> west.list(kind, uid).isEmpty());
+        assertThat(west.list(ControlPlane.CLAIMS)).hasSize(1);
+        assertThat(api.delete(DEFAULT + "volumes/"
+                                + ControlPlane.nameOf(
+                                        api.list(DEFAULT + "volumes").get(0)))
+                        .status())
+                .isEqualTo(202);
+        eventually(() -> assertThat(api.list(DEFAULT + "volumes")).isEmpty());
+        assertThat(west.list(ControlPlane.CLAIMS)).isEmpty();
+        assertThat(server.output() + api.events()).doesNotContain("open-sesame");
     }
 
     private static void runOnEachCluster() {

@@ -24,6 +24,7 @@ import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.Run;
+import dev.muster.model.SecretKey;
 import dev.muster.model.Settings;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
@@ -34,10 +35,12 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A link to the shared control plane, for an installation and a registration of its own. Closing it stops what it started. */
 final class LinkBench implements AutoCloseable {
@@ -47,7 +50,7 @@ final class LinkBench implements AutoCloseable {
     final Authority authority = new Authority(UUID.randomUUID().toString(), 1);
     final ControlPlane plane;
 
-    private final String clusterUid = UUID.randomUUID().toString();
+    final String clusterUid = UUID.randomUUID().toString();
     private final Provider provider = new KubernetesProvider();
     private final List<Berth> started = new ArrayList<>();
     private volatile Credentials.Kubernetes credentials;
@@ -117,6 +120,37 @@ final class LinkBench implements AutoCloseable {
         var berth = new Berth(new Ref("shop", "Web_App-0-" + uid.substring(0, 6), uid), node);
         started.add(berth);
         return new Assignment(berth, "Web_App", 0, run(image), resources);
+    }
+
+    /** The run is the inside of a JSON object. Each secret's value is its path after "value of ". */
+    Assignment assignment(String run) {
+        return assignment(run, "data-0", 0);
+    }
+
+    Assignment assignment(String run, String volume, int retries) {
+        Run read = Json.read("{" + run + "}", Run.class);
+        Map<String, Confidential> secrets = read.secretKeys().stream()
+                .collect(Collectors.toMap(SecretKey::path, key -> new Confidential("value of " + key.path())));
+        return new Assignment(
+                assignment("web", "node-1", Resources.NONE).berth(),
+                "Web_App",
+                0,
+                read,
+                Resources.NONE,
+                secrets,
+                read.volumes().isEmpty() ? null : volume,
+                retries,
+                false);
+    }
+
+    /** Returns when it is ready. */
+    Sighting running(Assignment assignment) {
+        start(assignment);
+        return awaitSighting(assignment.berth(), Sighting::ready);
+    }
+
+    void stopAndConfirm(Berth berth) {
+        eventually(() -> assertThat(stop(berth).phase()).isEqualTo(InstancePhase.STOPPED));
     }
 
     Sighting start(Assignment assignment) {

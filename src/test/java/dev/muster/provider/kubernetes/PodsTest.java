@@ -1,5 +1,6 @@
 package dev.muster.provider.kubernetes;
 
+import static dev.muster.provider.kubernetes.ControlPlane.nameOf;
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -47,7 +48,9 @@ class PodsTest {
 
     @Test
     void anInstanceIsAPodOnItsNodeAndOthersPodsTakeRoom() {
-        bench.register(plane.url(), new KubernetesSpec("muster", "shop-account"));
+        bench.register(
+                plane.url(),
+                new KubernetesSpec("muster", "shop-account", null, KubernetesSpec.PublicService.NODE_PORT));
         Berth web = bench.running("node-2");
 
         JsonNode pod = plane.pods(web.uid()).get(0);
@@ -55,9 +58,12 @@ class PodsTest {
         assertThat(pod.at("/spec/serviceAccountName").asText()).isEqualTo("shop-account");
         assertThat(pod.at("/spec/containers/0/resources/limits").toString())
                 .isEqualTo("{\"cpu\":\"1\",\"memory\":\"1Gi\"}");
+        String clusterIp = plane.list(ControlPlane.SERVICES, web.uid())
+                .get(0)
+                .at("/spec/clusterIP")
+                .asText();
         assertThat(bench.listed().get(0).endpoints())
-                .containsExactly(
-                        new Endpoint("http", "127.0.0.1", 20_000), new Endpoint("Admin_UI", "127.0.0.1", 9000));
+                .containsExactly(new Endpoint("http", clusterIp, 20_000), new Endpoint("Admin_UI", clusterIp, 9000));
         assertThat(bench.<List<Berth>>call(link -> link.berths(bench.authority)))
                 .containsExactly(web);
         assertThat(bench.<Outcome<String>>call(link -> link.logs(web, 2)))
@@ -100,6 +106,33 @@ class PodsTest {
     }
 
     @Test
+    void aBoundInstanceWaitsForItsOwnNodeAndHasItsGracePeriod() {
+        Assignment free = bench.assignment("\"container\": {\"image\": \"web\"}, \"stop\": {\"grace\": \"90500ms\"}");
+        var bound = new Assignment(
+                new Berth(free.berth().instance(), "late"),
+                "web",
+                0,
+                free.run(),
+                Resources.NONE,
+                Map.of(),
+                null,
+                0,
+                true);
+        bench.start(bound);
+        bench.awaitSighting(bound.berth(), seen -> seen.message().contains("cannot be scheduled"));
+
+        plane.kubelet().addNode("late", "\"cpu\": \"1\", \"memory\": \"1Gi\"");
+        try {
+            bench.awaitSighting(bound.berth(), Sighting::ready);
+            JsonNode pod = plane.pods(bound.berth().uid()).get(0);
+            assertThat(pod.at("/spec/nodeName").asText()).isEqualTo("late");
+            assertThat(pod.at("/spec/terminationGracePeriodSeconds").asInt()).isEqualTo(91);
+        } finally {
+            plane.call("DELETE", "/api/v1/nodes/late", "").ok();
+        }
+    }
+
+    @Test
     void aStopIsConfirmedOnlyOnceThePodIsGone() {
         Berth web = bench.running("node-1");
         plane.kubelet().lingering().add(web.uid());
@@ -108,14 +141,16 @@ class PodsTest {
         eventually(
                 () -> assertThat(plane.pods(web.uid()).get(0).path("metadata").has("deletionTimestamp"))
                         .isTrue());
-        eventually(() ->
-                assertThat(setOf(web).at("/status/observedGeneration").asInt()).isEqualTo(2));
+        eventually(() -> assertThat(setOf(web).at("/status/observedGeneration"))
+                .isEqualTo(setOf(web).at("/metadata/generation")));
         assertThat(bench.stop(web).phase()).isEqualTo(InstancePhase.STOPPING);
         assertThat(bench.listed()).extracting(Sighting::phase).containsExactly(InstancePhase.STOPPING);
+        assertThat(plane.list(ControlPlane.SERVICES, web.uid())).hasSize(1);
 
         plane.kubelet().lingering().remove(web.uid());
         eventually(() -> assertThat(bench.stop(web).phase()).isEqualTo(InstancePhase.STOPPED));
         assertThat(plane.pods(web.uid())).isEmpty();
+        assertThat(plane.list(ControlPlane.SERVICES, web.uid())).isEmpty();
         assertThat(bench.listed()).isEmpty();
     }
 
@@ -211,7 +246,7 @@ class PodsTest {
     @Test
     void anAdministratorsLinkMakesItsNamespaceAndCannotLeavePodsBehindInIt() throws IOException {
         bench.signInWith(LinkBench.token(plane, plane.adminToken()));
-        var own = new KubernetesSpec("made-by-muster", null);
+        var own = new KubernetesSpec("made-by-muster", null, null, KubernetesSpec.PublicService.NODE_PORT);
         bench.register(plane.url(), own);
         bench.room();
         Berth web = bench.running("node-1");
@@ -254,9 +289,5 @@ class PodsTest {
     private JsonNode setOf(Berth berth) {
         return plane.list(ControlPlane.SETS + "?labelSelector=muster.dev/instance=" + berth.uid())
                 .get(0);
-    }
-
-    private static String nameOf(JsonNode object) {
-        return object.at("/metadata/name").asText();
     }
 }

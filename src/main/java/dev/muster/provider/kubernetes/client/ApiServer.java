@@ -19,6 +19,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.core.parsetools.RecordParser;
@@ -26,6 +27,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -57,6 +59,12 @@ public final class ApiServer {
 
     private record Session(Login login, HttpClient client) {}
 
+    private record Body(String type, Buffer bytes) {
+        static Body of(JsonObject object) {
+            return new Body("application/json", object.toBuffer());
+        }
+    }
+
     /**
      * A watch that the server has accepted.
      *
@@ -78,6 +86,12 @@ public final class ApiServer {
         return json(HttpMethod.GET, path, null);
     }
 
+    /** The few objects that have these labels. */
+    public Future<List<JsonNode>> list(String collection, String selector) {
+        return get(collection + "?labelSelector=" + encode(selector))
+                .map(list -> list.required("items").valueStream().toList());
+    }
+
     /** Empty when it does not exist. */
     public Future<Optional<JsonNode>> find(String path) {
         return get(path)
@@ -88,20 +102,24 @@ public final class ApiServer {
     }
 
     public Future<JsonNode> create(String collection, JsonObject object) {
-        return json(HttpMethod.POST, collection, object);
+        return json(HttpMethod.POST, collection, Body.of(object));
     }
 
     public Future<JsonNode> replace(String path, JsonObject object) {
-        return json(HttpMethod.PUT, path, object);
+        return json(HttpMethod.PUT, path, Body.of(object));
     }
 
     public Future<JsonNode> merge(String path, JsonObject patch) {
-        return json(HttpMethod.PATCH, path, patch);
+        return json(HttpMethod.PATCH, path, new Body("application/merge-patch+json", patch.toBuffer()));
     }
 
-    /** Deletes the object with this uid, and no later one of its name. */
-    public Future<JsonNode> delete(String path, String uid) {
-        return json(HttpMethod.DELETE, path, JsonObject.of("preconditions", JsonObject.of("uid", uid)));
+    /** A JSON patch. One whose test does not hold is declined as invalid. */
+    public Future<JsonNode> patch(String path, JsonArray steps) {
+        return json(HttpMethod.PATCH, path, new Body("application/json-patch+json", steps.toBuffer()));
+    }
+
+    public Future<JsonNode> delete(String path, JsonObject options) {
+        return json(HttpMethod.DELETE, path, Body.of(options));
     }
 
     public Future<String> text(String path) {
@@ -181,7 +199,7 @@ public final class ApiServer {
         }
     }
 
-    private Future<JsonNode> json(HttpMethod method, String path, @Nullable JsonObject body) {
+    private Future<JsonNode> json(HttpMethod method, String path, @Nullable Body body) {
         return call(method, path, body, timeout, ApiServer::content).compose(this::document);
     }
 
@@ -195,7 +213,7 @@ public final class ApiServer {
     private <T> Future<T> call(
             HttpMethod method,
             String path,
-            @Nullable JsonObject body,
+            @Nullable Body body,
             Duration limit,
             Function<HttpClientResponse, Future<T>> reading) {
         if (session == null) return Future.failedFuture(new NotYet("Muster is not signed in."));
@@ -225,26 +243,27 @@ public final class ApiServer {
                 .putHeader("Host", place.toString())
                 .putHeader("User-Agent", "muster")
                 .putHeader("Accept", "application/json, */*");
-        if (!method.equals(HttpMethod.GET))
-            options.putHeader(
-                    "Content-Type",
-                    method.equals(HttpMethod.PATCH) ? "application/merge-patch+json" : "application/json");
+
         if (login.token() != null)
             options.putHeader("Authorization", "Bearer " + login.token().text());
         return options;
     }
 
     private static <T> Future<T> exchange(
-            HttpClientRequest request, @Nullable JsonObject body, Function<HttpClientResponse, Future<T>> reading) {
-        return (body == null ? request.send() : request.send(body.toBuffer())).compose(response -> {
-            if (response.statusCode() / 100 == 2) return reading.apply(response);
-            return content(response)
-                    .compose(bytes -> Future.failedFuture(new Declined(
-                            response.statusCode(),
-                            parse(bytes)
-                                    .map(status -> status.path("message").asText(null))
-                                    .orElse(response.statusMessage()))));
-        });
+            HttpClientRequest request, @Nullable Body body, Function<HttpClientResponse, Future<T>> reading) {
+        return (body == null
+                        ? request.send()
+                        : request.putHeader("Content-Type", body.type()).send(body.bytes()))
+                .compose(response -> {
+                    if (response.statusCode() / 100 == 2) return reading.apply(response);
+                    return content(response)
+                            .compose(bytes -> Future.failedFuture(new Declined(
+                                    response.statusCode(),
+                                    parse(bytes)
+                                            .map(status ->
+                                                    status.path("message").asText(null))
+                                            .orElse(response.statusMessage()))));
+                });
     }
 
     private static Future<Buffer> content(HttpClientResponse response) {

@@ -35,6 +35,11 @@ public final class Declined extends RuntimeException {
         return status;
     }
 
+    /** The same answer, with other words. */
+    public Declined saying(String others) {
+        return new Declined(status, others);
+    }
+
     /** The server's own explanation. */
     public String words() {
         return words;

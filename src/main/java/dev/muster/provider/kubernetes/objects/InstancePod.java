@@ -7,6 +7,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leaving whether it is being deleted
  * @param finished whether its node has ended it for good, as after an eviction
+ * @param verdict why its node has ended it, or did not take it
  * @param unschedulable why the scheduler finds no node for it
  * @param container null until its node has taken it up
  */
@@ -27,6 +29,8 @@ public record InstancePod(
         boolean ready,
         boolean leaving,
         boolean finished,
+        String verdict,
+        Instant createdAt,
         @Nullable String unschedulable,
         @Nullable Container container) {
 
@@ -44,7 +48,22 @@ public record InstancePod(
             @Nullable Instant runningSince,
             @Nullable End lastEnd) {}
 
-    public record End(int exitCode, String reason, String output, Duration lasted) {}
+    public record End(int exitCode, String reason, String output, Duration lasted) {
+        String describe() {
+            String last = output.strip();
+            return "Its container exited with code " + exitCode
+                    + (List.of("", "Error", "Completed").contains(reason) ? "." : " (" + reason + ").")
+                    + (last.isEmpty() ? "" : " Its last output: " + last.substring(last.lastIndexOf('\n') + 1));
+        }
+    }
+
+    /** Those of these pods that Muster created. */
+    public static List<InstancePod> among(List<JsonNode> pods) {
+        return pods.stream()
+                .map(pod -> Pod.of(pod).ours())
+                .filter(Objects::nonNull)
+                .toList();
+    }
 
     static InstancePod of(Mark mark, JsonNode pod) {
         return new InstancePod(
@@ -56,6 +75,8 @@ public record InstancePod(
                 Conditions.has(pod, "Ready", "True"),
                 pod.path("metadata").hasNonNull("deletionTimestamp"),
                 List.of("Succeeded", "Failed").contains(pod.at("/status/phase").asText()),
+                pod.at("/status/message").asText(),
+                time(pod.at("/metadata/creationTimestamp")),
                 Conditions.message(pod, "PodScheduled", "False"),
                 pod.at("/status/containerStatuses")
                         .valueStream()
@@ -71,6 +92,11 @@ public record InstancePod(
                 .min(Comparator.comparing(InstancePod::leaving)
                         .thenComparing(pod -> !pod.ready())
                         .thenComparing(InstancePod::name));
+    }
+
+    /** Of a job, the last try. */
+    public static Optional<InstancePod> latest(Collection<InstancePod> pods) {
+        return pods.stream().max(Comparator.comparing(InstancePod::createdAt).thenComparing(InstancePod::name));
     }
 
     private static Container container(JsonNode status) {

@@ -18,9 +18,7 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
 
     /** The same at every call, so that the API server refuses a second copy. */
     public String nameOf(Berth berth) {
-        String stem = berth.instance().name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
-        stem = stem.substring(0, Math.min(stem.length(), LONGEST_STEM)).replaceAll("^-|-$", "");
-        return (stem.isEmpty() ? "instance" : stem) + "-" + Mark.digest(installation + "/" + berth.uid());
+        return stem(berth.instance().name()) + "-" + Mark.digest(installation + "/" + berth.uid());
     }
 
     /** Whether this installation created that set, for that instance. */
@@ -28,18 +26,17 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
         return set.mark() != null && set.mark().selector().equals(mark(berth).selector());
     }
 
-    /** The assignment must be of a container. */
-    public JsonObject running(Assignment assignment, Snapshot snapshot) {
-        Berth berth = assignment.berth();
-        var pod = new PodTemplate(assignment, cluster.name(), settings, snapshot.nodes());
-        JsonObject labels = mark(berth)
-                .labels()
-                .put(Mark.PREFIX + "namespace", Mark.label(berth.instance().namespace()))
-                .put(Mark.PREFIX + "workload", Mark.label(assignment.workload()));
-        String ports = pod.ports().entrySet().stream()
-                .map(port -> port.getKey() + "=" + port.getValue())
+    /** The assignment must be of a container. One that needs other objects gets no replica until {@link Patches#launching}. */
+    public JsonObject running(Assignment assignment, Parts parts, Snapshot snapshot) {
+        PodTemplate pod = pod(assignment, parts, snapshot);
+        String ports = assignment.run().ports().stream()
+                .map(port -> ReplicaSet.spell(port, pod.number(port.name())))
                 .collect(Collectors.joining(","));
-        return set(berth, labels, notes(berth).put(ReplicaSet.PORTS, ports), 1, pod.spec());
+        JsonObject notes =
+                notes(assignment.berth()).put(ReplicaSet.PORTS, ports).mergeIn(parts.notes());
+        boolean alone = parts.isEmpty() && assignment.run().volumes().isEmpty();
+        if (!alone) notes.put(ReplicaSet.PREPARING, "true");
+        return set(assignment.berth(), labels(assignment), notes, alone ? 1 : 0, pod.spec());
     }
 
     /** Takes the name of an instance that was never started. */
@@ -56,7 +53,9 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
                 JsonObject.of(
                         "uid", set.uid(),
                         "labels", mark(set.berth()).labels(),
-                        "annotations", JsonObject.of(ReplicaSet.STOPPED, now.toString())),
+                        "annotations",
+                                JsonObject.of(ReplicaSet.STOPPED, now.toString())
+                                        .putNull(ReplicaSet.PREPARING)),
                 "spec",
                 JsonObject.of("replicas", 0));
     }
@@ -68,6 +67,28 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
 
     public String leaseName() {
         return "muster-" + Mark.digest(installation);
+    }
+
+    /** As much of a name of Muster's as any Kubernetes object can begin with. */
+    static String stem(String name) {
+        String stem = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        stem = stem.substring(0, Math.min(stem.length(), LONGEST_STEM)).replaceAll("^-|-$", "");
+        return stem.isEmpty() ? "instance" : stem;
+    }
+
+    PodTemplate pod(Assignment assignment, Parts parts, Snapshot snapshot) {
+        return new PodTemplate(this, assignment, parts, snapshot.nodes());
+    }
+
+    JsonObject labels(Assignment assignment) {
+        JsonObject labels = mark(assignment.berth())
+                .labels()
+                .put(
+                        Mark.PREFIX + "namespace",
+                        Mark.label(assignment.berth().instance().namespace()))
+                .put(Mark.PREFIX + "workload", Mark.label(assignment.workload()));
+        Claims.of(installation, assignment).ifPresent(claims -> labels.put(Mark.VOLUME, claims.label()));
+        return labels;
     }
 
     private JsonObject set(Berth berth, JsonObject labels, JsonObject notes, int replicas, JsonObject pod) {
@@ -85,7 +106,7 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
                         "template", JsonObject.of("metadata", JsonObject.of("labels", labels), "spec", pod)));
     }
 
-    private Mark mark(Berth berth) {
+    Mark mark(Berth berth) {
         return new Mark(Mark.label(installation), Mark.label(cluster.uid()), Mark.label(berth.uid()));
     }
 

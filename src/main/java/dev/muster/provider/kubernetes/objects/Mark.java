@@ -23,6 +23,7 @@ public record Mark(String installation, String cluster, String instance) {
     static final String INSTALLATION = PREFIX + "installation";
     static final String CLUSTER = PREFIX + "cluster";
     static final String INSTANCE = PREFIX + "instance";
+    static final String VOLUME = PREFIX + "volume";
 
     /** Selects what any installation of Muster has created for an instance. */
     public static final String ANY = MANAGER + "=muster," + INSTANCE;
@@ -51,6 +52,11 @@ public record Mark(String installation, String cluster, String instance) {
                         label(installation),
                         INSTANCE,
                         uids.stream().map(Mark::label).collect(Collectors.joining(",")));
+    }
+
+    /** Selects the pods of an instance, for a call that does not know its installation. */
+    public static String selectingOn(String clusterUid, String uid) {
+        return "%s=%s,%s=%s".formatted(CLUSTER, label(clusterUid), INSTANCE, label(uid));
     }
 
     static String digest(String text) {

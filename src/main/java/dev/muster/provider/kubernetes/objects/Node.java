@@ -5,12 +5,14 @@ import dev.muster.model.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A Kubernetes node.
  *
  * @param schedulable whether it is neither cordoned nor tainted against Muster's pods, which tolerate nothing
  * @param devices the vendor's resource for each device counter that it has
+ * @param address its external one, else its internal one, else empty
  */
 public record Node(
         String name,
@@ -18,7 +20,8 @@ public record Node(
         boolean schedulable,
         Resources allocatable,
         long mostPods,
-        Map<String, String> devices) {
+        Map<String, String> devices,
+        String address) {
 
     public static Node of(JsonNode node) {
         JsonNode allocatable = node.at("/status/allocatable");
@@ -39,6 +42,17 @@ public record Node(
                 !tainted && !node.at("/spec/unschedulable").asBoolean(),
                 Amounts.of(allocatable),
                 Amounts.amount("pods", allocatable.path("pods").asText()),
-                Map.copyOf(devices));
+                Map.copyOf(devices),
+                address(node, "ExternalIP")
+                        .or(() -> address(node, "InternalIP"))
+                        .orElse(""));
+    }
+
+    private static Optional<String> address(JsonNode node, String type) {
+        return node.at("/status/addresses")
+                .valueStream()
+                .filter(one -> one.path("type").asText().equals(type))
+                .map(one -> one.path("address").asText())
+                .findFirst();
     }
 }

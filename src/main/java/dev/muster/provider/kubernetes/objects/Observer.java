@@ -1,6 +1,5 @@
 package dev.muster.provider.kubernetes.objects;
 
-import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Sighting;
 import java.time.Duration;
@@ -37,9 +36,6 @@ public final class Observer {
     private final Duration patience;
     private final Map<String, History> histories = new HashMap<>();
 
-    /** Why an instance has no running container. It is queued when nobody has found fault with it. */
-    private record Obstacle(String message, boolean queued) {}
-
     private static final class History {
         @Nullable
         Obstacle obstacle;
@@ -48,6 +44,15 @@ public final class Observer {
         String pod = "";
         /** The restarts before its last run that stayed up. */
         int forgiven;
+        /** Of a job, how many tries had failed when its container was last seen to run. */
+        int runningTry = -1;
+
+        /** For how long this obstacle, or others of its sort, have stood. */
+        Duration note(@Nullable Obstacle present, Instant now) {
+            if (present != null && (obstacle == null || obstacle.queued() != present.queued())) stuckSince = now;
+            obstacle = present;
+            return Duration.between(stuckSince, now);
+        }
     }
 
     /** The patience is how long Kubernetes has to mend a fault by itself. */
@@ -60,23 +65,17 @@ public final class Observer {
         String uid = set.berth().uid();
         if (set.isStopped())
             return Sighting.of(uid, snapshot.isOver(set) ? InstancePhase.STOPPED : InstancePhase.STOPPING, false);
+        if (set.result() != null) return set.result().sighting(uid);
         History history = histories.computeIfAbsent(set.uid(), none -> new History());
         InstancePod pod = InstancePod.best(snapshot.podsOf(set))
                 .filter(best -> !best.leaving())
                 .orElse(null);
-        Obstacle obstacle =
-                pod == null ? withoutPod(set) : obstacleOf(pod, snapshot.nodes().get(pod.node()));
-        if (obstacle != null && (history.obstacle == null || history.obstacle.queued() != obstacle.queued()))
-            history.stuckSince = now;
-        history.obstacle = obstacle;
-        InstancePod.Container container = pod == null ? null : pod.container();
-        if (obstacle != null)
-            return stuck(
-                    uid,
-                    obstacle,
-                    Duration.between(history.stuckSince, now),
-                    container == null ? 0 : container.restarts());
-        return started(set, Objects.requireNonNull(pod), Objects.requireNonNull(container), history, now);
+        if (set.parts().job()) return ofJob(snapshot, set, pod, history, now);
+        if (pod == null) return stuck(uid, withoutPod(set), history, now, 0);
+        Obstacle obstacle = obstacleOf(pod, snapshot.nodes().get(pod.node()));
+        InstancePod.Container container = pod.container();
+        if (obstacle != null) return stuck(uid, obstacle, history, now, container == null ? 0 : container.restarts());
+        return started(snapshot, set, pod, Objects.requireNonNull(container), history, now);
     }
 
     /** Forgets the instances that no longer run. */
@@ -89,6 +88,57 @@ public final class Observer {
                         .collect(Collectors.toSet()));
     }
 
+    /** A job that may have run counts no crashes here: they would have it run again elsewhere. */
+    private Sighting ofJob(Snapshot snapshot, ReplicaSet set, @Nullable InstancePod pod, History history, Instant now) {
+        String uid = set.berth().uid();
+        JobState job = snapshot.jobOf(set).orElse(null);
+        int failed = job == null ? 0 : job.failed();
+        int restarts = job == null ? 0 : Math.min(failed, job.retries());
+        if (pod == null) {
+            if (job != null && !job.begun() && snapshot.podsOf(set).isEmpty() && history.runningTry < 0)
+                return stuck(
+                        uid,
+                        new Obstacle(
+                                "Kubernetes has not created its pod yet; see the events of Job "
+                                        + set.parts().name() + ".",
+                                true),
+                        history,
+                        now,
+                        0);
+            history.note(null, now);
+            if (!snapshot.seesJobs())
+                return unready(uid, InstancePhase.STARTING, restarts, "Muster may no longer list and watch Jobs.");
+            boolean ending =
+                    history.runningTry == failed || (job != null && (job.succeeded() || failed > job.retries()));
+            if (ending) return unready(uid, InstancePhase.RUNNING, restarts, "");
+            return unready(
+                    uid,
+                    InstancePhase.STARTING,
+                    restarts,
+                    failed == 0 ? "" : "Its last try failed, and Kubernetes pauses before the next.");
+        }
+        Node node = snapshot.nodes().get(pod.node());
+        Obstacle obstacle = obstacleOf(pod, node);
+        if (obstacle != null && (pod.node().isEmpty() || (node != null && node.ready())))
+            return stuck(uid, obstacle, history, now, restarts);
+        history.note(null, now);
+        if (obstacle != null) return unready(uid, InstancePhase.STARTING, restarts, obstacle.message());
+        InstancePod.Container container = Objects.requireNonNull(pod.container());
+        if (container.runningSince() == null && container.lastEnd() == null)
+            return unready(uid, InstancePhase.STARTING, restarts, "");
+        history.runningTry = failed;
+        if (container.runningSince() == null) return unready(uid, InstancePhase.RUNNING, restarts, "");
+        Exposure exposure = Exposure.of(snapshot, set, pod);
+        if (exposure.obstacle() != null)
+            return unready(
+                    uid, InstancePhase.RUNNING, restarts, exposure.obstacle().message());
+        return new Sighting(uid, InstancePhase.RUNNING, pod.ready(), exposure.endpoints(), null, restarts, 0, "");
+    }
+
+    private static Sighting unready(String uid, InstancePhase phase, int restarts, String message) {
+        return new Sighting(uid, phase, false, List.of(), null, restarts, 0, message);
+    }
+
     private static Obstacle withoutPod(ReplicaSet set) {
         if (set.failure() != null) return new Obstacle("Kubernetes cannot create its pod: " + set.failure(), false);
         if (set.replicas() == 0)
@@ -98,9 +148,11 @@ public final class Observer {
 
     private static @Nullable Obstacle obstacleOf(InstancePod pod, @Nullable Node node) {
         if (pod.node().isEmpty()) {
-            return pod.unschedulable() == null
-                    ? new Obstacle("Kubernetes' scheduler has not looked at its pod yet.", true)
-                    : new Obstacle("Its pod cannot be scheduled: " + pod.unschedulable(), false);
+            String why = pod.unschedulable();
+            if (why == null) return new Obstacle("Kubernetes' scheduler has not looked at its pod yet.", true);
+            // Storage may take minutes to be made.
+            return new Obstacle(
+                    "Its pod cannot be scheduled: " + why, why.contains("unbound immediate PersistentVolumeClaims"));
         }
         if (node == null || !node.ready())
             return new Obstacle(
@@ -116,9 +168,13 @@ public final class Observer {
         return null;
     }
 
-    private Sighting stuck(String uid, Obstacle obstacle, Duration time, int restarts) {
+    private boolean isHopeless(Obstacle obstacle, Duration time) {
+        return time.compareTo(patience) >= 0 && (!obstacle.queued() || time.compareTo(LONGEST_QUEUE) >= 0);
+    }
+
+    private Sighting stuck(String uid, Obstacle obstacle, History history, Instant now, int restarts) {
+        Duration time = history.note(obstacle, now);
         boolean overdue = time.compareTo(patience) >= 0;
-        boolean hopeless = overdue && (!obstacle.queued() || time.compareTo(LONGEST_QUEUE) >= 0);
         return new Sighting(
                 uid,
                 InstancePhase.STARTING,
@@ -126,27 +182,36 @@ public final class Observer {
                 List.of(),
                 null,
                 restarts,
-                hopeless ? CRASHES_OF_A_STUCK_POD : 0,
+                isHopeless(obstacle, time) ? CRASHES_OF_A_STUCK_POD : 0,
                 overdue || !obstacle.queued() ? obstacle.message() : "");
     }
 
-    private static Sighting started(
-            ReplicaSet set, InstancePod pod, InstancePod.Container container, History history, Instant now) {
+    private Sighting started(
+            Snapshot snapshot,
+            ReplicaSet set,
+            InstancePod pod,
+            InstancePod.Container container,
+            History history,
+            Instant now) {
         boolean running = container.runningSince() != null;
         int crashes = crashes(pod.name(), container, history, now);
         InstancePod.End end = container.lastEnd();
-        String message = end != null && crashes > 0 ? describe(end) : "";
+        String message = end != null && crashes > 0 ? end.describe() : "";
         if (message.isEmpty() && running && !pod.ready()) message = "Its pod is not ready.";
-        List<Endpoint> endpoints = !running || pod.address().isBlank()
-                ? List.of()
-                : set.ports().stream()
-                        .map(port -> new Endpoint(port.name(), pod.address(), Objects.requireNonNull(port.port())))
-                        .toList();
+        Exposure exposure = running ? Exposure.of(snapshot, set, pod) : Exposure.NONE;
+        Obstacle unreachable = exposure.obstacle();
+        Duration time = history.note(unreachable, now);
+        if (unreachable != null) {
+            if (message.isEmpty()) message = unreachable.message();
+            // A right that was taken away is no fault of the instance.
+            if (snapshot.seesServices() && isHopeless(unreachable, time))
+                crashes = Math.max(crashes, CRASHES_OF_A_STUCK_POD);
+        }
         return new Sighting(
                 set.berth().uid(),
                 running ? InstancePhase.RUNNING : InstancePhase.STARTING,
-                running && pod.ready(),
-                endpoints,
+                running && pod.ready() && unreachable == null,
+                exposure.endpoints(),
                 end == null ? null : end.exitCode(),
                 container.restarts(),
                 crashes,
@@ -163,12 +228,5 @@ public final class Observer {
         else if (end != null && end.lasted().compareTo(STAYED_UP) >= 0)
             history.forgiven = Math.max(history.forgiven, ends - 1);
         return Math.max(0, ends - history.forgiven);
-    }
-
-    private static String describe(InstancePod.End end) {
-        String output = end.output().strip();
-        return "Its container exited with code " + end.exitCode()
-                + (List.of("", "Error", "Completed").contains(end.reason()) ? "." : " (" + end.reason() + ").")
-                + (output.isEmpty() ? "" : " Its last output: " + output.substring(output.lastIndexOf('\n') + 1));
     }
 }

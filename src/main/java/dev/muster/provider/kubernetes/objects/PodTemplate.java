@@ -2,7 +2,9 @@ package dev.muster.provider.kubernetes.objects;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Bytes;
+import dev.muster.model.GivenFile;
 import dev.muster.model.KubernetesSpec;
+import dev.muster.model.Mount;
 import dev.muster.model.Readiness;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
@@ -12,6 +14,7 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,29 +24,39 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The spec of an instance's pod. The container sees what it would see on a plain host. */
 final class PodTemplate {
     private static final int FIRST_PICKED_PORT = 20_000;
     private static final String NODE_VARIABLE = "MUSTER_NODE";
+    private static final String FILES = "files";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^()$]+)\\)");
     private static final Pattern PORT_NAME = Pattern.compile("(?=.{1,15}$)[a-z][a-z0-9]*(-[a-z0-9]+)*");
 
     private final Assignment assignment;
     private final KubernetesSpec settings;
     private final Map<String, Node> nodes;
+    private final SecretLayout secrets;
+    private final @Nullable Claims claims;
     private final Map<String, Integer> ports = new LinkedHashMap<>();
     /** With each {@code $} doubled, because Kubernetes expands values, and hosts do not. */
     private final Map<String, String> variables = new LinkedHashMap<>();
 
-    PodTemplate(Assignment assignment, String clusterName, KubernetesSpec settings, Map<String, Node> nodes) {
+    PodTemplate(Manifests manifests, Assignment assignment, Parts parts, Map<String, Node> nodes) {
         this.assignment = assignment;
-        this.settings = settings;
         this.nodes = nodes;
+        settings = manifests.settings();
         Run run = assignment.run();
-        run.env()
-                .forEach(variable ->
-                        variables.put(variable.name(), variable.value().replace("$", "$$")));
+        secrets = new SecretLayout(run, parts);
+        claims = Claims.of(manifests.installation(), assignment).orElse(null);
+        for (Run.Variable variable : run.env()) {
+            if (variable.secret() == null)
+                variables.put(variable.name(), variable.value().replace("$", "$$"));
+        }
+        run.volumes()
+                .forEach(mount ->
+                        variables.put(mount.variable(), rooted(mount.path()).replace("$", "$$")));
         // A pod has an address of its own, so any number is free but those of its other ports.
         Set<Integer> fixed = run.ports().stream()
                 .map(Run.Port::port)
@@ -59,7 +72,7 @@ final class PodTemplate {
         }
         Ref instance = assignment.berth().instance();
         variables.put("MUSTER_NAMESPACE", instance.namespace());
-        variables.put("MUSTER_CLUSTER", clusterName);
+        variables.put("MUSTER_CLUSTER", manifests.cluster().name());
         variables.put("MUSTER_WORKLOAD", assignment.workload());
         variables.put("MUSTER_INSTANCE", instance.name());
         variables.put("MUSTER_INDEX", Integer.toString(assignment.index()));
@@ -67,25 +80,72 @@ final class PodTemplate {
         variables.remove(NODE_VARIABLE);
     }
 
-    /** The number of each port, by its name. */
-    Map<String, Integer> ports() {
-        return ports;
-    }
-
     JsonObject spec() {
         JsonObject spec = JsonObject.of("containers", JsonArray.of(container()), "enableServiceLinks", false);
         if (settings.serviceAccount() == null) spec.put("automountServiceAccountToken", false);
         else spec.put("serviceAccountName", settings.serviceAccount());
+        secrets.pullSecret().ifPresent(name -> spec.put("imagePullSecrets", JsonArray.of(JsonObject.of("name", name))));
+        Duration grace = assignment.run().stop().grace();
+        // With none at all, Kubernetes would forget the pod before its container has ended.
+        if (grace != null) spec.put("terminationGracePeriodSeconds", Math.max(1, seconds(grace)));
+        var affinity = new JsonObject();
         String node = assignment.berth().node();
-        return node == null ? spec : spec.put("affinity", preferring(node));
+        if (node != null) affinity.put("nodeAffinity", drawnTo(node));
+        if (claims != null) affinity.put("podAntiAffinity", claims.exclusion());
+        return spec.put("affinity", affinity).put("volumes", volumes());
     }
 
-    /** A preference and no more, or Kubernetes could not drain the node. */
-    private static JsonObject preferring(String node) {
+    /** Unless the instance is bound to the node it is a preference and no more, or Kubernetes could not drain the node. */
+    private JsonObject drawnTo(String node) {
         JsonObject named = JsonObject.of("key", "metadata.name", "operator", "In", "values", JsonArray.of(node));
-        JsonObject term = JsonObject.of("weight", 100, "preference", JsonObject.of("matchFields", JsonArray.of(named)));
-        return JsonObject.of(
-                "nodeAffinity", JsonObject.of("preferredDuringSchedulingIgnoredDuringExecution", JsonArray.of(term)));
+        JsonObject term = JsonObject.of("matchFields", JsonArray.of(named));
+        return assignment.nodeBound()
+                ? JsonObject.of(
+                        "requiredDuringSchedulingIgnoredDuringExecution",
+                        JsonObject.of("nodeSelectorTerms", JsonArray.of(term)))
+                : JsonObject.of(
+                        "preferredDuringSchedulingIgnoredDuringExecution",
+                        JsonArray.of(JsonObject.of("weight", 100, "preference", term)));
+    }
+
+    private JsonArray volumes() {
+        var volumes = new JsonArray();
+        if (!assignment.run().files().isEmpty())
+            volumes.add(JsonObject.of("name", FILES, "projected", secrets.projection()));
+        for (Mount mount : assignment.run().volumes())
+            volumes.add(JsonObject.of(
+                    "name",
+                    volumeOf(mount),
+                    "persistentVolumeClaim",
+                    JsonObject.of("claimName", Objects.requireNonNull(claims).nameOf(mount))));
+        return volumes;
+    }
+
+    /** Each file is mounted by itself, so that the image's other files in its folder stay. */
+    private JsonArray mounts() {
+        var mounts = new JsonArray();
+        List<GivenFile> files = assignment.run().files();
+        for (int index = 0; index < files.size(); index++)
+            mounts.add(JsonObject.of(
+                    "name",
+                    FILES,
+                    "subPath",
+                    Integer.toString(index),
+                    "mountPath",
+                    rooted(files.get(index).path()),
+                    "readOnly",
+                    true));
+        for (Mount mount : assignment.run().volumes())
+            mounts.add(JsonObject.of("name", volumeOf(mount), "mountPath", rooted(mount.path())));
+        return mounts;
+    }
+
+    private static String volumeOf(Mount mount) {
+        return "volume-" + mount.name();
+    }
+
+    private static String rooted(String path) {
+        return path.startsWith("/") ? path : "/" + path;
     }
 
     private JsonObject container() {
@@ -105,8 +165,10 @@ final class PodTemplate {
                 containerPorts(),
                 "resources",
                 resources(),
-                "terminationMessagePolicy",
-                "FallbackToLogsOnError");
+                "volumeMounts",
+                mounts());
+        // The last output goes into messages and events, where a secret that the program has printed must not.
+        if (!secrets.showsValues()) container.put("terminationMessagePolicy", "FallbackToLogsOnError");
         Readiness readiness = assignment.run().readiness();
         return readiness == null ? container : container.put("readinessProbe", probe(readiness));
     }
@@ -114,6 +176,13 @@ final class PodTemplate {
     private JsonArray environment() {
         var environment = new JsonArray();
         variables.forEach((name, value) -> environment.add(JsonObject.of("name", name, "value", value)));
+        for (Run.Variable variable : assignment.run().env()) {
+            boolean overridden =
+                    variables.containsKey(variable.name()) || variable.name().equals(NODE_VARIABLE);
+            if (variable.secret() != null && !overridden)
+                environment.add(
+                        JsonObject.of("name", variable.name(), "valueFrom", secrets.reference(variable.secret())));
+        }
         return environment.add(JsonObject.of(
                 "name",
                 NODE_VARIABLE,
@@ -188,7 +257,8 @@ final class PodTemplate {
                                 : variables.getOrDefault(found.group(1), found.group())));
     }
 
-    private int number(String port) {
+    /** Of a port that is given by its name or its number. */
+    int number(String port) {
         Integer named = ports.get(port);
         return named != null ? named : Integer.parseInt(port);
     }

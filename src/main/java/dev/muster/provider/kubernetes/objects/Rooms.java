@@ -1,5 +1,6 @@
 package dev.muster.provider.kubernetes.objects;
 
+import dev.muster.model.Feature;
 import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
@@ -34,10 +35,10 @@ public final class Rooms {
     }
 
     /** Pods that were not started through the registration with this label are those of others. */
-    public static Room of(Snapshot snapshot, String clusterLabel, String identity) {
+    public static Room of(Snapshot snapshot, String clusterLabel, String identity, List<Feature> supported) {
         var rooms = new Rooms(snapshot, clusterLabel);
         snapshot.pods().forEach(rooms::count);
-        return rooms.room(identity);
+        return rooms.room(identity, supported);
     }
 
     private void count(Pod pod) {
@@ -53,7 +54,7 @@ public final class Rooms {
         if (!pod.node().equals(set.berth().node())) load.guests = load.guests.plus(set.requests());
     }
 
-    private Room room(String identity) {
+    private Room room(String identity, List<Feature> supported) {
         List<Node> usable = snapshot.nodes().values().stream()
                 .filter(node -> node.ready() && node.schedulable())
                 .toList();
@@ -66,7 +67,7 @@ public final class Rooms {
                 .forEach(node -> nodes.put(node.name(), new Room.Node(node.name(), false, nothing, Resources.NONE)));
         for (ReplicaSet set : snapshot.sets(mark -> mark.cluster().equals(cluster))) {
             String booked = set.berth().node();
-            if (booked != null && !snapshot.isOver(set))
+            if (booked != null && set.result() == null && !snapshot.isOver(set))
                 nodes.put(booked, new Room.Node(booked, true, nothing, Resources.NONE));
         }
         Resources used = Resources.NONE;
@@ -77,7 +78,7 @@ public final class Rooms {
             used = used.plus(upTo(has, others));
             nodes.put(node.name(), new Room.Node(node.name(), true, has, upTo(has, others.plus(load.guests))));
         }
-        return new Room(total, used, List.copyOf(nodes.values()), List.of(RunKind.CONTAINER), identity, List.of());
+        return new Room(total, used, List.copyOf(nodes.values()), List.of(RunKind.CONTAINER), identity, supported);
     }
 
     private Load loadOf(String node) {

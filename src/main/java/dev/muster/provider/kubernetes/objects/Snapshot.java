@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster at one moment, with what Muster has created in its namespace picked out. */
@@ -20,6 +21,9 @@ public final class Snapshot {
     private final Map<Owner, ReplicaSet> sets = new HashMap<>();
     private final Map<Owner, List<InstancePod>> instancePods = new HashMap<>();
 
+    private final @Nullable Map<String, JobState> jobs;
+    private final @Nullable Map<String, Service> services;
+
     /** The part of a mark that ties pods to their ReplicaSet. */
     private record Owner(String installation, String instance) {
         static Owner of(Mark mark) {
@@ -27,8 +31,18 @@ public final class Snapshot {
         }
     }
 
-    /** The nodes and pods are those of the whole cluster, and the sets those of the namespace. */
-    public Snapshot(String namespace, List<Node> nodes, List<Pod> pods, List<ReplicaSet> sets) {
+    /** The nodes and pods are those of the whole cluster, and the rest those of the namespace. What Muster may not see is null. */
+    public Snapshot(
+            String namespace,
+            List<Node> nodes,
+            List<Pod> pods,
+            List<ReplicaSet> sets,
+            @Nullable List<JobState> jobs,
+            @Nullable List<Service> services) {
+        this.jobs = jobs == null ? null : jobs.stream().collect(Collectors.toMap(JobState::uid, job -> job));
+        this.services = services == null
+                ? null
+                : services.stream().collect(Collectors.toMap(Service::name, service -> service));
         this.namespace = namespace;
         this.pods = pods;
         nodes.forEach(node -> this.nodes.put(node.name(), node));
@@ -59,6 +73,20 @@ public final class Snapshot {
         return set.isStopped() && set.heeded() && podsOf(set).isEmpty();
     }
 
+    /** Whether an instance has these data, or is about to. */
+    public boolean isUsing(Claims claims) {
+        String label = claims.label();
+        return sets.values().stream().anyMatch(set -> set.volume().equals(label) && !isOver(set));
+    }
+
+    public boolean seesJobs() {
+        return jobs != null;
+    }
+
+    public Optional<JobState> jobOf(ReplicaSet set) {
+        return Optional.ofNullable(jobs).map(all -> all.get(set.jobUid()));
+    }
+
     /** The best pod of each instance, by the instance's label. */
     public Map<String, InstancePod> bestPods() {
         var best = new HashMap<String, InstancePod>();
@@ -80,6 +108,14 @@ public final class Snapshot {
                         && !pod.namespace().equals(namespace))
                 .map(InstancePod::namespace)
                 .min(Comparator.naturalOrder());
+    }
+
+    boolean seesServices() {
+        return services != null;
+    }
+
+    Optional<Service> service(String name) {
+        return Optional.ofNullable(services).map(all -> all.get(name));
     }
 
     List<InstancePod> podsOf(ReplicaSet set) {

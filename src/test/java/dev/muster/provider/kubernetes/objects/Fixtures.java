@@ -20,7 +20,7 @@ import java.util.List;
 final class Fixtures {
     static final Manifests MANIFESTS =
             new Manifests("ours", new Ref("default", "kube", "kube-uid"), KubernetesSpec.DEFAULT);
-    static final Snapshot EMPTY = new Snapshot("muster", List.of(), List.of(), List.of());
+    static final Snapshot EMPTY = new Snapshot("muster", List.of(), List.of(), List.of(), List.of(), List.of());
 
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
@@ -49,7 +49,7 @@ final class Fixtures {
                         .toString(),
                 Run.class);
         var assignment = new Assignment(Samples.berth("web", node), "web", 0, run, Resources.of(1000, 0));
-        return json(MANIFESTS.running(assignment, EMPTY).encode());
+        return json(MANIFESTS.running(assignment, Parts.NONE, EMPTY).encode());
     }
 
     /** As the set's controller makes it, on this node, with this status. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.format.Json;
 import dev.muster.model.Assignment;
 import dev.muster.model.Bytes;
+import dev.muster.model.Feature;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.provider.Samples;
@@ -67,6 +68,36 @@ class ManifestsTest {
         assertThat(names).doesNotHaveDuplicates().allMatch(name -> name.matches("[a-z0-9][a-z0-9-]{0,55}[a-z0-9]"));
     }
 
+    @Test
+    void thePartsOfEveryInstanceHaveNamesThatAServiceCanHave() {
+        Run run = Json.read(
+                "{\"container\": {\"image\": \"web\"}, \"ports\": [{\"name\": \"http\", \"expose\": \"public\"}]}",
+                Run.class);
+        assertThat(Stream.of("_", "9".repeat(128), "Web.0")
+                        .map(name -> new Assignment(Samples.berth(name, null), "web", 0, run, Resources.NONE))
+                        .map(web -> Parts.of(web, Feature.ALL, -1)))
+                .allMatch(parts -> parts.serviceNames().get(0).matches("[a-z][a-z0-9-]{0,61}[a-z0-9]"))
+                .allMatch(parts -> Parts.read(json(parts.notes().encode())).equals(parts));
+    }
+
+    @Test
+    void aLoginIsForTheImagesOwnRegistry() {
+        assertThat(Stream.of("nginx:1.27", "acme/web", "docker.io/acme/web").map(SecretLayout::registryOf))
+                .containsOnly("https://index.docker.io/v1/");
+        assertThat(Stream.of("localhost/web", "host:5000/web:1", "registry.invalid/a/b@sha256:00")
+                        .map(SecretLayout::registryOf))
+                .containsExactly("localhost", "host:5000", "registry.invalid");
+    }
+
+    @Test
+    void aNodeIsReachedAtItsExternalAddressWhereItHasOne() {
+        assertThat(Node.of(
+                                json(
+                                        "{status: {addresses: [{type: 'InternalIP', address: '192.0.2.1'}, {type: 'ExternalIP', address: '192.0.2.2'}]}}"))
+                        .address())
+                .isEqualTo("192.0.2.2");
+    }
+
     private static JsonNode container(Resources resources, String run) {
         List<Node> nodes = List.of(
                 Fixtures.node("a", "True", "", "'amd.com/gpu': '2'"),
@@ -78,7 +109,10 @@ class ManifestsTest {
                 Json.read(json("{" + run + "}").toString(), Run.class),
                 resources);
         return json(Fixtures.MANIFESTS
-                        .running(assignment, new Snapshot("muster", nodes, List.of(), List.of()))
+                        .running(
+                                assignment,
+                                Parts.NONE,
+                                new Snapshot("muster", nodes, List.of(), List.of(), List.of(), List.of()))
                         .encode())
                 .at("/spec/template/spec/containers/0");
     }

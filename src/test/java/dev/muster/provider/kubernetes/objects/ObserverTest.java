@@ -138,7 +138,8 @@ class ObserverTest {
                 Fixtures.node("down", "Unknown", "", "cpu: '1'"));
         ReplicaSet read = ReplicaSet.of(set);
         return observer.sighting(
-                new Snapshot("muster", nodes, Stream.of(pods).map(Pod::of).toList(), List.of(read)),
+                new Snapshot(
+                        "muster", nodes, Stream.of(pods).map(Pod::of).toList(), List.of(read), List.of(), List.of()),
                 read,
                 START.plusSeconds(seconds));
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.model.Bytes;
+import dev.muster.model.Feature;
 import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
@@ -133,8 +134,15 @@ class RoomsTest {
     void thePodOfAnotherRegistrationIsAnothers() {
         JsonNode set = Fixtures.set("a");
         var snapshot = new Snapshot(
-                "muster", List.of(A), List.of(Pod.of(Fixtures.podOf(set, "a", ""))), List.of(ReplicaSet.of(set)));
-        assertThat(Rooms.of(snapshot, "other-uid", "identity").usedByOthers().get("cpu"))
+                "muster",
+                List.of(A),
+                List.of(Pod.of(Fixtures.podOf(set, "a", ""))),
+                List.of(ReplicaSet.of(set)),
+                List.of(),
+                List.of());
+        assertThat(Rooms.of(snapshot, "other-uid", "identity", Feature.ALL)
+                        .usedByOthers()
+                        .get("cpu"))
                 .isEqualTo(1000);
     }
 
@@ -144,9 +152,12 @@ class RoomsTest {
                         "muster",
                         nodes,
                         Stream.of(pods).map(Pod::of).toList(),
-                        sets.stream().map(ReplicaSet::of).toList()),
+                        sets.stream().map(ReplicaSet::of).toList(),
+                        List.of(),
+                        List.of()),
                 "kube-uid",
-                "identity");
+                "identity",
+                Feature.ALL);
     }
 
     private static List<Long> othersOnEach(Room room) {
