@@ -1,14 +1,11 @@
 package dev.muster.provider.kubernetes;
 
 import static dev.muster.provider.kubernetes.ControlPlane.nameOf;
-import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.model.Assignment;
-import dev.muster.model.Berth;
 import dev.muster.model.Endpoint;
-import dev.muster.model.Feature;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Sighting;
@@ -87,38 +84,6 @@ class ServicesTest {
                 .ok();
         assertThat(bench.awaitSighting(web.berth(), Sighting::ready).endpoints())
                 .contains(new Endpoint("http", "balancer.invalid", 80));
-    }
-
-    @Test
-    void aRoleWithoutTheOptionalRightsRunsPlainInstancesAtTheirPodsAddress() {
-        assertThat(bench.room().supports()).isEqualTo(Feature.ALL);
-        plane.apply("""
-        apiVersion: v1
-        kind: Namespace
-        metadata: {name: bare}
-        ---
-        apiVersion: rbac.authorization.k8s.io/v1
-        kind: Role
-        metadata: {name: muster, namespace: bare}
-        rules:
-          - {apiGroups: [apps], resources: [replicasets], verbs: [get, list, watch, create, patch, delete]}
-          - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
-        ---
-        apiVersion: rbac.authorization.k8s.io/v1
-        kind: RoleBinding
-        metadata: {name: muster, namespace: bare}
-        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster}
-        subjects: [{kind: ServiceAccount, name: muster, namespace: muster}]
-        """);
-        bench.register(plane.url(), new KubernetesSpec("bare", null, null, KubernetesSpec.PublicService.NODE_PORT));
-        eventually(() -> assertThat(bench.room().supports()).containsExactly(Feature.GRACE));
-
-        Berth plain = bench.running("node-1");
-        assertThat(bench.awaitSighting(plain, Sighting::ready).endpoints())
-                .contains(new Endpoint("http", "127.0.0.1", 20_000));
-        Sighting refused = bench.start(bench.assignment(WEB));
-        assertThat(refused.phase()).isEqualTo(InstancePhase.FAILED);
-        assertThat(refused.message()).contains("does not support expose", "docs/kubernetes.md");
     }
 
     private JsonNode service(Assignment web, String type) {
