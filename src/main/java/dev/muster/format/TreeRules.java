@@ -42,9 +42,10 @@ final class TreeRules {
         if (first != null) {
             findings.error(
                     entry.place(),
-                    key,
-                    "is given twice, first on line " + first.place().line()
-                            + "; keep one, or put a line of --- between two YAML documents");
+                    // A key with no value may be a piece of a secret that has commas in it.
+                    entry.value() instanceof Node.Null ? "" : key,
+                    (entry.value() instanceof Node.Null ? "has a key that " : "") + "is given twice, first on line "
+                            + first.place().line() + "; keep one, or put a line of --- between two YAML documents");
         }
     }
 }
