@@ -3,12 +3,16 @@ package dev.muster.agent;
 import dev.muster.bus.AgentBus;
 import dev.muster.model.Berth;
 import dev.muster.model.InvalidField;
+import dev.muster.model.Plot;
 import dev.muster.model.Sighting;
+import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.FromAgent.Answer;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.provider.Authority;
 import dev.muster.provider.hosts.Host;
 import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.MapMessages;
+import dev.muster.rpc.site.Features;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.List;
@@ -51,6 +55,12 @@ final class Answers {
             case USAGE ->
                 host.usage(berths(call.getUsage().getInstancesList()))
                         .map(usage -> Answer.newBuilder().setUsages(AgentMessages.writeUsages(usage)));
+            case ERASE -> erase(call.getErase());
+            case PUBLISH ->
+                host.publish(
+                                authority(call.getPublish().getAuthority()),
+                                MapMessages.read(call.getPublish().getMap()))
+                        .map(done -> Answer.newBuilder().setDone(FromAgent.Done.getDefaultInstance()));
             case REQUEST_NOT_SET ->
                 Future.failedFuture("The agent does not know this call. Upgrade it to the server's version.");
         };
@@ -66,6 +76,17 @@ final class Answers {
 
     private Future<List<Sighting>> stop(ToAgent.Stop stop) {
         return host.stop(authority(stop.getAuthority()), berths(stop.getInstancesList()));
+    }
+
+    private Future<Answer.Builder> erase(ToAgent.Erase erase) {
+        List<Plot> plots = erase.getVolumesList().stream()
+                .map(volume -> AgentMessages.read(volume, host.name()))
+                .toList();
+        return host.erase(authority(erase.getAuthority()), plots)
+                .map(gone -> Answer.newBuilder()
+                        .setErased(FromAgent.Volumes.newBuilder()
+                                .addAllItems(
+                                        gone.stream().map(AgentMessages::write).toList())));
     }
 
     private List<Berth> berths(List<ToAgent.Instance> instances) {
@@ -86,7 +107,8 @@ final class Answers {
     }
 
     private static Answer.Builder inventory(Host.Inventory inventory) {
-        var offer = new AgentBus.Offer(inventory.total(), inventory.usedByOthers(), inventory.runs());
+        var offer =
+                new AgentBus.Offer(inventory.total(), inventory.usedByOthers(), inventory.runs(), Features.OF_AGENT);
         return Answer.newBuilder().setInventory(AgentMessages.write(offer));
     }
 

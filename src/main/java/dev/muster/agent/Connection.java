@@ -4,6 +4,7 @@ import dev.muster.model.Spelling;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.AgentPace;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Peer;
 import io.vertx.core.Future;
@@ -28,6 +29,12 @@ final class Connection {
 
         /** Empty when the agent has joined its cluster. */
         void standing(String refusal);
+
+        /** Muster keeps a place for an attempt that much later. */
+        void busy(Duration wait);
+
+        /** Over how long the agents that lose their links together should spread their return. */
+        void spread(Duration spread);
 
         Future<FromAgent.Answer> answer(ToAgent.Call call);
     }
@@ -83,7 +90,10 @@ final class Connection {
             if (heartbeatMillis > 0)
                 silenceLimit = Duration.ofMillis(heartbeatMillis * AgentMessages.SILENT_HEARTBEATS);
             listener.standing(message.getStanding().getRefusal());
+        } else if (message.hasBusy()) {
+            listener.busy(AgentPace.told(message.getBusy().getRetryAfterMillis()));
         } else if (message.hasHeartbeat()) {
+            listener.spread(AgentPace.told(message.getHeartbeat().getSpreadMillis()));
             send(request, FromAgent.newBuilder().setHeartbeat(message.getHeartbeat()));
         } else if (message.hasCall()) {
             listener.answer(message.getCall())

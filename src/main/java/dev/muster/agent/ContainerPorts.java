@@ -1,6 +1,7 @@
 package dev.muster.agent;
 
 import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Expose;
 import dev.muster.model.Readiness;
 import dev.muster.model.Run;
 import java.util.ArrayList;
@@ -49,7 +50,11 @@ record ContainerPorts(Run run, boolean hostNetwork) {
 
     private Blueprint.Publication publication(String name, Map<String, Integer> outside) {
         int inside = Objects.requireNonNull(inside(outside).get(name));
-        return new Blueprint.Publication(outside.getOrDefault(name, inside), inside, name.equals(FOR_CHECKS));
+        return new Blueprint.Publication(outside.getOrDefault(name, inside), inside, isUnexposed(name));
+    }
+
+    private boolean isUnexposed(String name) {
+        return run.ports().stream().noneMatch(port -> port.name().equals(name) && port.expose() != Expose.NONE);
     }
 
     /** The port of the readiness check, if it is none of the workload's. */

@@ -8,12 +8,14 @@ import dev.muster.agent.container.Engine;
 import dev.muster.agent.container.Engines;
 import dev.muster.agent.container.ImageName;
 import dev.muster.agent.container.InitProcess;
+import dev.muster.agent.container.RegistryLogin;
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
 import dev.muster.model.Assignment;
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
 import dev.muster.model.Readiness;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
@@ -44,6 +46,7 @@ final class ContainerRunner implements Runner {
     private final Assignment assignment;
     private final Run.Container wanted;
     private final InstanceFolder folder;
+    private final Furnishings furnishings;
     private final Badge badge;
     private final ContainerPorts ports;
     private final AtomicInteger looksSinceEnd = new AtomicInteger();
@@ -64,7 +67,9 @@ final class ContainerRunner implements Runner {
         }
     }
 
-    ContainerRunner(Supervisor.Shared shared, InstanceFolder.Duty duty, InstanceFolder folder) {
+    ContainerRunner(
+            Supervisor.Shared shared, InstanceFolder.Duty duty, InstanceFolder folder, Furnishings furnishings) {
+        this.furnishings = furnishings;
         this.options = shared.options();
         this.engines = shared.engines();
         this.assignment = duty.assignment();
@@ -97,9 +102,9 @@ final class ContainerRunner implements Runner {
     }
 
     @Override
-    public CompletableFuture<Program> prepare(Map<String, Integer> outside) {
+    public CompletableFuture<Program> prepare(Map<String, Integer> outside, List<Blueprint.Bind> binds) {
         abandoned = false;
-        return inTurn(() -> create(outside));
+        return inTurn(() -> create(outside, binds));
     }
 
     @Override
@@ -132,7 +137,8 @@ final class ContainerRunner implements Runner {
         Container present = container;
         return present == null
                 ? new Checks.Missing("its container is gone")
-                : new Checks.Command(command.get(0), present.visit(command, folder.work()), folder.checkLog());
+                : new Checks.Command(
+                        readiness.command().get(0), present.visit(command, folder.work()), folder.checkLog());
     }
 
     @Override
@@ -147,10 +153,10 @@ final class ContainerRunner implements Runner {
         return present == null ? "" : present.engine().unenforced(assignment.resources());
     }
 
-    private Program create(Map<String, Integer> outside) throws IOException {
+    private Program create(Map<String, Integer> outside, List<Blueprint.Bind> binds) throws IOException {
         remove();
         ImageName image = ImageName.of(wanted.image());
-        Blueprint blueprint = blueprint(outside);
+        Blueprint blueprint = blueprint(outside, binds);
         Container next = in(engines.require());
         Optional<String> present = next.findImage(image);
         String imageId = present.isPresent() ? present.get() : pull(next, image);
@@ -168,13 +174,21 @@ final class ContainerRunner implements Runner {
     private String pull(Container next, ImageName image) throws IOException {
         pulling = true;
         try {
-            return next.pull(image, () -> abandoned);
+            return next.pull(image, writeLogin(image), () -> abandoned);
         } finally {
             pulling = false;
+            folder.deleteLogin();
         }
     }
 
-    private Blueprint blueprint(Map<String, Integer> outside) throws IOException {
+    private @Nullable Path writeLogin(ImageName image) throws IOException {
+        List<Confidential> values = wanted.pullKeys().stream()
+                .map(key -> new Confidential(assignment.reveal(key)))
+                .toList();
+        return values.isEmpty() ? null : folder.writeLogin(new RegistryLogin(values.get(0), values.get(1)).file(image));
+    }
+
+    private Blueprint blueprint(Map<String, Integer> outside, List<Blueprint.Bind> binds) throws IOException {
         Map<String, String> variables = variables(outside);
         return new Blueprint(
                 Variables.expand(wanted.command(), variables),
@@ -182,7 +196,8 @@ final class ContainerRunner implements Runner {
                 ContainerVariables.of(variables, engines.calls().environment().keySet()),
                 assignment.resources(),
                 ports.hostNetwork(),
-                ports.published(outside));
+                ports.published(outside),
+                binds);
     }
 
     private Finding inquire(boolean attached) throws IOException {
@@ -200,7 +215,7 @@ final class ContainerRunner implements Runner {
         return switch (state.life()) {
             case RUNNING -> {
                 sight = new Sight(InitProcess.of(state));
-                yield attached ? new Finding.Up() : new Finding.Detached(present.attachment(folder.work()));
+                yield attached ? new Finding.Up() : new Finding.Detached(present.follower(folder.work()));
             }
             case UNSTARTED ->
                 attached ? new Finding.Unsettled() : new Finding.Ended(null, "Its container could not be started.");
@@ -212,6 +227,8 @@ final class ContainerRunner implements Runner {
     }
 
     private Finding ending(Container.State state) {
+        if (assignment.run().isJob() && !isBelievable(state.exitCode()))
+            return new Finding.Ended(null, "Its container ended with the host, so its exit code is unknown.");
         String story = Crashes.describe(kind(), state.exitCode());
         long memory = assignment.resources().get(Resources.MEMORY);
         if (state.outOfMemory()) story += " It ran out of memory.";
@@ -221,9 +238,16 @@ final class ContainerRunner implements Runner {
         return new Finding.Ended(state.exitCode(), story);
     }
 
+    /** An engine may show 0 for a container that ran when the power failed. Then only its client's record counts. */
+    private boolean isBelievable(int code) {
+        ProcessTree.Root client = folder.progress().process();
+        return (client != null && client.leader().isOfThisBoot())
+                || folder.exitCode().equals(Optional.of(code));
+    }
+
     private void remove() throws IOException {
         Container present = container;
-        if (present != null) present.remove(options.stopGrace());
+        if (present != null) present.remove(options.graceOf(assignment.run()));
         folder.forgetEngine();
         container = null;
         sight = null;
@@ -242,7 +266,7 @@ final class ContainerRunner implements Runner {
     }
 
     private Map<String, String> variables(Map<String, Integer> outside) {
-        return Variables.of(options, assignment, ports.inside(outside));
+        return Variables.of(options, assignment, ports.inside(outside), furnishings.variables());
     }
 
     private Container in(Engine engine) {

@@ -1,5 +1,6 @@
 package dev.muster.agent;
 
+import dev.muster.model.InvalidField;
 import dev.muster.model.RunKind;
 import dev.muster.model.Spelling;
 import java.nio.file.FileSystemException;
@@ -39,6 +40,7 @@ final class Crashes {
 
     static String reason(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) return reason(failure.getCause());
+        if (failure instanceof InvalidField invalid) return invalid.field() + " " + invalid.getMessage();
         // The message of a file system's exception is often no more than a path.
         return failure instanceof FileSystemException || failure.getMessage() == null
                 ? failure.toString()

@@ -4,25 +4,32 @@ import dev.muster.agent.disk.DataFolder;
 import dev.muster.agent.disk.Epochs;
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.disk.StoppedUids;
+import dev.muster.agent.disk.VolumeStore;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Problem;
 import dev.muster.model.Ref;
 import dev.muster.model.Require;
 import dev.muster.model.RunKind;
+import dev.muster.model.SecretKey;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
+import dev.muster.provider.IssuedMap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,7 +63,7 @@ final class Instances {
         sweep.run();
     }
 
-    List<Sighting> start(Authority authority, List<Assignment> assignments, String host) throws IOException {
+    List<Sighting> start(Authority authority, List<Assignment> assignments, Addresses host) throws IOException {
         epochs.admit(authority);
         var sightings = new ArrayList<Sighting>();
         for (Assignment assignment : assignments) {
@@ -65,7 +72,7 @@ final class Instances {
         return sightings;
     }
 
-    private Sighting start(InstanceFolder.Duty duty, String host) throws IOException {
+    private Sighting start(InstanceFolder.Duty duty, Addresses host) throws IOException {
         Supervisor present = byUid.get(duty.uid());
         if (present != null) {
             return present.duty().installation().equals(duty.installation())
@@ -85,17 +92,28 @@ final class Instances {
                     "Node %s runs processes only (%s). Give it podman or docker, or cordon it."
                             .formatted(shared.options().node(), shared.engines().trouble()));
         }
-        if (byUid.size() >= shared.options().maxInstances()) {
+        Optional<SecretKey> missing = duty.assignment().run().secretKeys().stream()
+                .filter(key -> !duty.assignment().secrets().containsKey(key.path()))
+                .findFirst();
+        if (missing.isPresent())
+            return failed(
+                    duty,
+                    "It came without the value of secret %s."
+                            .formatted(missing.get().path()));
+        if (unfinished().count() >= shared.options().maxInstances()) {
             return failed(
                     duty,
                     "Node %s has reached its limit of instances, %d. Give the workload resources, so that it is placed where it fits, or raise the agent's --max-instances."
                             .formatted(shared.options().node(), shared.options().maxInstances()));
         }
+        // Both become parts of paths.
+        Require.name("installation", duty.installation());
+        Require.name("namespace", duty.assignment().berth().instance().namespace());
         data.instance(duty.uid()).assign(duty);
         return supervise(duty).sighting(host);
     }
 
-    List<Sighting> stop(Authority authority, List<Berth> berths, String host) throws IOException {
+    List<Sighting> stop(Authority authority, List<Berth> berths, Addresses host) throws IOException {
         epochs.admit(authority);
         berths.forEach(berth -> Require.name("uid", berth.uid()));
         List<String> uids = berths.stream()
@@ -115,7 +133,7 @@ final class Instances {
                 .toList();
     }
 
-    List<Sighting> list(Authority authority, String host) {
+    List<Sighting> list(Authority authority, Addresses host) {
         return of(authority).map(supervisor -> supervisor.sighting(host)).toList();
     }
 
@@ -133,6 +151,26 @@ final class Instances {
                 "Node %s has no logs of instance %s."
                         .formatted(shared.options().node(), berth.instance().key()),
                 "Logs are kept while an instance runs, and for the latest ones that stopped."));
+    }
+
+    /** Gives those of which nothing is left. One that an instance has, or waits for, is not touched. */
+    List<Plot> erase(Authority authority, List<Plot> plots) throws IOException {
+        epochs.admit(authority);
+        Set<VolumeStore.Id> used = unfinished()
+                .flatMap(supervisor -> supervisor.duty().volume().stream())
+                .collect(Collectors.toSet());
+        var gone = new ArrayList<Plot>();
+        for (Plot plot : plots) {
+            var id = new VolumeStore.Id(authority.installation(), plot.key());
+            if (!used.contains(id) && shared.volumes().erase(id)) gone.add(plot);
+        }
+        return gone;
+    }
+
+    boolean publish(Authority authority, NetworkMap map) throws IOException {
+        epochs.admit(authority);
+        shared.maps().take(new IssuedMap(authority, map));
+        return true;
     }
 
     boolean isEmpty() {
@@ -174,6 +212,10 @@ final class Instances {
                 .filter(supervisor -> supervisor.duty().installation().equals(authority.installation()));
     }
 
+    private Stream<Supervisor> unfinished() {
+        return byUid.values().stream().filter(supervisor -> !supervisor.isFinished());
+    }
+
     private Optional<Supervisor> find(Authority authority, String uid) {
         return Optional.ofNullable(byUid.get(uid))
                 .filter(supervisor -> supervisor.duty().installation().equals(authority.installation()));
@@ -187,16 +229,27 @@ final class Instances {
     }
 
     private void stop(Supervisor supervisor) {
-        if (!supervisor.isStopping())
-            supervisor.stop(() -> forget(supervisor.duty().assignment().berth().instance()));
+        if (!supervisor.isStopping()) supervisor.stop(() -> forget(supervisor));
     }
 
-    private void forget(Ref instance) {
+    private void forget(Supervisor supervisor) {
+        InstanceFolder.Duty duty = supervisor.duty();
+        Ref instance = duty.assignment().berth().instance();
+        supervisor.furnishings().clear();
         byUid.remove(instance.uid());
+        shared.volumes().release(duty);
         shared.ports().release(instance);
         LOG.info("Stopped instance {}", instance.key());
         try {
             data.retire(data.instance(instance.uid()));
+            if (unfinished()
+                    .noneMatch(other -> other.duty()
+                            .assignment()
+                            .berth()
+                            .instance()
+                            .namespace()
+                            .equals(instance.namespace())))
+                shared.maps().withdraw(duty.installation(), instance.namespace());
         } catch (IOException stuck) {
             LOG.warn("Cannot put away the files of instance {}: {}", instance.key(), stuck.toString());
         }

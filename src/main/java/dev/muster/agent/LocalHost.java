@@ -6,7 +6,10 @@ import dev.muster.agent.disk.DataFolder;
 import dev.muster.agent.process.Census;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Feature;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -18,7 +21,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +47,7 @@ final class LocalHost implements Host {
     private boolean measuring;
     private Future<?> seeking = Future.succeededFuture();
     private boolean closed;
-    private String address;
+    private Addresses address;
 
     /** Runs on the work thread. */
     private LocalHost(Context context, Supervisor.Shared shared, WorkThread chores, DataFolder data)
@@ -56,7 +58,7 @@ final class LocalHost implements Host {
         this.chores = chores;
         this.metering = new WorkThread(context, "agent-meter");
         this.data = data;
-        this.address = Objects.requireNonNullElse(options.advertise(), "127.0.0.1");
+        this.address = Addresses.of(options, "127.0.0.1");
         this.instances = new Instances(shared, data, () -> chores.run(data::sweep));
         this.gauge = new Gauge(options.data(), options.limits());
         instances.resume();
@@ -68,12 +70,23 @@ final class LocalHost implements Host {
         var thread = new WorkThread(context, "agent-work");
         var chores = new WorkThread(context, "agent-chores");
         var engines = new Engines(options.containers().engines(), new EngineCalls(environment));
-        var shared = new Supervisor.Shared(
-                options, environment, thread, new Ports(), new Checks(context, thread), new Census(), engines);
+
+        var checks = new Checks(context, thread);
         var owner = new DataFolder.Owner(
                 options.cluster().namespace(), options.cluster().name(), options.node());
         return thread.call(() -> {
                     DataFolder data = DataFolder.open(options.data(), owner);
+                    var volumes = new Volumes(data.volumes(), engines, new WorkThread(context, "agent-eraser"));
+                    var shared = new Supervisor.Shared(
+                            options,
+                            environment,
+                            thread,
+                            new Ports(),
+                            checks,
+                            new Census(),
+                            engines,
+                            volumes,
+                            data.networkMaps());
                     try {
                         return new LocalHost(context, shared, chores, data);
                     } catch (IOException | RuntimeException unusable) {
@@ -94,7 +107,7 @@ final class LocalHost implements Host {
 
     /** The address from which this host reaches Muster. Endpoints carry it, unless another was given. */
     void reachesMusterFrom(String local) {
-        address = Objects.requireNonNullElse(shared.options().advertise(), local);
+        address = Addresses.of(shared.options(), local);
     }
 
     Future<Boolean> isIdle() {
@@ -111,24 +124,24 @@ final class LocalHost implements Host {
     public Future<Host.Inventory> inventory() {
         List<RunKind> runs =
                 shared.engines().oneWorks() ? List.of(RunKind.PROCESS, RunKind.CONTAINER) : List.of(RunKind.PROCESS);
-        return Future.succeededFuture(new Host.Inventory(reading.total(), reading.usedByOthers(), runs));
+        return Future.succeededFuture(new Host.Inventory(reading.total(), reading.usedByOthers(), runs, Feature.ALL));
     }
 
     @Override
     public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
-        String host = address;
+        Addresses host = address;
         return shared.thread().call(() -> instances.start(authority, assignments, host));
     }
 
     @Override
     public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
-        String host = address;
+        Addresses host = address;
         return shared.thread().call(() -> instances.stop(authority, berths, host));
     }
 
     @Override
     public Future<List<Sighting>> list(Authority authority) {
-        String host = address;
+        Addresses host = address;
         return shared.thread().call(() -> instances.list(authority, host));
     }
 
@@ -149,6 +162,16 @@ final class LocalHost implements Host {
                 .compose(workers -> metering.call(() -> meter.usage(workers)));
     }
 
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return shared.thread().call(() -> instances.erase(authority, plots));
+    }
+
+    @Override
+    public Future<Void> publish(Authority authority, NetworkMap map) {
+        return shared.thread().call(() -> instances.publish(authority, map)).mapEmpty();
+    }
+
     Future<?> close() {
         closed = true;
         Future<?> suspended = shared.options().stopsInstances()
@@ -162,6 +185,7 @@ final class LocalHost implements Host {
         shared.thread().close();
         chores.close();
         metering.close();
+        shared.volumes().close();
         shared.engines().calls().close();
         shared.checks().close();
         data.close();

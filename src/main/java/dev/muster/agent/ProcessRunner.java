@@ -1,17 +1,21 @@
 package dev.muster.agent;
 
+import dev.muster.agent.container.Blueprint;
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
 import dev.muster.model.Assignment;
 import dev.muster.model.Readiness;
+import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs {@code run.process}: the launched process is the instance. */
@@ -19,9 +23,11 @@ final class ProcessRunner implements Runner {
     private final Supervisor.Shared shared;
     private final Assignment assignment;
     private final InstanceFolder folder;
+    private final Furnishings furnishings;
     private final List<String> command;
 
-    ProcessRunner(Supervisor.Shared shared, Assignment assignment, InstanceFolder folder) {
+    ProcessRunner(Supervisor.Shared shared, Assignment assignment, InstanceFolder folder, Furnishings furnishings) {
+        this.furnishings = furnishings;
         this.shared = shared;
         this.assignment = assignment;
         this.folder = folder;
@@ -49,14 +55,15 @@ final class ProcessRunner implements Runner {
     }
 
     @Override
-    public CompletableFuture<Program> prepare(Map<String, Integer> ports) {
+    public CompletableFuture<Program> prepare(Map<String, Integer> ports, List<Blueprint.Bind> binds) {
         return CompletableFuture.completedFuture(program(command, ports));
     }
 
     @Override
     public CompletableFuture<Finding> look(boolean processLives, @Nullable Integer code) {
-        return CompletableFuture.completedFuture(
-                processLives ? new Finding.Up() : new Finding.Ended(code, Crashes.describe(kind(), code)));
+        if (processLives) return CompletableFuture.completedFuture(new Finding.Up());
+        Integer known = folder.exitCode().orElse(code);
+        return CompletableFuture.completedFuture(new Finding.Ended(known, Crashes.describe(kind(), known)));
     }
 
     @Override
@@ -72,7 +79,7 @@ final class ProcessRunner implements Runner {
         if (readiness.tcp() != null)
             return new Checks.Tcp(number(readiness.tcp().port(), ports), () -> true);
         Program check = program(readiness.command(), ports);
-        return new Checks.Command(check.command().get(0), check, folder.checkLog());
+        return new Checks.Command(readiness.command().get(0), check, folder.checkLog());
     }
 
     @Override
@@ -92,7 +99,11 @@ final class ProcessRunner implements Runner {
 
     private Program program(List<String> words, Map<String, Integer> ports) {
         Map<String, String> variables = Variables.inherited(shared.environment());
-        variables.putAll(Variables.of(shared.options(), assignment, ports));
-        return new Program(Variables.expand(words, variables), variables, folder.work());
+        variables.putAll(Variables.of(shared.options(), assignment, ports, furnishings.variables()));
+        Set<String> secret = assignment.run().env().stream()
+                .filter(variable -> variable.secret() != null)
+                .map(Run.Variable::name)
+                .collect(Collectors.toSet());
+        return new Program(Variables.expand(words, variables), variables, folder.work(), secret);
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.agent;
 
+import dev.muster.agent.container.Blueprint;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
@@ -43,8 +44,8 @@ interface Runner {
     /** Which processes end with a run. */
     ProcessTree.Reach reach();
 
-    /** Makes ready for a run on those ports of the host, and gives the program to launch. */
-    CompletableFuture<Program> prepare(Map<String, Integer> ports);
+    /** Makes ready for a run on those ports of the host, and gives the program to launch. Only a container mounts the binds. */
+    CompletableFuture<Program> prepare(Map<String, Integer> ports, List<Blueprint.Bind> binds);
 
     /** The code is that of the launched process, if it has ended and was this agent's child. */
     CompletableFuture<Finding> look(boolean processLives, @Nullable Integer code);

@@ -1,15 +1,17 @@
 package dev.muster.agent;
 
+import dev.muster.agent.container.Blueprint;
 import dev.muster.agent.container.Engines;
 import dev.muster.agent.disk.InstanceFolder;
+import dev.muster.agent.disk.NetworkMaps;
 import dev.muster.agent.disk.Progress;
 import dev.muster.agent.process.Census;
 import dev.muster.agent.process.Launch;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
-import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.InvalidField;
 import dev.muster.model.Readiness;
 import dev.muster.model.Ref;
 import dev.muster.model.RunKind;
@@ -17,21 +19,21 @@ import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import io.vertx.core.Future;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one instance running until it is told to stop, whatever its kind: that is the {@link Runner}'s matter. It lives
+ * Keeps one instance running until it is told to stop or its job is over, whatever its kind: that is the {@link Runner}'s matter. It lives
  * on the work thread and never waits there: each {@link #step} does what is due and says when to look again.
  */
 final class Supervisor {
@@ -48,7 +50,9 @@ final class Supervisor {
             Ports ports,
             Checks checks,
             Census census,
-            Engines engines) {}
+            Engines engines,
+            Volumes volumes,
+            NetworkMaps maps) {}
 
     private enum Stage {
         /** There is no process. */
@@ -60,7 +64,9 @@ final class Supervisor {
         /** The runner takes away its part of a run. */
         CLEARING,
         /** The processes that are left of a run are being ended. */
-        ENDING
+        ENDING,
+        /** A job is over, and holds nothing but its logs. */
+        FINISHED
     }
 
     /** Something that the runner is doing, and the step that follows it. */
@@ -71,11 +77,12 @@ final class Supervisor {
     private final InstanceFolder folder;
     private final Ref instance;
     private final Runner runner;
-    private Progress progress;
+    private final Journal journal;
+    private final Furnishings furnishings;
     private Stage stage = Stage.WAITING;
     private long stageBeganNanos = System.nanoTime();
     private Duration backoff = Duration.ZERO;
-    private long logSizeAtLaunch;
+
     private @Nullable ProcessTree tree;
 
     /** Absent for a process that an earlier agent started: only a parent learns the exit code. */
@@ -84,7 +91,9 @@ final class Supervisor {
     /** Whether its process ended while no agent ran, as in a reboot, which is no crash. */
     private boolean endedUnwatched;
 
-    private String stopFault = "";
+    /** What keeps it from starting, or from stopping. */
+    private String obstacle = "";
+
     private @Nullable Errand errand;
     private @Nullable ReadinessWatch readiness;
     private @Nullable Runnable whenGone;
@@ -95,28 +104,31 @@ final class Supervisor {
         this.duty = duty;
         this.folder = folder;
         this.instance = duty.assignment().berth().instance();
-        this.progress = folder.progress();
+        this.journal = new Journal(duty.assignment(), folder);
+        this.furnishings = new Furnishings(shared, duty, folder);
         this.runner = duty.assignment().run().kind() == RunKind.CONTAINER
-                ? new ContainerRunner(shared, duty, folder)
-                : new ProcessRunner(shared, duty.assignment(), folder);
+                ? new ContainerRunner(shared, duty, folder, furnishings)
+                : new ProcessRunner(shared, duty.assignment(), folder, furnishings);
     }
 
     /** Takes over the run that an earlier agent left, if there is one, and else starts one. */
     void start() {
-        shared.ports().restore(instance, progress.ports());
-        ProcessTree.Root root = progress.process();
-        if (root != null) {
-            tree = ProcessTree.find(root).within(runner.reach());
-            endedUnwatched = !root.leader().isAlive();
-            if (endedUnwatched) {
-                enter(Stage.STARTING);
-            } else {
-                LOG.info(
-                        "Found instance {} running as process {}",
-                        instance.key(),
-                        root.leader().pid());
-                enterRunning();
-            }
+        shared.ports().restore(instance, progress().ports());
+        if (progress().launches() > 0) shared.volumes().claim(duty);
+        ProcessTree.Root root = progress().process();
+        if (root != null) tree = ProcessTree.find(root).within(runner.reach());
+        if (progress().result() != null) {
+            if (root == null && folder.engine().isEmpty()) finish();
+            else enter(Stage.CLEARING);
+        } else if (root != null && root.leader().isAlive()) {
+            LOG.info(
+                    "Found instance {} running as process {}",
+                    instance.key(),
+                    root.leader().pid());
+            enterRunning();
+        } else if (root != null) {
+            endedUnwatched = true;
+            enter(Stage.STARTING);
         }
         stepAfter(Duration.ZERO);
     }
@@ -132,6 +144,10 @@ final class Supervisor {
         return duty;
     }
 
+    Furnishings furnishings() {
+        return furnishings;
+    }
+
     boolean isStopping() {
         return whenGone != null;
     }
@@ -140,30 +156,30 @@ final class Supervisor {
         return stage == Stage.RUNNING;
     }
 
-    /** The process whose tree is the instance's use of the host. */
-    Optional<ProcessId> worker() {
-        return Optional.ofNullable(progress.process()).flatMap(root -> runner.worker(root.leader()));
+    boolean isFinished() {
+        return stage == Stage.FINISHED;
     }
 
-    Sighting sighting(String host) {
+    /** The process whose tree is the instance's use of the host. */
+    Optional<ProcessId> worker() {
+        return Optional.ofNullable(progress().process()).flatMap(root -> runner.worker(root.leader()));
+    }
+
+    Sighting sighting(Addresses addresses) {
         InstancePhase phase = isRunning() ? InstancePhase.RUNNING : InstancePhase.STARTING;
-        List<Endpoint> endpoints = duty.assignment().run().ports().stream()
-                .filter(port -> progress.ports().containsKey(port.name()))
-                .map(port -> new Endpoint(port.name(), host, progress.ports().getOrDefault(port.name(), 0)))
-                .toList();
+        if (isFinished()) phase = Objects.requireNonNull(progress().result());
         String fault = readiness == null || readiness.isReady() ? "" : readiness.reason();
-        String notReady = fault.isEmpty() ? "" : "Not ready: " + fault + ".";
-        return new Sighting(
-                instance.uid(),
+        return journal.sighting(
                 isStopping() ? InstancePhase.STOPPING : phase,
-                isRunning() && progress.ready(),
-                endpoints,
-                progress.exitCode(),
-                progress.restarts(),
-                progress.crashes(),
-                Stream.of(stopFault, notReady, progress.lastError(), runner.remark())
-                        .filter(part -> !part.isEmpty())
-                        .collect(Collectors.joining(" ")));
+                addresses,
+                obstacle,
+                fault.isEmpty() ? "" : "Not ready: " + fault + ".",
+                progress().lastError(),
+                runner.remark());
+    }
+
+    private Progress progress() {
+        return journal.progress();
     }
 
     private void stepAfter(Duration delay) {
@@ -175,9 +191,9 @@ final class Supervisor {
         });
     }
 
-    /** Gives the time until the next step; none once it has stopped. */
+    /** Gives the time until the next step; none once it has stopped or finished. */
     private Optional<Duration> step() {
-        trimLog();
+        journal.trimLog();
         Errand awaited = errand;
         if (awaited != null) {
             if (!awaited.work().isComplete()) return Optional.of(LOOK_AGAIN);
@@ -188,9 +204,10 @@ final class Supervisor {
             whenGone.run();
             return Optional.empty();
         }
+        if (isFinished()) return Optional.empty();
         return Optional.of(
                 switch (stage) {
-                    case WAITING -> inStage().compareTo(backoff) < 0 ? backoff.minus(inStage()) : prepare();
+                    case WAITING, FINISHED -> next();
                     case STARTING, SETTLING, RUNNING -> watch();
                     case CLEARING -> after(runner.clear(), done -> cleared(), this::notCleared);
                     case ENDING -> end();
@@ -214,19 +231,30 @@ final class Supervisor {
         return LOOK_AGAIN;
     }
 
+    private Duration next() {
+        if (progress().result() != null) return finish();
+        if (inStage().compareTo(backoff) < 0) return backoff.minus(inStage());
+        obstacle = shared.volumes()
+                .claim(duty)
+                .map(holder -> "Waiting for instance %s to let go of its volume.".formatted(holder.key()))
+                .orElse("");
+        if (!obstacle.isEmpty()) return patience(25, LOOK_AGAIN.toMillis());
+        return journal.attempt() ? prepare() : Duration.ZERO;
+    }
+
     private Duration prepare() {
-        progress = progress.attempted();
         try {
             folder.furnish();
-            Map<String, Integer> ports = shared.ports().claim(instance, runner.hostPorts(), progress.ports());
-            return after(runner.prepare(ports), program -> begin(program, ports), this::unstartable);
-        } catch (IOException refused) {
-            return unstartable(Crashes.reason(refused));
+            List<Blueprint.Bind> binds = furnishings.lay();
+            Map<String, Integer> ports = shared.ports()
+                    .claim(instance, runner.hostPorts(), progress().ports());
+            return after(runner.prepare(ports, binds), program -> begin(program, ports), this::unprepared);
+        } catch (IOException | InvalidField refused) {
+            return unprepared(Crashes.reason(refused));
         }
     }
 
     private Duration begin(Program program, Map<String, Integer> ports) {
-        logSizeAtLaunch = folder.log().size();
         try {
             long pid = launch(program, ports);
             LOG.info("Started instance {} as process {}", instance.key(), pid);
@@ -240,7 +268,7 @@ final class Supervisor {
     private Duration reattach(Program program) {
         endedUnwatched = false;
         try {
-            long pid = launch(program, progress.ports());
+            long pid = launch(program, progress().ports());
             LOG.info("Found instance {} running, and follows it with process {}", instance.key(), pid);
         } catch (IOException refused) {
             LOG.warn("Cannot follow the output of instance {}: {}", instance.key(), refused.getMessage());
@@ -251,16 +279,17 @@ final class Supervisor {
 
     /** Gives the pid. */
     private long launch(Program program, Map<String, Integer> ports) throws IOException {
+        Files.deleteIfExists(folder.exitFile());
         Launch launch = Launch.prepare(program, folder.log().file());
         tree = launch.tree().within(runner.reach());
-        progress = progress.launched(launch.tree().root(), ports);
         try {
-            folder.record(progress);
+            journal.launched(launch.tree().root(), ports);
         } catch (IOException unrecorded) {
             launch.abandon();
             throw unrecorded;
         }
-        launch.release();
+        if (isJob()) launch.releaseRecording(folder.exitFile());
+        else launch.release();
         child = launch.process();
         Future.fromCompletionStage(child.onExit())
                 .onSuccess(ended -> shared.thread().run(() -> noticeExit(ended)));
@@ -272,14 +301,23 @@ final class Supervisor {
     }
 
     private Duration watch() {
-        ProcessTree.Root root = progress.process();
+        ProcessTree.Root root = progress().process();
         boolean lives =
                 child != null ? child.isAlive() : root != null && root.leader().isAlive();
         Integer code = child == null || lives ? null : Integer.valueOf(child.exitValue());
-        return after(runner.look(lives, code), this::take, why -> ended(null, "It cannot be found: " + why + "."));
+        return after(runner.look(lives, code), this::take, this::notFound);
+    }
+
+    /** The engine may yet come back with a job's exit code. */
+    private Duration notFound(String why) {
+        String story = "It cannot be found: " + why + ".";
+        if (!isJob()) return ended(null, story);
+        obstacle = story;
+        return patience(250, 10_000);
     }
 
     private Duration take(Runner.Finding finding) {
+        obstacle = "";
         if (finding instanceof Runner.Finding.Ended end) return ended(end.code(), end.story());
         if (finding instanceof Runner.Finding.Detached detached) return reattach(detached.program());
         if (finding instanceof Runner.Finding.Up) return up();
@@ -291,11 +329,12 @@ final class Supervisor {
     private Duration up() {
         if (stage == Stage.STARTING) enter(Stage.SETTLING);
         if (stage == Stage.SETTLING) {
-            Duration settling = Crashes.settlingAfter(progress.crashes());
+            Duration settling = Crashes.settlingAfter(progress().crashes());
             if (inStage().compareTo(settling) < 0) return settling.minus(inStage());
             enterRunning();
         }
-        if (!progress.lastError().isEmpty() && inStage().compareTo(STAYED_UP) >= 0) note(progress.stayedUp());
+        if (!progress().lastError().isEmpty() && inStage().compareTo(STAYED_UP) >= 0)
+            journal.note(progress().stayedUp());
         return LOOK_AGAIN;
     }
 
@@ -303,61 +342,73 @@ final class Supervisor {
         enter(Stage.RUNNING);
         Readiness check = duty.assignment().run().readiness();
         if (check == null) {
-            note(progress.withReady(true));
+            journal.note(progress().withReady(true));
             return;
         }
         readiness = new ReadinessWatch(
                 shared.thread(),
                 shared.checks(),
-                new Checks.Subject(check, runner.target(check, progress.ports())),
-                progress.ready(),
-                () -> note(progress.withReady(!progress.ready())));
+                new Checks.Subject(check, runner.target(check, progress().ports())),
+                progress().ready(),
+                () -> journal.note(progress().withReady(!progress().ready())));
         readiness.start();
     }
 
     private Duration ended(@Nullable Integer code, String story) {
-        if (!endedUnwatched)
-            return crash(code, Crashes.withOutput(story, folder.log().lastLineSince(logSizeAtLaunch)));
-        endedUnwatched = false;
-        note(progress.vanished("Its %s ended while the agent was not running.".formatted(Spelling.of(runner.kind()))));
-        enter(Stage.CLEARING);
-        return Duration.ZERO;
+        journal.ended(code, story, endedUnwatched);
+        return clearRun();
+    }
+
+    private Duration unprepared(String why) {
+        journal.unprepared(runner.title(), why);
+        return clearRun();
     }
 
     private Duration unstartable(String why) {
-        return crash(null, "Cannot start %s: %s.".formatted(runner.title(), why));
+        journal.unstartable(runner.title(), why);
+        return clearRun();
     }
 
-    private Duration crash(@Nullable Integer code, String error) {
-        note(progress.crashed(code, error));
-        backoff = Crashes.backoffAfter(progress.crashes());
-        LOG.warn(
-                "Instance {} will be started again in {}. {}",
-                instance.key(),
-                Spelling.of(backoff),
-                error.replaceAll("\\p{Cc}", " "));
+    private Duration clearRun() {
+        backoff = endedUnwatched || progress().crashes() == 0
+                ? Duration.ZERO
+                : Crashes.backoffAfter(progress().crashes());
+        endedUnwatched = false;
         enter(Stage.CLEARING);
         return Duration.ZERO;
     }
 
     private Duration cleared() {
-        stopFault = "";
+        obstacle = "";
         enter(Stage.ENDING);
         return Duration.ZERO;
     }
 
-    /** A stop is not confirmed on a guess. A restart goes on, since its preparation tries again and counts as a crash. */
+    /** An end is not confirmed on a guess. A restart goes on, since its preparation tries again and counts as a crash. */
     private Duration notCleared(String why) {
-        if (!isStopping()) return cleared();
-        stopFault = "Cannot remove %s: %s.".formatted(runner.title(), why);
+        if (!isStopping() && progress().result() == null) return cleared();
+        obstacle = "Cannot remove %s: %s.".formatted(runner.title(), why);
         return patience(250, 10_000);
     }
 
     private Duration end() {
-        if (tree != null && !tree.end(shared.census(), shared.options().stopGrace())) return patience(10, 250);
+        if (tree != null
+                && !tree.end(
+                        shared.census(),
+                        shared.options().graceOf(duty.assignment().run()))) return patience(10, 250);
         tree = null;
-        note(progress.cleared());
+        journal.note(progress().cleared());
         enter(Stage.WAITING);
+        return Duration.ZERO;
+    }
+
+    /** A result is shown only once it is on the disk, since it promises that the job will not run again. */
+    private Duration finish() {
+        if (!journal.flush()) return patience(1000, 30_000);
+        furnishings.clear();
+        shared.ports().release(instance);
+        shared.volumes().release(duty);
+        enter(Stage.FINISHED);
         return Duration.ZERO;
     }
 
@@ -379,22 +430,7 @@ final class Supervisor {
         return Duration.ofMillis(Math.max(leastMillis, Math.min(inStage().toMillis() / 4, mostMillis)));
     }
 
-    /** For what is only worth showing: losing it costs a counter, never a second copy. */
-    private void note(Progress next) {
-        if (next.equals(progress)) return;
-        progress = next;
-        try {
-            folder.record(next);
-        } catch (IOException unwritable) {
-            LOG.warn("Cannot store the state of instance {}: {}", instance.key(), unwritable.toString());
-        }
-    }
-
-    private void trimLog() {
-        try {
-            folder.log().trim();
-        } catch (IOException unwritable) {
-            LOG.warn("Cannot keep the older output of instance {}: {}", instance.key(), unwritable.toString());
-        }
+    private boolean isJob() {
+        return duty.assignment().run().isJob();
     }
 }

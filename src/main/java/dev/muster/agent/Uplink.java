@@ -2,6 +2,7 @@ package dev.muster.agent;
 
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
+import dev.muster.rpc.AgentPace;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the agent connected to Muster, and tells the operator each change in how that stands. */
 final class Uplink implements Connection.Listener {
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
     private final Vertx vertx;
     private final AgentOptions options;
@@ -27,6 +26,8 @@ final class Uplink implements Connection.Listener {
     private @Nullable LinkState state;
     private boolean everAdmitted;
     private int failures;
+    private Duration spread = Duration.ZERO;
+    private @Nullable Duration appointed;
     private boolean closed;
 
     Uplink(Vertx vertx, AgentOptions options, LocalHost host, Consumer<LinkState> states) {
@@ -51,7 +52,9 @@ final class Uplink implements Connection.Listener {
             if (closed) return;
             attempt.close();
             explain(end);
-            vertx.setTimer(pause(failures++, random.nextDouble()).toMillis(), timer -> connect());
+            Duration pause = appointed != null ? appointed : AgentPace.pause(failures++, spread, random.nextDouble());
+            appointed = null;
+            vertx.setTimer(Math.max(1, pause.toMillis()), timer -> connect());
         });
     }
 
@@ -60,10 +63,14 @@ final class Uplink implements Connection.Listener {
         return connection == null ? Future.succeededFuture() : connection.close();
     }
 
-    /** Between half and all of a ceiling that doubles, so that agents which lost Muster together do not return together. */
-    static Duration pause(int failures, double chance) {
-        long ceiling = Math.min(FIRST_PAUSE.toMillis() << Math.min(failures, 20), LONGEST_PAUSE.toMillis());
-        return Duration.ofMillis(Math.round(ceiling * (1 + chance) / 2));
+    @Override
+    public void busy(Duration wait) {
+        appointed = wait;
+    }
+
+    @Override
+    public void spread(Duration told) {
+        spread = told;
     }
 
     @Override

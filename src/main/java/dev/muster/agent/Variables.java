@@ -28,10 +28,12 @@ final class Variables {
         return variables;
     }
 
-    /** Ports and identity win over the workload's variables, because Muster relies on them. */
-    static Map<String, String> of(AgentOptions options, Assignment assignment, Map<String, Integer> ports) {
+    /** Ports, places and identity win over the workload's variables, because Muster relies on them. */
+    static Map<String, String> of(
+            AgentOptions options, Assignment assignment, Map<String, Integer> ports, Map<String, String> places) {
         var variables = new HashMap<String, String>();
-        assignment.run().env().forEach(variable -> variables.put(variable.name(), variable.value()));
+        assignment.run().env().forEach(variable -> variables.put(variable.name(), assignment.valueOf(variable)));
+        variables.putAll(places);
         assignment
                 .run()
                 .ports()

@@ -75,7 +75,7 @@ final class AgentCommand implements Callable<Integer> {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "Where assignments and logs are kept. Default: ~/.muster/agents/NAMESPACE/CLUSTER.")
+            description = "Where assignments, volumes and logs are kept. Default: ~/.muster/agents/NAMESPACE/CLUSTER.")
     @Nullable
     Path data;
 
@@ -85,6 +85,13 @@ final class AgentCommand implements Callable<Integer> {
             description = "The host in instances' endpoints. Default: the address that reaches the server.")
     @Nullable
     String advertise;
+
+    @Option(
+            names = "--public-address",
+            paramLabel = "HOST",
+            description = "The host in the endpoints of public ports. Default: as for --advertise.")
+    @Nullable
+    String publicAddress;
 
     @Option(names = "--cpu", paramLabel = "CORES", description = "Offer at most this much CPU, such as 2 or 500m.")
     @Nullable
@@ -101,7 +108,7 @@ final class AgentCommand implements Callable<Integer> {
     @Option(
             names = "--stop-grace",
             paramLabel = "DURATION",
-            description = "The time between TERM and KILL. Default: 10s.")
+            description = "The time between TERM and KILL, unless the workload has its own. Default: 10s.")
     @Nullable
     String stopGrace;
 
@@ -188,6 +195,7 @@ final class AgentCommand implements Callable<Integer> {
             AgentOptions options = AgentOptions.of(
                             server, new Key(namespace, cluster), name != null ? name : hostName(), folder)
                     .advertising(advertise)
+                    .withPublicAddress(publicAddress)
                     .limitedTo(Resources.of(limits))
                     .withContainers(containers());
             if (maxInstances != null) options = options.withMaxInstances(maxInstances);

@@ -5,11 +5,14 @@ import dev.muster.bus.AgentBus.Offer;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
 import dev.muster.model.Cpu;
 import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Plot;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
+import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
@@ -18,7 +21,9 @@ import dev.muster.proto.AgentProto;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Set;
 
 /** The model to and from the messages of {@code agent.proto}. Reading throws {@link IllegalArgumentException} on bad values. */
 public final class AgentMessages {
@@ -43,23 +48,47 @@ public final class AgentMessages {
         return new Berth(new Ref(instance.getNamespace(), instance.getName(), instance.getUid()), node);
     }
 
+    /** What has no effect is left out, so that the receiver need not support it. */
     public static ToAgent.Assignment write(Assignment assignment) {
-        return ToAgent.Assignment.newBuilder()
+        var message = ToAgent.Assignment.newBuilder()
                 .setInstance(write(assignment.berth()))
                 .setWorkload(assignment.workload())
                 .setIndex(assignment.index())
                 .setRun(AgentRuns.write(assignment.run()))
-                .putAllResources(assignment.resources().asMap())
-                .build();
+                .putAllResources(assignment.resources().asMap());
+        assignment.secrets().forEach((path, value) -> message.putSecrets(path, value.text()));
+        if (assignment.volume() != null && !assignment.run().volumes().isEmpty())
+            message.setVolume(assignment.volume());
+        if (assignment.run().restart() == Run.Restart.ON_FAILURE) message.setRetries(assignment.retries());
+        return message.build();
     }
 
+    /** An empty node is none. */
     public static Assignment read(ToAgent.Assignment assignment, String node) {
+        var secrets = new HashMap<String, Confidential>();
+        assignment.getSecretsMap().forEach((path, value) -> secrets.put(path, new Confidential(value)));
         return new Assignment(
-                read(assignment.getInstance(), node),
+                new Berth(read(assignment.getInstance(), node).instance(), AgentRuns.orNull(node)),
                 assignment.getWorkload(),
                 assignment.getIndex(),
                 AgentRuns.read(assignment.getRun()),
-                Resources.of(assignment.getResourcesMap()));
+                Resources.of(assignment.getResourcesMap()),
+                secrets,
+                AgentRuns.orNull(assignment.getVolume()),
+                assignment.getRetries(),
+                false);
+    }
+
+    public static ToAgent.Volume write(Plot plot) {
+        return ToAgent.Volume.newBuilder()
+                .setNamespace(plot.namespace())
+                .setName(plot.name())
+                .build();
+    }
+
+    /** An empty node is none. */
+    public static Plot read(ToAgent.Volume volume, String node) {
+        return new Plot(volume.getNamespace(), volume.getName(), AgentRuns.orNull(node));
     }
 
     public static FromAgent.Inventory write(Offer offer) {
@@ -67,6 +96,7 @@ public final class AgentMessages {
                 .putAllTotal(offer.total().asMap())
                 .putAllUsedByOthers(offer.usedByOthers().asMap())
                 .addAllRuns(offer.runs().stream().map(Spelling::of).toList())
+                .addAllSupports(offer.paths())
                 .build();
     }
 
@@ -76,7 +106,8 @@ public final class AgentMessages {
                 Resources.of(inventory.getUsedByOthersMap()),
                 Arrays.stream(RunKind.values())
                         .filter(kind -> inventory.getRunsList().contains(Spelling.of(kind)))
-                        .toList());
+                        .toList(),
+                Set.copyOf(inventory.getSupportsList()));
     }
 
     public static FromAgent.Sightings write(List<Sighting> sightings) {
@@ -159,6 +190,7 @@ public final class AgentMessages {
             case STOPPING -> InstancePhase.STOPPING;
             case STOPPED -> InstancePhase.STOPPED;
             case FAILED -> InstancePhase.FAILED;
+            case SUCCEEDED -> InstancePhase.SUCCEEDED;
             case PHASE_UNSPECIFIED, UNRECOGNIZED ->
                 throw new IllegalArgumentException("Instance %s is in phase %d, which this server does not know."
                         .formatted(sighting.getUid(), sighting.getPhaseValue()));

@@ -23,12 +23,4 @@ class RulesTest {
                         .mapToObj(crashes -> Crashes.backoffAfter(crashes).toMillis()))
                 .containsExactly(250L, 500L, 1000L, 16_000L, 30_000L, 30_000L);
     }
-
-    @Test
-    void thePauseBeforeReconnectingIsSpreadAndCapped() {
-        assertThat(Uplink.pause(0, 0)).hasMillis(100);
-        assertThat(Uplink.pause(1, 1)).hasMillis(400);
-        assertThat(Uplink.pause(Integer.MAX_VALUE, 0)).hasMillis(2500);
-        assertThat(Uplink.pause(Integer.MAX_VALUE, 1)).hasMillis(5000);
-    }
 }

@@ -142,7 +142,12 @@ public abstract class CalledProviderContract extends ProviderContract {
         assertThat(live(web)).hasSize(1);
     }
 
-    private Assignment bound() {
+    protected final Authority authority() {
+        return authority;
+    }
+
+    /** On the first node that is ready. */
+    protected final Assignment bound() {
         return assignment(room().nodes().stream()
                 .filter(Room.Node::ready)
                 .map(Room.Node::name)
@@ -156,7 +161,7 @@ public abstract class CalledProviderContract extends ProviderContract {
         return new Assignment(berth, "web", 0, lastingRun(), Resources.of(100, 16 * Bytes.MIB));
     }
 
-    private List<Sighting> start(Assignment assignment) {
+    protected final List<Sighting> start(Assignment assignment) {
         return call(link -> link.start(authority, List.of(assignment)));
     }
 
@@ -164,24 +169,24 @@ public abstract class CalledProviderContract extends ProviderContract {
         return call(link -> link.stop(authority, List.of(berth)));
     }
 
-    private Listing list() {
+    protected final Listing list() {
         return call(link -> link.list(authority));
     }
 
-    private List<Sighting> live(Assignment assignment) {
+    protected final List<Sighting> live(Assignment assignment) {
         return list().sightings().stream()
                 .filter(shown -> shown.uid().equals(assignment.berth().uid())
                         && !shown.phase().isFinal())
                 .toList();
     }
 
-    private void awaitReady(Assignment assignment) {
+    protected final void awaitReady(Assignment assignment) {
         eventually(() -> assertThat(live(assignment))
                 .singleElement()
                 .matches(shown -> shown.phase() == InstancePhase.RUNNING && shown.ready()));
     }
 
-    private void stopAndConfirm(Berth berth) {
+    protected final void stopAndConfirm(Berth berth) {
         eventually(() -> assertThat(stop(berth)).extracting(Sighting::phase).containsExactly(InstancePhase.STOPPED));
     }
 }

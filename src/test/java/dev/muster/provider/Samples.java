@@ -4,11 +4,14 @@ import dev.muster.format.SettingsReader;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ClusterSpec;
+import dev.muster.model.Expose;
 import dev.muster.model.FakeSpec;
 import dev.muster.model.HostPort;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Profile;
+import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
@@ -62,5 +65,21 @@ public final class Samples {
 
     public static Sighting shown(String uid, InstancePhase phase) {
         return Sighting.of(uid, phase, false);
+    }
+
+    /** With one endpoint. */
+    public static NetworkMap map(long sequence, String namespace, String workload) {
+        var endpoint = new ReadyEndpoint(
+                namespace,
+                workload,
+                workload + "-0",
+                0,
+                "rack",
+                "default",
+                "http",
+                "127.0.0.1",
+                20_000,
+                Expose.CLUSTER);
+        return new NetworkMap(sequence, List.of(endpoint), false);
     }
 }

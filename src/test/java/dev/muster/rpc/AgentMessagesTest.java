@@ -3,16 +3,22 @@ package dev.muster.rpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.agent.Duties;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Endpoint;
+import dev.muster.model.Expose;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Readiness;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.proto.AgentProto.FromAgent;
+import dev.muster.proto.AgentProto.ToAgent;
+import dev.muster.provider.Draft;
+import dev.muster.provider.Samples;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,16 +36,76 @@ class AgentMessagesTest {
         var always = Run.Restart.ALWAYS;
 
         for (Run run : List.of(
-                new Run(new Run.Command(List.of("server", "")), null, null, env, ports, http, always, List.of(), List.of(), Run.Stop.STANDARD),
-                new Run(null, new Run.Container("nginx", List.of("a"), List.of("b"), null), null, env, ports, tcp, always, List.of(), List.of(), Run.Stop.STANDARD),
-                new Run(null, null, new Run.Vm("debian", "data"), env, ports, command, always, List.of(), List.of(), Run.Stop.STANDARD),
-                new Run(null, null, new Run.Vm("debian", null), List.of(), List.of(), null, always, List.of(), List.of(), Run.Stop.STANDARD))) {
+                new Run(
+                        new Run.Command(List.of("server", "")),
+                        null,
+                        null,
+                        env,
+                        ports,
+                        http,
+                        always,
+                        List.of(),
+                        List.of(),
+                        Run.Stop.STANDARD),
+                new Run(
+                        null,
+                        new Run.Container("nginx", List.of("a"), List.of("b"), null),
+                        null,
+                        env,
+                        ports,
+                        tcp,
+                        always,
+                        List.of(),
+                        List.of(),
+                        Run.Stop.STANDARD),
+                new Run(
+                        null,
+                        null,
+                        new Run.Vm("debian", "data"),
+                        env,
+                        ports,
+                        command,
+                        always,
+                        List.of(),
+                        List.of(),
+                        Run.Stop.STANDARD),
+                new Run(
+                        null,
+                        null,
+                        new Run.Vm("debian", null),
+                        List.of(),
+                        List.of(),
+                        null,
+                        always,
+                        List.of(),
+                        List.of(),
+                        Run.Stop.STANDARD))) {
             var assignment =
                     new Assignment(new Berth(new Ref("ns", "web-0", "uid"), "node"), "web", 2, run, Resources.of(5, 7));
 
             assertThat(AgentMessages.read(AgentMessages.write(assignment), "node"))
                     .isEqualTo(assignment);
         }
+    }
+
+    @Test
+    void everyFeatureSurvivesTheWire() {
+        Assignment assignment = new Draft(Samples.berth("a", "node"), Duties.container("nginx", List.of(), List.of()))
+                .pullSecret("ada", "hush")
+                .secretVariable("A", "ü")
+                .secretFile("key", "")
+                .file("/etc/empty", "", "0400")
+                .volume("web-0", "data")
+                .job(Run.Restart.ON_FAILURE, 3)
+                .grace(Duration.ZERO)
+                .ports(new Run.Port("a", 1, Expose.NONE), new Run.Port("b", null, Expose.PUBLIC))
+                .build();
+        NetworkMap map = new NetworkMap(7, Samples.map(0, "shop", "web").endpoints(), true);
+
+        assertThat(AgentMessages.read(AgentMessages.write(assignment), "node")).isEqualTo(assignment);
+        assertThat(MapMessages.read(MapMessages.write(ToAgent.Authority.getDefaultInstance(), map)
+                        .getMap()))
+                .isEqualTo(map);
     }
 
     @Test

@@ -139,6 +139,8 @@ class LoneSiteTest {
         eventually(() ->
                 assertThat(room(first).nodes()).extracting(Room.Node::name).containsExactly("one", "two"));
         eventually(() -> assertThat(states).extracting(LinkState::kind).containsExactly(LinkState.Kind.REFUSED));
+        assertThat(states.get(0).message())
+                .contains("This site is cluster edge, not other. Start the agent with --cluster edge.");
         eventually(() -> assertThat(data.resolve("site.json")).content().contains("one", "two"));
         await(muster.vertx.undeploy(two));
 

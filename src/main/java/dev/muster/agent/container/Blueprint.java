@@ -1,6 +1,7 @@
 package dev.muster.agent.container;
 
 import dev.muster.model.Resources;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -17,7 +18,11 @@ public record Blueprint(
         ContainerVariables variables,
         Resources limits,
         boolean hostNetwork,
-        List<Publication> published) {
+        List<Publication> published,
+        List<Bind> binds) {
+    /** A file or folder of the host, and its absolute path in the container. */
+    public record Bind(Path outside, String inside, boolean readOnly) {}
+
     /** A port of the host that leads to one of the container. */
     public record Publication(int outside, int inside, boolean loopbackOnly) {}
 
@@ -25,5 +30,6 @@ public record Blueprint(
         command = List.copyOf(command);
         args = List.copyOf(args);
         published = List.copyOf(published);
+        binds = List.copyOf(binds);
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The container of one instance in one engine, whether or not it exists. What asks the engine blocks. */
@@ -35,9 +36,9 @@ public record Container(EngineCalls calls, Engine engine, Badge badge) {
     }
 
     /** Gives the image's id. */
-    public String pull(ImageName image, BooleanSupplier abandoned) throws IOException {
+    public String pull(ImageName image, @Nullable Path login, BooleanSupplier abandoned) throws IOException {
         try {
-            calls.pull(engine.pull(image), abandoned);
+            calls.pull(engine.pull(image, login), abandoned);
             return calls.ask(engine.findImage(image.qualified())).strip();
         } catch (IOException failed) {
             throw new IOException(
@@ -48,6 +49,10 @@ public record Container(EngineCalls calls, Engine engine, Badge badge) {
     /** The file must hold the blueprint's variables. */
     public void create(String imageId, Blueprint blueprint, Path variablesFile, Path directory, OutputLog output)
             throws IOException {
+        if (blueprint.binds().stream()
+                .anyMatch(bind -> bind.outside().toString().contains(":")))
+            throw new IOException(
+                    "no engine can mount from a data directory with a colon in its path; give the agent another --data");
         var environment = new HashMap<>(calls.environment());
         environment.putAll(blueprint.variables().passed());
         calls.launch(
@@ -61,6 +66,11 @@ public record Container(EngineCalls calls, Engine engine, Badge badge) {
     /** What starts it, and lasts and writes as it does. Killing that program leaves the container running. */
     public Program attachment(Path directory) {
         return new Program(engine.attach(badge), calls.environment(), directory);
+    }
+
+    /** What lasts and writes as it does, if it runs. */
+    public Program follower(Path directory) {
+        return new Program(engine.follow(badge), calls.environment(), directory);
     }
 
     /** What runs the command inside it. */

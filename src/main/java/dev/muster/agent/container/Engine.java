@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A container engine that has answered, and its command lines. In each, a value is joined to its option with {@code =}
@@ -82,8 +83,14 @@ public record Engine(String program, Dialect dialect, String version, boolean li
         return List.of(program, "image", "inspect", "--format={{.Id}}", "--", name);
     }
 
-    List<String> pull(ImageName image) {
-        return List.of(program, "pull", "--quiet", "--", image.qualified());
+    /** Without a file of logins, the engine uses its own. */
+    List<String> pull(ImageName image, @Nullable Path login) {
+        var line = new ArrayList<>(List.of(program));
+        if (login != null && dialect == Dialect.DOCKER) line.add("--config=" + login.getParent());
+        line.addAll(List.of("pull", "--quiet"));
+        if (login != null && dialect == Dialect.PODMAN) line.add("--authfile=" + login);
+        line.addAll(List.of("--", image.qualified()));
+        return line;
     }
 
     List<String> create(
@@ -109,6 +116,10 @@ public record Engine(String program, Dialect dialect, String version, boolean li
         for (Blueprint.Publication port : blueprint.published()) {
             line.add("--publish=" + (port.loopbackOnly() ? "127.0.0.1:" : "") + port.outside() + ":" + port.inside());
         }
+        for (Blueprint.Bind bind : blueprint.binds()) {
+            // Under SELinux, z lets containers use it.
+            line.add("--volume=%s:%s:%s,z".formatted(bind.outside(), bind.inside(), bind.readOnly() ? "ro" : "rw"));
+        }
         blueprint.command().stream().findFirst().ifPresent(first -> line.add("--entrypoint=" + entryPoint(first)));
         line.addAll(List.of("--", imageId));
         blueprint.command().stream().skip(1).forEach(line::add);
@@ -119,6 +130,16 @@ public record Engine(String program, Dialect dialect, String version, boolean li
     /** Starts it unless it runs, copies its output, and ends when it does. */
     List<String> attach(Badge badge) {
         return List.of(program, "start", "--attach", "--", badge.name());
+    }
+
+    /** Like {@link #attach}, but it never starts a container that has just ended. */
+    List<String> follow(Badge badge) {
+        return List.of(program, "attach", "--no-stdin", "--sig-proxy=false", "--", badge.name());
+    }
+
+    /** Deletes it with the rights of all the users of a rootless podman's containers. */
+    List<String> deleteAsContainers(Path folder) {
+        return List.of(program, "unshare", "rm", "-rf", "--", folder.toString());
     }
 
     /** The command inherits the mark of its launch, by which it is found if it has to be killed. */

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
 public final class Engines {
     private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(20);
+    private static final Duration DELETE_LIMIT = Duration.ofHours(1);
     private static final Resources BOTH_LIMITS = Resources.of(1, 1);
 
     private final List<String> candidates;
@@ -93,6 +94,18 @@ public final class Engines {
         return known != null
                 ? known
                 : refresh().orElseThrow(() -> new IOException("no engine works (" + trouble + ")"));
+    }
+
+    /** For files that a container's user owns. Tells whether the engine could delete them. It blocks. */
+    public boolean deleteAsContainers(Path folder) {
+        Engine engine = working;
+        if (engine == null || engine.dialect() != Engine.Dialect.PODMAN) return false;
+        try {
+            calls.ask(engine.deleteAsContainers(folder), DELETE_LIMIT);
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
     }
 
     private Engine probe(String candidate) throws IOException {

@@ -65,6 +65,14 @@ public final class DataFolder implements AutoCloseable {
         return new Epochs(root.resolve("epochs.json"));
     }
 
+    public VolumeStore volumes() {
+        return new VolumeStore(root.resolve("volumes"), root.resolve("erasing"));
+    }
+
+    public NetworkMaps networkMaps() {
+        return new NetworkMaps(root.resolve("maps"));
+    }
+
     public InstanceFolder instance(String uid) {
         Require.name("uid", uid);
         return new InstanceFolder(instances().resolve(uid));

@@ -16,6 +16,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Files that only their owner can read, and that a crash leaves whole or absent. The server keeps its own this way too. */
@@ -26,6 +27,39 @@ public final class DurableFiles {
         if (Files.isDirectory(folder)) return folder;
         return Files.createDirectories(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    public static void makeFolderOf(Path file) throws IOException {
+        makeFolder(Objects.requireNonNull(file.getParent()));
+    }
+
+    /** The mode is as for {@code chmod}. */
+    static void setMode(Path path, int mode) throws IOException {
+        var letters = new StringBuilder();
+        for (int bit = 8; bit >= 0; bit--) letters.append((mode >> bit & 1) == 0 ? '-' : "xwr".charAt(bit % 3));
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(letters.toString()));
+    }
+
+    /** In place of whatever is there, for a file that nobody is reading. It is private until it is whole. */
+    public static void put(Path file, String text, int mode) throws IOException {
+        makeFolderOf(file);
+        deleteTree(file);
+        try (FileChannel channel = open(file, StandardOpenOption.CREATE_NEW)) {
+            write(channel, text);
+        }
+        setMode(file, mode);
+    }
+
+    /** Like {@link #note}, for a file that everybody who gets into its folder may read. */
+    static void share(Path file, String text) throws IOException {
+        put(draftOf(file), text, 0644);
+        Files.move(draftOf(file), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Also the draft that a crash may have left. */
+    static void delete(Path file) throws IOException {
+        Files.deleteIfExists(draftOf(file));
+        Files.deleteIfExists(file);
     }
 
     static FileChannel open(Path file, OpenOption... more) throws IOException {
@@ -95,7 +129,7 @@ public final class DurableFiles {
     }
 
     private static void replace(Path file, String text, boolean flush) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        Path draft = draftOf(file);
         // One that is left over would keep its mode.
         Files.deleteIfExists(draft);
         try (FileChannel channel = open(draft, StandardOpenOption.CREATE_NEW)) {
@@ -103,6 +137,10 @@ public final class DurableFiles {
             if (flush) channel.force(true);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Path draftOf(Path file) {
+        return file.resolveSibling(file.getFileName() + ".new");
     }
 
     private static void write(FileChannel channel, String text) throws IOException {

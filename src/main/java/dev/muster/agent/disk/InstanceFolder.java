@@ -5,9 +5,13 @@ import dev.muster.agent.process.OutputLog;
 import dev.muster.format.Json;
 import dev.muster.model.Assignment;
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
+import dev.muster.model.Key;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,10 +26,22 @@ public record InstanceFolder(Path path) {
         public String uid() {
             return assignment.berth().uid();
         }
+
+        public Optional<VolumeStore.Id> volume() {
+            return Optional.ofNullable(assignment.volume())
+                    .map(name -> new VolumeStore.Id(
+                            installation, new Key(assignment.berth().instance().namespace(), name)));
+        }
     }
+
+    /** Kept apart from the assignment, so that they can go before it does. */
+    public record Secrets(Map<String, Confidential> values) {}
 
     public void assign(Duty duty) throws IOException {
         DurableFiles.makeFolder(path);
+        Map<String, Confidential> secrets = duty.assignment().secrets();
+        if (!secrets.isEmpty())
+            DurableFiles.store(secretsFile(), new String(Json.reveal(new Secrets(secrets)), StandardCharsets.UTF_8));
         DurableFiles.store(dutyFile(), Json.store(duty));
         DurableFiles.flushFolderOf(path);
     }
@@ -39,6 +55,27 @@ public record InstanceFolder(Path path) {
     /** The process's working directory. It is kept across restarts, and deleted when the instance stops. */
     public Path work() {
         return path.resolve("work");
+    }
+
+    /** The files that are mounted into its container. */
+    public Path givenFiles() {
+        return path.resolve("files");
+    }
+
+    /** Where a job's launch writes its exit code, so that it is known without an agent. */
+    public Path exitFile() {
+        return path.resolve("exit-code");
+    }
+
+    /** That of the latest launch, if it came to write one. */
+    public Optional<Integer> exitCode() {
+        try {
+            return Optional.of(Files.readString(exitFile(), StandardCharsets.ISO_8859_1))
+                    .filter(text -> text.matches("\\d{1,3}\n"))
+                    .map(text -> Integer.valueOf(text.strip()));
+        } catch (IOException absent) {
+            return Optional.empty();
+        }
     }
 
     public OutputLog log() {
@@ -82,7 +119,31 @@ public record InstanceFolder(Path path) {
     }
 
     public void deleteVariables() throws IOException {
-        Files.deleteIfExists(variablesFile());
+        DurableFiles.delete(variablesFile());
+    }
+
+    /** Gives the file, which has the name that docker looks for in its folder. */
+    public Path writeLogin(String text) throws IOException {
+        Path file = loginFolder().resolve("config.json");
+        DurableFiles.put(file, text, 0600);
+        return file;
+    }
+
+    public void deleteLogin() throws IOException {
+        DurableFiles.deleteTree(loginFolder());
+    }
+
+    /** All that may hold one, outside the working directory and the logs. */
+    public void deleteSecrets() throws IOException {
+        DurableFiles.delete(secretsFile());
+        deleteVariables();
+        deleteLogin();
+        DurableFiles.deleteTree(givenFiles());
+        Files.deleteIfExists(engineLog().file());
+    }
+
+    public boolean isProgressDamaged() {
+        return Files.exists(progressFile()) && progress().equals(Progress.NONE);
     }
 
     public Progress progress() {
@@ -96,15 +157,17 @@ public record InstanceFolder(Path path) {
         }
     }
 
-    public void record(Progress progress) throws IOException {
-        DurableFiles.note(progressFile(), Json.store(progress));
+    /** It survives a crash of the agent, and if recorded durably, also a loss of power. */
+    public void record(Progress progress, boolean durably) throws IOException {
+        if (durably) DurableFiles.store(progressFile(), Json.store(progress));
+        else DurableFiles.note(progressFile(), Json.store(progress));
     }
 
     /** Leaves the logs, and the working directory for {@link #deleteWork}. */
     public void unassign() throws IOException {
-        Files.deleteIfExists(dutyFile());
+        DurableFiles.delete(dutyFile());
         Files.deleteIfExists(progressFile());
-        deleteVariables();
+        deleteSecrets();
     }
 
     boolean isAssigned() {
@@ -112,11 +175,43 @@ public record InstanceFolder(Path path) {
     }
 
     Duty duty() throws IOException {
-        return DataFolder.read(dutyFile(), Duty.class);
+        Duty duty = DataFolder.read(dutyFile(), Duty.class);
+        if (!Files.exists(secretsFile())) return duty;
+        Assignment bare = duty.assignment();
+        return new Duty(
+                duty.installation(),
+                new Assignment(
+                        bare.berth(),
+                        bare.workload(),
+                        bare.index(),
+                        bare.run(),
+                        bare.resources(),
+                        secrets(),
+                        bare.volume(),
+                        bare.retries(),
+                        bare.nodeBound()));
     }
 
     void deleteWork() throws IOException {
         DurableFiles.deleteTree(work());
+    }
+
+    private Map<String, Confidential> secrets() throws IOException {
+        try {
+            return Json.read(Files.readString(secretsFile()), Secrets.class).values();
+        } catch (IOException | RuntimeException damaged) {
+            // The parser's words would quote the file.
+            throw new IOException(
+                    "Cannot read %s. The instance runs again when Muster assigns it again.".formatted(secretsFile()));
+        }
+    }
+
+    private Path secretsFile() {
+        return path.resolve("secrets.json");
+    }
+
+    private Path loginFolder() {
+        return path.resolve("login");
     }
 
     private Path dutyFile() {

@@ -7,7 +7,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -29,6 +31,7 @@ public final class Launch {
               case $muster_line in
                 e*) export "$muster_word";;
                 a*) set -- "$@" "$muster_word";;
+                x*) (exec "$@" </dev/null); muster_code=$?; echo $muster_code >"$muster_word"; exit $muster_code;;
                 go) exec "$@" </dev/null;;
               esac
             done
@@ -95,29 +98,61 @@ public final class Launch {
     }
 
     public void release() throws IOException {
-        var environment = new TreeMap<>(program.environment());
-        environment.put(ProcessTree.MARK, tree.root().mark());
-        var lines = new StringBuilder();
-        var detour = new ArrayList<String>();
-        environment.forEach((name, value) -> {
-            if (NOT_FOR_SHELL.matcher(name).matches()) detour.add(name + "=" + value);
-            else line(lines, 'e', name + "=" + value);
-        });
-        String name = program.command().get(0);
-        if (!detour.isEmpty() || name.startsWith("-")) {
-            detour.addAll(0, List.of("/usr/bin/env", "--"));
-            // env would take a program with '=' in its name for one more variable.
-            if (name.contains("=")) detour.addAll(List.of("/usr/bin/nice", "-n", "0", "--"));
-        }
-        Stream.concat(detour.stream(), program.command().stream()).forEach(word -> line(lines, 'a', word));
-        try (OutputStream gate = process.getOutputStream()) {
-            gate.write(lines.append("go\n").toString().getBytes(StandardCharsets.US_ASCII));
-        }
+        open(new StringBuilder("go\n"));
+    }
+
+    /** The gate stays as the program's parent, and writes its exit code to the file. So it is known even if the caller has died. */
+    public void releaseRecording(Path exitFile) throws IOException {
+        var last = new StringBuilder();
+        line(last, 'x', exitFile.toString());
+        open(last);
     }
 
     /** Ends it without running the program, just as the caller's death would. */
     public void abandon() throws IOException {
         process.getOutputStream().close();
+    }
+
+    private void open(CharSequence lastLine) throws IOException {
+        var environment = new TreeMap<>(program.environment());
+        environment.put(ProcessTree.MARK, tree.root().mark());
+        var lines = new StringBuilder();
+        var detour = new ArrayList<String>();
+        var aliases = new LinkedHashMap<String, String>();
+        environment.forEach((name, value) -> {
+            if (!NOT_FOR_SHELL.matcher(name).matches()) {
+                line(lines, 'e', name + "=" + value);
+            } else if (program.secret().contains(name)) {
+                String alias = "MUSTER_ALIAS_" + aliases.size();
+                aliases.put(alias, name);
+                line(lines, 'e', alias + "=" + value);
+            } else {
+                detour.add(name + "=" + value);
+            }
+        });
+        String name = program.command().get(0);
+        if (!detour.isEmpty() || !aliases.isEmpty() || name.startsWith("-")) {
+            detour.addAll(
+                    0,
+                    aliases.isEmpty()
+                            ? List.of("/usr/bin/env", "--")
+                            : List.of("/usr/bin/env", "-S", renaming(aliases)));
+            // env would take a program with '=' in its name for one more variable.
+            if (name.contains("=")) detour.addAll(List.of("/usr/bin/nice", "-n", "0", "--"));
+        }
+        Stream.concat(detour.stream(), program.command().stream()).forEach(word -> line(lines, 'a', word));
+        try (OutputStream gate = process.getOutputStream()) {
+            gate.write(lines.append(lastLine).toString().getBytes(StandardCharsets.US_ASCII));
+        }
+    }
+
+    /** What makes {@code env -S} move each value from its alias to its name, so that none is on its command line. */
+    private static String renaming(Map<String, String> aliases) {
+        var words = new ArrayList<String>();
+        aliases.keySet().forEach(alias -> words.add("-u " + alias));
+        words.add("--");
+        aliases.forEach((alias, name) -> words.add(name + "=${" + alias + "}"));
+        return String.join(" ", words);
     }
 
     private static void line(StringBuilder lines, char kind, String word) {

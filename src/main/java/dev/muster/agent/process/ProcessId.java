@@ -21,6 +21,11 @@ public record ProcessId(long pid, String boot, long started) {
         return of(pid).filter(this::equals).isPresent();
     }
 
+    /** False also where the system does not tell. */
+    public boolean isOfThisBoot() {
+        return !boot.isEmpty() && boot.equals(ProcessTable.BOOT);
+    }
+
     void signal(boolean kill) {
         ProcessHandle.of(pid)
                 .filter(handle -> isAlive())

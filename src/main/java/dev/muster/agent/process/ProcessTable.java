@@ -17,7 +17,7 @@ import java.util.Optional;
 final class ProcessTable {
     static final boolean EXISTS = Files.isReadable(Path.of("/proc/self/stat"));
 
-    private static final String BOOT = read("sys/kernel/random/boot_id").strip();
+    static final String BOOT = read("sys/kernel/random/boot_id").strip();
 
     // Positions in /proc/PID/stat, counted from the field after the program's name.
     private static final int STATE = 0;

@@ -4,6 +4,7 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
@@ -38,6 +39,11 @@ final class DisabledLink implements ClusterLink {
 
     @Override
     public Future<Outcome<String>> logs(Berth berth, int lines) {
+        return Future.failedFuture(REASON);
+    }
+
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
         return Future.failedFuture(REASON);
     }
 

@@ -3,7 +3,9 @@ package dev.muster.provider.fake;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -49,6 +51,16 @@ record FakeLink(SimulatorCalls simulator, Shape shape) implements ClusterLink {
     @Override
     public Future<List<Usage>> usage(List<Berth> berths) {
         return simulator.usage(shape, berths);
+    }
+
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return simulator.erase(shape, authority, plots);
+    }
+
+    @Override
+    public Future<Void> publish(Authority authority, NetworkMap map) {
+        return simulator.publish(shape, authority, map).mapEmpty();
     }
 
     @Override

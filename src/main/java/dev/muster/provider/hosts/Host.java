@@ -2,7 +2,10 @@ package dev.muster.provider.hosts;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Feature;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
@@ -14,7 +17,7 @@ import java.util.List;
 /** One host of a cluster. The calls keep the promises of their namesakes in {@link ClusterLink}. */
 public interface Host {
     /** What a host has, and what it can run. */
-    record Inventory(Resources total, Resources usedByOthers, List<RunKind> runs) {}
+    record Inventory(Resources total, Resources usedByOthers, List<RunKind> runs, List<Feature> supports) {}
 
     String name();
 
@@ -31,4 +34,8 @@ public interface Host {
     Future<List<Berth>> berths(Authority authority);
 
     Future<List<Usage>> usage(List<Berth> berths);
+
+    Future<List<Plot>> erase(Authority authority, List<Plot> plots);
+
+    Future<Void> publish(Authority authority, NetworkMap map);
 }

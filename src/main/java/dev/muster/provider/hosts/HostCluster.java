@@ -4,16 +4,16 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
-import dev.muster.model.Resources;
-import dev.muster.model.Room;
-import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
+import dev.muster.provider.IssuedMap;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.charset.StandardCharsets;
@@ -23,22 +23,29 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A cluster as the sum of its hosts. A host that fails or hangs is left out of an answer, and fails no other. */
 public final class HostCluster implements ClusterLink {
+    private static final int MOST_INSTALLATIONS = 100;
+
     private final Vertx vertx;
     private final Duration hostTimeout;
     private final Supplier<Future<List<Host>>> hosts;
     private final Runnable forget;
     private final Roster roster;
+
+    /** One for each installation that has published. */
+    private List<MapRelay> relays = List.of();
 
     /**
      * Does no I/O.
@@ -69,7 +76,7 @@ public final class HostCluster implements ClusterLink {
         return attendance()
                 .compose(present -> ask(present.connected(), Host::inventory)
                         .compose(Round::unlessSilent)
-                        .map(round -> new Probe.Healthy(room(round, present.gone()))));
+                        .map(round -> new Probe.Healthy(Rooms.of(round, present.gone()))));
     }
 
     @Override
@@ -147,17 +154,73 @@ public final class HostCluster implements ClusterLink {
                         round.answers().values().stream().flatMap(List::stream).toList());
     }
 
+    /** One without a node may be on any host, so it is gone only when all say so. */
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return attendance().compose(present -> {
+            var shares = new HashMap<String, List<Plot>>();
+            for (Plot plot : plots) {
+                if (plot.node() != null) give(shares, plot.node(), plot);
+                else present.connected().forEach(host -> give(shares, host.name(), plot));
+            }
+            return ask(having(present, shares), host -> host.erase(authority, shareOf(host, shares)))
+                    .compose(Round::unlessSilent)
+                    .map(round -> {
+                        Map<Plot, Long> votes = round.answers().values().stream()
+                                .flatMap(List::stream)
+                                .collect(Collectors.groupingBy(plot -> plot, Collectors.counting()));
+                        return plots.stream()
+                                .filter(plot ->
+                                        votes.getOrDefault(plot, 0L) >= (plot.node() == null ? present.size() : 1))
+                                .toList();
+                    });
+        });
+    }
+
+    /** A host that is away gets the map with the first call of any kind after its return. */
+    @Override
+    public Future<Void> publish(Authority authority, NetworkMap map) {
+        MapRelay relay = keep(new IssuedMap(authority, map));
+        return attendance()
+                .compose(present ->
+                        ask(present.connected(), host -> relay.deliveryTo(host).map(true)))
+                .compose(Round::unlessPartial)
+                .mapEmpty();
+    }
+
+    /** The latest of each installation. */
+    public List<IssuedMap> maps() {
+        return relays.stream().map(MapRelay::latest).toList();
+    }
+
     @Override
     public void forget() {
         forget.run();
     }
 
+    private MapRelay keep(IssuedMap issued) {
+        for (MapRelay relay : relays) {
+            if (!relay.latest()
+                    .authority()
+                    .installation()
+                    .equals(issued.authority().installation())) continue;
+            relay.offer(issued);
+            return relay;
+        }
+        var relay = new MapRelay(issued);
+        relays = Stream.concat(Stream.of(relay), relays.stream())
+                .limit(MOST_INSTALLATIONS)
+                .toList();
+        return relay;
+    }
+
     private Future<Roster.Attendance> attendance() {
-        return hosts.get()
-                .map(roster::update)
-                .compose(present -> present.connected().isEmpty()
-                        ? Future.failedFuture("no host is connected")
-                        : Future.succeededFuture(present));
+        return hosts.get().map(roster::update).compose(present -> {
+            for (MapRelay relay : relays) relay.catchUp(present);
+            return present.connected().isEmpty()
+                    ? Future.failedFuture("no host is connected")
+                    : Future.succeededFuture(present);
+        });
     }
 
     private <T> Future<Round<T>> ask(List<Host> asked, Function<Host, Future<T>> question) {
@@ -193,7 +256,7 @@ public final class HostCluster implements ClusterLink {
                     for (Assignment assignment : unbound) {
                         String holder = holders.get(assignment.berth().uid());
                         if (holder != null) give(shares, holder, assignment);
-                        else if (whole) give(shares, homeOf(assignment.berth(), present.connected()), assignment);
+                        else if (whole) give(shares, homeOf(assignment, present.connected()), assignment);
                     }
                     return shares;
                 });
@@ -211,11 +274,14 @@ public final class HostCluster implements ClusterLink {
     }
 
     /** Rendezvous hashing: a host that joins or leaves changes the choice for its own share alone. */
-    private static String homeOf(Berth berth, List<Host> hosts) {
+    private static String homeOf(Assignment assignment, List<Host> hosts) {
+        // So that a successor goes to the data.
+        String key = Objects.requireNonNullElse(
+                assignment.volume(), assignment.berth().uid());
         return Collections.max(
                         hosts,
                         Comparator.comparingLong(host -> UUID.nameUUIDFromBytes(
-                                        (berth.uid() + "/" + host.name()).getBytes(StandardCharsets.UTF_8))
+                                        (key + "/" + host.name()).getBytes(StandardCharsets.UTF_8))
                                 .getMostSignificantBits()))
                 .name();
     }
@@ -245,28 +311,6 @@ public final class HostCluster implements ClusterLink {
             }
         }
         return List.copyOf(byUid.values());
-    }
-
-    private static Room room(Round<Host.Inventory> round, List<String> gone) {
-        var nodes = new ArrayList<Room.Node>();
-        var runs = EnumSet.noneOf(RunKind.class);
-        Resources total = Resources.NONE;
-        Resources used = Resources.NONE;
-        for (Map.Entry<String, Host.Inventory> answer : round.answers().entrySet()) {
-            Host.Inventory inventory = answer.getValue();
-            nodes.add(new Room.Node(answer.getKey(), true, inventory.total(), inventory.usedByOthers()));
-            total = total.plus(inventory.total());
-            used = used.plus(inventory.usedByOthers());
-            runs.addAll(inventory.runs());
-        }
-        round.failures().keySet().forEach(name -> nodes.add(notReady(name)));
-        gone.forEach(name -> nodes.add(notReady(name)));
-        nodes.sort(Comparator.comparing(Room.Node::name));
-        return new Room(total, used, nodes, List.copyOf(runs));
-    }
-
-    private static Room.Node notReady(String name) {
-        return new Room.Node(name, false, Resources.NONE, Resources.NONE);
     }
 
     private static List<Host> having(Roster.Attendance present, Map<String, ?> shares) {

@@ -44,7 +44,12 @@ record Round<T>(Map<String, T> answers, Map<String, String> failures) {
 
     /** Fails when hosts were asked and none answered. */
     Future<Round<T>> unlessSilent() {
-        if (!answers.isEmpty() || failures.isEmpty()) return Future.succeededFuture(this);
+        return answers.isEmpty() ? unlessPartial() : Future.succeededFuture(this);
+    }
+
+    /** Fails when any host gave no answer. */
+    Future<Round<T>> unlessPartial() {
+        if (failures.isEmpty()) return Future.succeededFuture(this);
         String named = failures.entrySet().stream()
                 .limit(MOST_NAMED)
                 .map(failure -> "host " + failure.getKey() + ": " + failure.getValue())

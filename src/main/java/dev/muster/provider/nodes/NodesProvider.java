@@ -43,8 +43,9 @@ public final class NodesProvider implements Provider {
         Key cluster = profile.cluster().key();
         // Shorter than a poll may take, so that one hung host does not make the whole cluster miss it.
         Duration hostTimeout = settings.collector().timeout().multipliedBy(3).dividedBy(4);
-        return new HostCluster(
+        var hosts = new HostCluster(
                 vertx, hostTimeout, () -> hosts(bus, cluster), () -> AgentBus.FORGOTTEN.publish(bus, cluster));
+        return new RackLink(hosts, () -> AgentBus.AWAITED.ask(bus, cluster), settings.collector(), System::nanoTime);
     }
 
     private static Future<List<Host>> hosts(EventBus bus, Key cluster) {

@@ -3,9 +3,10 @@ package dev.muster.provider.proxy;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
-import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
 import dev.muster.model.Sighting;
@@ -13,6 +14,7 @@ import dev.muster.model.Usage;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.site.SiteDescribeRequest;
+import dev.muster.proto.site.SiteEraseRequest;
 import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogsRequest;
@@ -22,21 +24,17 @@ import dev.muster.proto.site.SiteStopRequest;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
 import dev.muster.rpc.CallFailed;
-import dev.muster.rpc.site.Features;
+import dev.muster.rpc.MapMessages;
+import dev.muster.rpc.site.Shipment;
 import dev.muster.rpc.site.SiteProtocol;
 import dev.muster.rpc.site.SiteReplies;
 import dev.muster.rpc.site.SiteRequests;
 import io.vertx.core.Future;
 import io.vertx.grpc.common.GrpcStatus;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The promises of {@link ClusterLink}, over {@code site.proto}. */
 final class SiteLink implements ClusterLink {
@@ -69,7 +67,8 @@ final class SiteLink implements ClusterLink {
     public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
         var question = SiteDescribeRequest.newBuilder().setSupportsOnly(true).build();
         return line.call(SiteProtocol.DESCRIBE, question)
-                .compose(site -> start(authority, assignments, Set.copyOf(site.getSupportsList())));
+                .compose(site -> Shipment.send(
+                        receiver(authority), Set.copyOf(site.getSupportsList()), MOST_RUN_BYTES, assignments));
     }
 
     @Override
@@ -113,50 +112,52 @@ final class SiteLink implements ClusterLink {
     }
 
     @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        var request =
+                SiteEraseRequest.newBuilder().setAuthority(write(authority)).setVolumes(SiteRequests.writePlots(plots));
+        return checked(line.call(SiteProtocol.ERASE, request.build()), SiteRequests::read)
+                .map(gone -> plots.stream().filter(Set.copyOf(gone)::contains).toList());
+    }
+
+    /** A site that does not serve the call wants no map. */
+    @Override
+    public Future<Void> publish(Authority authority, NetworkMap map) {
+        return line.call(SiteProtocol.PUBLISH, MapMessages.write(write(authority), map))
+                .<Void>mapEmpty()
+                .recover(cause -> isUnimplemented(cause) ? Future.succeededFuture() : Future.failedFuture(cause));
+    }
+
+    @Override
     public void forget() {
         line.forget();
     }
 
-    /** Those that do not fit in one message are left out of the answer, and so are asked for again. */
-    private Future<List<Sighting>> start(Authority authority, List<Assignment> assignments, Set<String> supported) {
-        var request = SiteRunRequest.newBuilder().setAuthority(write(authority));
-        var sent = new ArrayList<Berth>();
-        var withheld = new LinkedHashMap<Berth, Set<String>>();
-        long bytes = 0;
-        for (Assignment assignment : assignments) {
-            SiteRunRequest.Item item = SiteRequests.write(assignment);
-            Set<String> lacking = Features.lacking(item.getAssignment(), supported);
-            if (!lacking.isEmpty()) {
-                withheld.put(assignment.berth(), lacking);
-            } else if (sent.isEmpty() || bytes + item.getSerializedSize() <= MOST_RUN_BYTES) {
-                bytes += item.getSerializedSize();
-                request.addItems(item);
-                sent.add(assignment.berth());
+    private Shipment.Receiver receiver(Authority authority) {
+        return new Shipment.Receiver() {
+            @Override
+            public String title() {
+                return "The site";
             }
-        }
-        Future<List<Sighting>> run = sent.isEmpty()
-                ? Future.succeededFuture(List.of())
-                : sightings(line.call(SiteProtocol.RUN, request.build()), sent);
-        return withheld.isEmpty()
-                ? run
-                : run.compose(shown -> list(authority)
-                        .map(listing -> Stream.concat(shown.stream(), refuse(withheld, listing))
-                                .toList()));
-    }
 
-    /** {@code Failed} promises that it is not there, and the site may have started it while it supported more. */
-    private static Stream<Sighting> refuse(Map<Berth, Set<String>> withheld, Listing listing) {
-        var present = new HashMap<String, Sighting>();
-        listing.sightings().forEach(sighting -> present.put(sighting.uid(), sighting));
-        return withheld.entrySet().stream().flatMap(entry -> {
-            String uid = entry.getKey().uid();
-            if (present.containsKey(uid)) return Stream.of(present.get(uid));
-            if (!listing.speaksFor(entry.getKey())) return Stream.empty();
-            String reason =
-                    "The site does not support %s. Upgrade the site, or keep the workload off it with placement.where."
-                            .formatted(String.join(", ", entry.getValue()));
-            return Stream.of(new Sighting(uid, InstancePhase.FAILED, false, List.of(), null, 0, 0, reason));
-        });
+            @Override
+            public String remedy() {
+                return "Upgrade the site, or keep the workload off it with placement.where.";
+            }
+
+            @Override
+            public Future<List<Sighting>> run(List<Shipment.Item> items) {
+                var request = SiteRunRequest.newBuilder().setAuthority(write(authority));
+                items.forEach(item -> request.addItems(SiteRequests.write(item)));
+                return sightings(
+                        line.call(SiteProtocol.RUN, request.build()),
+                        items.stream().map(Shipment.Item::berth).toList());
+            }
+
+            @Override
+            public Future<Listing> list() {
+                return SiteLink.this.list(authority);
+            }
+        };
     }
 
     private Future<SiteListing> listing(Authority authority, boolean withBerths) {

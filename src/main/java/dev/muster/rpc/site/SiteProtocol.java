@@ -3,10 +3,13 @@ package dev.muster.rpc.site;
 import com.google.protobuf.Descriptors.ServiceDescriptor;
 import com.google.protobuf.Message;
 import dev.muster.bus.Address;
+import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.FromAgent.Sightings;
 import dev.muster.proto.AgentProto.FromAgent.Usages;
+import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.site.SiteDescribeRequest;
 import dev.muster.proto.site.SiteDescription;
+import dev.muster.proto.site.SiteEraseRequest;
 import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogs;
@@ -15,6 +18,7 @@ import dev.muster.proto.site.SiteMetricsRequest;
 import dev.muster.proto.site.SiteProto;
 import dev.muster.proto.site.SiteRunRequest;
 import dev.muster.proto.site.SiteStopRequest;
+import dev.muster.proto.site.SiteVolumes;
 import dev.muster.rpc.Methods;
 import java.time.Duration;
 
@@ -34,6 +38,11 @@ public final class SiteProtocol {
             call("Logs", SiteLogsRequest.getDefaultInstance(), SiteLogs.getDefaultInstance());
     public static final Call<SiteMetricsRequest, Usages> METRICS =
             call("Metrics", SiteMetricsRequest.getDefaultInstance(), Usages.getDefaultInstance());
+
+    public static final Call<SiteEraseRequest, SiteVolumes> ERASE =
+            call("Erase", SiteEraseRequest.getDefaultInstance(), SiteVolumes.getDefaultInstance());
+    public static final Call<ToAgent.Publish, FromAgent.Done> PUBLISH =
+            call("Publish", ToAgent.Publish.getDefaultInstance(), FromAgent.Done.getDefaultInstance());
 
     private SiteProtocol() {}
 

@@ -47,7 +47,10 @@ public final class SiteReplies {
     public static SiteDescription describe(String identity, Probe probe) {
         SiteDescription.Builder site = describe(identity).setState(SiteDescription.State.NOT_READY);
         if (probe instanceof Probe.Healthy healthy)
-            site.setState(SiteDescription.State.READY).setRoom(ReportMessages.write(healthy.room()));
+            site.setState(SiteDescription.State.READY)
+                    .setRoom(ReportMessages.write(healthy.room()))
+                    .clearSupports()
+                    .addAllSupports(Features.limitedTo(healthy.room().supports()));
         if (probe instanceof Probe.Starting starting)
             site.setState(SiteDescription.State.STARTING).setReason(starting.reason());
         if (probe instanceof Probe.Down down) site.setReason(down.reason());
@@ -151,7 +154,8 @@ public final class SiteReplies {
                         .sorted(Comparator.comparing(Room.Node::name))
                         .toList(),
                 room.runs().stream().distinct().sorted().toList(),
-                site.getIdentity(), List.of());
+                site.getIdentity(),
+                Features.among(Set.copyOf(site.getSupportsList())));
     }
 
     private static void check(FromAgent.Sighting.Endpoint endpoint) {

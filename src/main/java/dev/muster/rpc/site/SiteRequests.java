@@ -2,11 +2,13 @@ package dev.muster.rpc.site;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Plot;
 import dev.muster.model.Ref;
 import dev.muster.model.Require;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.site.SiteBerth;
 import dev.muster.proto.site.SiteRunRequest;
+import dev.muster.proto.site.SiteVolumes;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.PeerText;
 import java.util.List;
@@ -30,11 +32,25 @@ public final class SiteRequests {
         return berths.stream().map(SiteRequests::write).toList();
     }
 
-    public static SiteRunRequest.Item write(Assignment assignment) {
+    public static SiteRunRequest.Item write(Shipment.Item item) {
         return SiteRunRequest.Item.newBuilder()
-                .setAssignment(AgentMessages.write(assignment))
-                .setNode(Objects.requireNonNullElse(assignment.berth().node(), ""))
+                .setAssignment(item.message())
+                .setNode(Objects.requireNonNullElse(item.berth().node(), ""))
                 .build();
+    }
+
+    public static SiteVolumes writePlots(List<Plot> plots) {
+        var message = SiteVolumes.newBuilder();
+        plots.forEach(plot -> message.addItemsBuilder()
+                .setVolume(AgentMessages.write(plot))
+                .setNode(Objects.requireNonNullElse(plot.node(), "")));
+        return message.build();
+    }
+
+    public static List<Plot> read(SiteVolumes volumes) {
+        return volumes.getItemsList().stream()
+                .map(item -> AgentMessages.read(item.getVolume(), item.getNode()))
+                .toList();
     }
 
     public static Berth read(SiteBerth berth) {
@@ -49,8 +65,7 @@ public final class SiteRequests {
         Berth berth = read(item.getAssignment().getInstance(), item.getNode());
         Set<String> unknown = Features.lacking(item.getAssignment(), KNOWN);
         Require.that(unknown.isEmpty(), "assignment", "has fields that this site does not know: " + unknown);
-        Assignment read = AgentMessages.read(item.getAssignment(), item.getNode());
-        return new Assignment(berth, read.workload(), read.index(), read.run(), read.resources());
+        return AgentMessages.read(item.getAssignment(), item.getNode()).at(berth);
     }
 
     private static Berth read(ToAgent.Instance instance, String node) {

@@ -2,11 +2,13 @@ package dev.muster.service.grpc;
 
 import dev.muster.bus.AgentBus;
 import dev.muster.bus.AgentBus.Node;
-import dev.muster.model.Assignment;
+import dev.muster.bus.Empty;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;
+import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Problem;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -15,13 +17,19 @@ import dev.muster.proto.AgentProto.FromAgent.Answer.ResultCase;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.AgentProto.ToAgent.Call;
 import dev.muster.rpc.AgentMessages;
-import dev.muster.rpc.Caller;
+import dev.muster.rpc.MapMessages;
+import dev.muster.rpc.site.Features;
+import dev.muster.rpc.site.Shipment;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
 import java.util.List;
+import java.util.Set;
 
 /** Serves {@link AgentBus}: turns each message into a call down an agent's stream. */
 final class AgentCalls {
+    /** Small, so that a poll does not wait long behind one on a thin link. */
+    private static final int MESSAGE_BYTES = 1 << 20;
+
     private final AgentRoster roster;
 
     AgentCalls(AgentRoster roster) {
@@ -37,7 +45,9 @@ final class AgentCalls {
                 AgentBus.LIST.serve(bus, this::list),
                 AgentBus.LOGS.serve(bus, this::logs),
                 AgentBus.BERTHS.serve(bus, this::berths),
-                AgentBus.USAGE.serve(bus, this::usage)));
+                AgentBus.USAGE.serve(bus, this::usage),
+                AgentBus.ERASE.serve(bus, this::erase),
+                AgentBus.PUBLISH.serve(bus, this::publish)));
     }
 
     private Future<List<String>> names(Key cluster) {
@@ -56,21 +66,65 @@ final class AgentCalls {
     }
 
     private Future<AgentBus.Offer> inventory(Node node) {
-        var call = Call.newBuilder().setInventory(ToAgent.TakeInventory.getDefaultInstance());
-        return call(node, call, ResultCase.INVENTORY).map(answer -> AgentMessages.read(answer.getInventory()));
+        return stream(node).compose(AgentStream::inventory);
     }
 
-    /** Those that do not fit in one message are left out of the answer, and so are asked for again. */
+    /** All of it goes down one stream, since the agent on the next may be another version. */
     private Future<List<Sighting>> start(AgentBus.Start start) {
-        var message = ToAgent.Start.newBuilder().setAuthority(authority(start.caller()));
-        long bytes = 0;
-        for (Assignment assignment : start.assignments()) {
-            if (bytes > Caller.MAX_MESSAGE_BYTES / 4) break;
-            ToAgent.Assignment written = AgentMessages.write(assignment);
-            bytes += written.getSerializedSize();
-            message.addAssignments(written);
-        }
-        return sightings(start.caller(), Call.newBuilder().setStart(message));
+        return stream(start.caller().node())
+                .compose(stream -> stream.supports()
+                        .compose(paths -> Shipment.send(
+                                receiver(stream, start.caller()), paths, MESSAGE_BYTES, start.assignments())));
+    }
+
+    private Shipment.Receiver receiver(AgentStream stream, AgentBus.Caller caller) {
+        String node = caller.node().name();
+        return new Shipment.Receiver() {
+            @Override
+            public String title() {
+                return "The agent of node " + node;
+            }
+
+            @Override
+            public String remedy() {
+                return "Upgrade it to the server's version, or cordon the node.";
+            }
+
+            @Override
+            public Future<List<Sighting>> run(List<Shipment.Item> items) {
+                var message = ToAgent.Start.newBuilder().setAuthority(authority(caller));
+                items.forEach(item -> message.addAssignments(item.message()));
+                return stream.call(Call.newBuilder().setStart(message), ResultCase.SIGHTINGS)
+                        .map(answer -> AgentMessages.read(answer.getSightings()));
+            }
+
+            @Override
+            public Future<Listing> list() {
+                return AgentCalls.this.list(caller).map(shown -> new Listing(shown, true, Set.of(node)));
+            }
+        };
+    }
+
+    private Future<List<Plot>> erase(AgentBus.Erase erase) {
+        var message = ToAgent.Erase.newBuilder().setAuthority(authority(erase.caller()));
+        erase.plots().forEach(plot -> message.addVolumes(AgentMessages.write(plot)));
+        return call(erase.caller().node(), Call.newBuilder().setErase(message), ResultCase.ERASED)
+                .map(answer -> {
+                    Set<ToAgent.Volume> gone = Set.copyOf(answer.getErased().getItemsList());
+                    return erase.plots().stream()
+                            .filter(plot -> gone.contains(AgentMessages.write(plot)))
+                            .toList();
+                });
+    }
+
+    private Future<Empty> publish(AgentBus.Publish publish) {
+        return stream(publish.caller().node())
+                .compose(stream -> stream.supports().compose(paths -> {
+                    if (!paths.contains(Features.NETWORK_MAP)) return Future.succeededFuture(Empty.VALUE);
+                    var call =
+                            Call.newBuilder().setPublish(MapMessages.write(authority(publish.caller()), publish.map()));
+                    return stream.call(call, ResultCase.DONE).map(Empty.VALUE);
+                }));
     }
 
     private Future<List<Sighting>> stop(AgentBus.Stop stop) {
@@ -119,10 +173,14 @@ final class AgentCalls {
     }
 
     private Future<Answer> call(Node node, Call.Builder call, ResultCase... expected) {
+        return stream(node).compose(stream -> stream.call(call, expected));
+    }
+
+    private Future<AgentStream> stream(Node node) {
         AgentStream stream = roster.find(node);
         return stream == null
                 ? Future.failedFuture("The agent of node %s is not connected.".formatted(node.name()))
-                : stream.call(call, expected);
+                : Future.succeededFuture(stream);
     }
 
     private static ToAgent.Authority authority(AgentBus.Caller caller) {

@@ -8,11 +8,13 @@ import dev.muster.model.Cluster;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Problem;
 import dev.muster.model.Require;
 import dev.muster.model.Spelling;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.AgentPace;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
@@ -20,25 +22,42 @@ import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Takes agents' streams and keeps them alive. Other parts reach the agents through {@link AgentBus}. */
 public final class AgentService implements GrpcService {
     private static final String PROVIDER = "nodes";
+    private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
     private final Vertx vertx;
     private final Duration heartbeat;
     private final AgentRoster roster = new AgentRoster();
     private final Set<Key> beingLookedUp = new HashSet<>();
+    private final AgentReturns returns;
+    private final BiFunction<Key, Problem, String> notFound;
+    private Duration spread = Duration.ZERO;
 
     public AgentService(Vertx vertx) {
-        this(vertx, Duration.ofSeconds(5));
+        this(vertx, HEARTBEAT);
     }
 
     public AgentService(Vertx vertx, Duration heartbeat) {
+        this(vertx, heartbeat, (cluster, problem) -> missing(cluster));
+    }
+
+    private AgentService(Vertx vertx, Duration heartbeat, BiFunction<Key, Problem, String> notFound) {
         this.vertx = vertx;
         this.heartbeat = heartbeat;
+        this.notFound = notFound;
+        this.returns = new AgentReturns(vertx.eventBus());
+    }
+
+    /** Nothing can be registered at a site, so an agent of another cluster is told the site's own remedy. */
+    static AgentService ofSite(Vertx vertx) {
+        return new AgentService(vertx, HEARTBEAT, (cluster, problem) -> problem.detail() + " " + problem.remedy());
     }
 
     @Override
@@ -50,9 +69,10 @@ public final class AgentService implements GrpcService {
     public Future<?> bind(GrpcServer server) {
         server.callHandler(AgentMessages.JOIN.server(), this::awaitHello);
         roster.open(vertx);
-        vertx.setPeriodic(heartbeat.toMillis(), timer -> roster.all().forEach(this::keepAlive));
+        vertx.setPeriodic(heartbeat.toMillis(), timer -> keepAllAlive());
         return Future.all(
                 new AgentCalls(roster).serve(vertx.eventBus()),
+                AgentBus.AWAITED.serve(vertx.eventBus(), returns::awaits),
                 AgentBus.FORGOTTEN.listen(vertx.eventBus(), this::lookUp));
     }
 
@@ -84,7 +104,7 @@ public final class AgentService implements GrpcService {
         AgentStream holder = roster.find(node);
         if (holder != null && !holder.incarnation().equals(incarnation)) {
             // If its host has rebooted, writing to it is the quickest way to find out.
-            holder.beat();
+            holder.beat(spread);
             refuse(
                     request,
                     GrpcStatus.ALREADY_EXISTS,
@@ -93,6 +113,19 @@ public final class AgentService implements GrpcService {
             return;
         }
         if (holder != null) drop(holder, "it has connected again");
+        Duration wait = returns.waitOf(node);
+        if (!wait.isZero()) {
+            request.response()
+                    .write(ToAgent.newBuilder()
+                            .setBusy(ToAgent.Busy.newBuilder().setRetryAfterMillis(wait.toMillis()))
+                            .build());
+            refuse(
+                    request,
+                    GrpcStatus.RESOURCE_EXHAUSTED,
+                    "More than %d agents a second want to join, so this one must wait its turn."
+                            .formatted(AgentPace.JOINS_A_SECOND));
+            return;
+        }
         var stream = new AgentStream(request, node, incarnation, heartbeat);
         request.handler(stream::receive);
         request.endHandler(end -> drop(stream, "it ended its stream"));
@@ -103,12 +136,18 @@ public final class AgentService implements GrpcService {
         lookUp(node.cluster());
     }
 
+    private void keepAllAlive() {
+        List<AgentStream> streams = roster.all();
+        spread = AgentPace.spreadFor(streams.size());
+        streams.forEach(this::keepAlive);
+    }
+
     private void keepAlive(AgentStream stream) {
         if (stream.hasFallenSilent()) {
             drop(stream, "it was silent for " + Spelling.of(heartbeat.multipliedBy(AgentMessages.SILENT_HEARTBEATS)));
             return;
         }
-        stream.beat();
+        stream.beat(spread);
         if (!stream.hasJoined()) lookUp(stream.node().cluster());
     }
 
@@ -120,7 +159,8 @@ public final class AgentService implements GrpcService {
                 .onComplete(done -> beingLookedUp.remove(cluster))
                 .onSuccess(found -> {
                     Optional<String> refusal = found.fold(
-                            resource -> wrongProvider((Cluster) resource), problem -> Optional.of(missing(cluster)));
+                            resource -> wrongProvider((Cluster) resource),
+                            problem -> Optional.of(notFound.apply(cluster, problem)));
                     for (AgentStream stream : roster.of(cluster)) refusal.ifPresentOrElse(stream::tell, stream::admit);
                 });
     }

@@ -1,5 +1,6 @@
 package dev.muster.service.grpc;
 
+import dev.muster.bus.AgentBus;
 import dev.muster.bus.AgentBus.Node;
 import dev.muster.model.Spelling;
 import dev.muster.proto.AgentProto.AgentHeartbeat;
@@ -7,6 +8,8 @@ import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.FromAgent.Answer;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.Caller;
+import dev.muster.rpc.site.Features;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.grpc.common.GrpcStatus;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,9 +30,7 @@ final class AgentStream {
 
     private static final Logger LOG = LoggerFactory.getLogger(AgentStream.class);
     private static final Duration CALL_LIMIT = Duration.ofSeconds(25);
-    private static final ToAgent HEARTBEAT = ToAgent.newBuilder()
-            .setHeartbeat(AgentHeartbeat.getDefaultInstance())
-            .build();
+    private static final long MOST_UNSENT_BYTES = 2L * Caller.MAX_MESSAGE_BYTES;
 
     private final GrpcServerRequest<FromAgent, ToAgent> request;
     private final Node node;
@@ -36,6 +38,8 @@ final class AgentStream {
     private final Duration heartbeat;
     private final Map<Long, Promise<Answer>> calls = new HashMap<>();
     private long lastCall;
+    private long unsentBytes;
+    private @Nullable Set<String> supports;
     private int silentHeartbeats;
     private boolean closed;
 
@@ -81,9 +85,30 @@ final class AgentStream {
                 .build());
     }
 
+    Future<AgentBus.Offer> inventory() {
+        var call = ToAgent.Call.newBuilder().setInventory(ToAgent.TakeInventory.getDefaultInstance());
+        return call(call, Answer.ResultCase.INVENTORY).map(answer -> {
+            AgentBus.Offer offer = AgentMessages.read(answer.getInventory());
+            supports = supportOf(offer);
+            return offer;
+        });
+    }
+
+    /** The paths of what the agent honours. They do not change while it is on one stream. */
+    Future<Set<String>> supports() {
+        return supports != null ? Future.succeededFuture(supports) : inventory().map(AgentStream::supportOf);
+    }
+
+    /** The usual list is shared, since a server has thousands of streams. */
+    private static Set<String> supportOf(AgentBus.Offer offer) {
+        if (offer.paths().isEmpty()) return Features.BASIC;
+        return offer.paths().equals(Features.OF_AGENT) ? Features.OF_AGENT : offer.paths();
+    }
+
     /** Fails unless the answer is of the expected kind or, for logs, says that there are none. */
     Future<Answer> call(ToAgent.Call.Builder call, Answer.ResultCase... expected) {
-        if (calls.size() >= MOST_CALLS || request.response().writeQueueFull()) {
+        if (closed) return Future.failedFuture("The agent of node %s is gone.".formatted(node.name()));
+        if (calls.size() >= MOST_CALLS || unsentBytes > MOST_UNSENT_BYTES) {
             return Future.failedFuture("The agent of node %s is not keeping up: %s wait for its answer."
                     .formatted(node.name(), Spelling.count(calls.size(), "call")));
         }
@@ -117,8 +142,11 @@ final class AgentStream {
         return ++silentHeartbeats > AgentMessages.SILENT_HEARTBEATS;
     }
 
-    void beat() {
-        if (!closed && !request.response().writeQueueFull()) send(HEARTBEAT);
+    void beat(Duration spread) {
+        if (!closed && !request.response().writeQueueFull())
+            send(ToAgent.newBuilder()
+                    .setHeartbeat(AgentHeartbeat.newBuilder().setSpreadMillis(spread.toMillis()))
+                    .build());
     }
 
     void close(String reason) {
@@ -140,6 +168,9 @@ final class AgentStream {
     }
 
     private void send(ToAgent message) {
-        if (!closed && !request.response().isCancelled()) request.response().write(message);
+        if (closed || request.response().isCancelled()) return;
+        int size = message.getSerializedSize();
+        unsentBytes += size;
+        request.response().write(message).onComplete(written -> unsentBytes -= size);
     }
 }

@@ -99,7 +99,7 @@ public final class GrpcVerticle extends VerticleBase {
     /** The port that a site's agents dial. */
     public static GrpcVerticle ofAgents(Settings settings, Gate gate) {
         return new GrpcVerticle(
-                settings, gate, vertx -> List.of(new AgentService(vertx)), vertx -> Future.succeededFuture(true));
+                settings, gate, vertx -> List.of(AgentService.ofSite(vertx)), vertx -> Future.succeededFuture(true));
     }
 
     /** The port of a site that Muster dials. It speaks only TLS. */

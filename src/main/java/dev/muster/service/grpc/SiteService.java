@@ -1,7 +1,9 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.site.SiteDescribeRequest;
+import dev.muster.proto.site.SiteEraseRequest;
 import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteLogsRequest;
 import dev.muster.proto.site.SiteMetricsRequest;
@@ -34,6 +36,8 @@ final class SiteService implements GrpcService {
         forward(server, SiteProtocol.STOP, SiteStopRequest::parseFrom);
         forward(server, SiteProtocol.LOGS, SiteLogsRequest::parseFrom);
         forward(server, SiteProtocol.METRICS, SiteMetricsRequest::parseFrom);
+        forward(server, SiteProtocol.ERASE, SiteEraseRequest::parseFrom);
+        forward(server, SiteProtocol.PUBLISH, ToAgent.Publish::parseFrom);
         return Future.succeededFuture();
     }
 

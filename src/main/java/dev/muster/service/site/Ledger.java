@@ -1,6 +1,7 @@
 package dev.muster.service.site;
 
 import dev.muster.provider.Authority;
+import dev.muster.provider.IssuedMap;
 import dev.muster.rpc.CallFailed;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -41,7 +42,12 @@ final class Ledger {
 
     /** Completes when they are stored. */
     Future<?> noteNodes(List<String> nodes) {
-        return store(new Memory(memory.epochs(), nodes));
+        return store(memory.withNodes(nodes));
+    }
+
+    /** Completes when it is stored. */
+    Future<?> noteMap(IssuedMap map) {
+        return store(memory.withMap(map));
     }
 
     /**
@@ -57,7 +63,9 @@ final class Ledger {
                 })
                 .andThen(done -> {
                     if (done.failed() && !unwritten)
-                        LOG.warn("The site cannot store its epochs and nodes: {}", String.valueOf(done.cause()));
+                        LOG.warn(
+                                "The site cannot store its epochs, nodes and network maps: {}",
+                                String.valueOf(done.cause()));
                     unwritten = done.failed();
                 })
                 .otherwise(next);

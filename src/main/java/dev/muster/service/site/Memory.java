@@ -1,7 +1,9 @@
 package dev.muster.service.site;
 
 import dev.muster.provider.Authority;
+import dev.muster.provider.IssuedMap;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,9 +12,10 @@ import java.util.stream.Stream;
  *
  * @param epochs the highest of each installation; the one that was raised last comes last
  * @param nodes those that were ready, and so are waited for
+ * @param maps the latest of each installation, for the agents that join while Muster is away
  */
-public record Memory(List<Authority> epochs, List<String> nodes) {
-    public static final Memory BLANK = new Memory(List.of(), List.of());
+public record Memory(List<Authority> epochs, List<String> nodes, List<IssuedMap> maps) {
+    public static final Memory BLANK = new Memory(List.of(), List.of(), List.of());
 
     private static final int MOST_INSTALLATIONS = 100;
 
@@ -24,6 +27,21 @@ public record Memory(List<Authority> epochs, List<String> nodes) {
     public Memory {
         epochs = List.copyOf(epochs);
         nodes = List.copyOf(nodes);
+        maps = List.copyOf(maps);
+    }
+
+    Memory withNodes(List<String> ready) {
+        return new Memory(epochs, ready, maps);
+    }
+
+    Memory withMap(IssuedMap issued) {
+        var kept = new ArrayList<IssuedMap>();
+        for (IssuedMap earlier : maps) {
+            if (!earlier.authority().installation().equals(issued.authority().installation())) kept.add(earlier);
+            else if (!issued.supersedes(earlier)) return this;
+        }
+        kept.add(issued);
+        return new Memory(epochs, nodes, kept.subList(Math.max(0, kept.size() - MOST_INSTALLATIONS), kept.size()));
     }
 
     long highestEpoch(String installation) {
@@ -40,6 +58,6 @@ public record Memory(List<Authority> epochs, List<String> nodes) {
                         epochs.stream().filter(seen -> !seen.installation().equals(authority.installation())),
                         Stream.of(authority))
                 .toList();
-        return new Memory(raised.subList(Math.max(0, raised.size() - MOST_INSTALLATIONS), raised.size()), nodes);
+        return new Memory(raised.subList(Math.max(0, raised.size() - MOST_INSTALLATIONS), raised.size()), nodes, maps);
     }
 }

@@ -3,6 +3,8 @@ package dev.muster.service.site;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.NetworkMap;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Ref;
 import dev.muster.model.Require;
@@ -12,6 +14,7 @@ import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.proto.site.SiteDescribeRequest;
 import dev.muster.proto.site.SiteDescription;
+import dev.muster.proto.site.SiteEraseRequest;
 import dev.muster.proto.site.SiteListRequest;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.proto.site.SiteLogs;
@@ -19,9 +22,12 @@ import dev.muster.proto.site.SiteLogsRequest;
 import dev.muster.proto.site.SiteMetricsRequest;
 import dev.muster.proto.site.SiteRunRequest;
 import dev.muster.proto.site.SiteStopRequest;
+import dev.muster.proto.site.SiteVolumes;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
+import dev.muster.provider.IssuedMap;
 import dev.muster.rpc.AgentMessages;
+import dev.muster.rpc.MapMessages;
 import dev.muster.rpc.site.SiteReplies;
 import dev.muster.rpc.site.SiteRequests;
 import io.vertx.core.Future;
@@ -109,6 +115,21 @@ final class Site {
     Future<FromAgent.Usages> metrics(SiteMetricsRequest request) {
         List<Berth> berths = SiteRequests.read(request.getBerthsList());
         return started(() -> hosts.usage(berths)).map(AgentMessages::writeUsages);
+    }
+
+    Future<SiteVolumes> erase(SiteEraseRequest request) {
+        List<Plot> plots = SiteRequests.read(request.getVolumes());
+        return fenced(request.getAuthority(), authority -> hosts.erase(authority, plots))
+                .map(SiteRequests::writePlots);
+    }
+
+    Future<FromAgent.Done> publish(ToAgent.Publish request) {
+        NetworkMap map = MapMessages.read(request.getMap());
+        return fenced(
+                        request.getAuthority(),
+                        authority -> ledger.noteMap(new IssuedMap(authority, map))
+                                .compose(stored -> hosts.publish(authority, map)))
+                .map(FromAgent.Done.getDefaultInstance());
     }
 
     private void saw(Room room) {

@@ -9,6 +9,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Settings;
+import dev.muster.provider.ClusterLink;
 import dev.muster.provider.Provider;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.site.Reply;
@@ -51,15 +52,20 @@ public final class SiteVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         var warmup = new Warmup(memory.nodes());
+        ClusterLink hosts = provider.link(vertx, settings, cluster.profile());
+        // No agent is there yet. The link keeps each map for those that come.
+        memory.maps().forEach(issued -> hosts.publish(issued.authority(), issued.map()));
         var site = new Site(
                 cluster.ref(),
-                provider.link(vertx, settings, cluster.profile()),
+                hosts,
                 new Ledger(vertx, memory, keeper),
                 warmup,
                 // Longer than one host may take, and shorter than Muster waits.
                 settings.collector().timeout().multipliedBy(7).dividedBy(8).plusMillis(1));
         vertx.setTimer(settings.site().startup().toMillis(), timer -> warmup.timeIsUp());
         warmUp(site, warmup);
+        // So that an agent that joins gets the map even while Muster does not call.
+        vertx.setPeriodic(settings.collector().interval().toMillis(), timer -> site.poll());
         return Future.all(List.of(
                 StoreBus.GET.serve(vertx.eventBus(), lookup -> Future.succeededFuture(lookUp(lookup.key()))),
                 serve(SiteProtocol.DESCRIBE, site::describe),
@@ -67,7 +73,9 @@ public final class SiteVerticle extends VerticleBase {
                 serve(SiteProtocol.RUN, site::run),
                 serve(SiteProtocol.STOP, site::stop),
                 serve(SiteProtocol.LOGS, site::logs),
-                serve(SiteProtocol.METRICS, site::metrics)));
+                serve(SiteProtocol.METRICS, site::metrics),
+                serve(SiteProtocol.ERASE, site::erase),
+                serve(SiteProtocol.PUBLISH, site::publish)));
     }
 
     @Override
@@ -85,8 +93,10 @@ public final class SiteVerticle extends VerticleBase {
     /** The agents' port asks the store whether a cluster takes them. A site has no store, and one cluster. */
     private Outcome<Resource> lookUp(Key key) {
         if (key.equals(cluster.key())) return new Outcome.Ok<>(cluster);
-        String remedy =
-                "Start the agent with --cluster %s.".formatted(cluster.key().name());
+        String remedy = "Start the agent with --cluster %s%s."
+                .formatted(
+                        cluster.key().name(),
+                        key.namespace().equals(cluster.key().namespace()) ? "" : ", and without --namespace");
         if (strangers.size() < MOST_STRANGERS && strangers.add(key))
             LOG.warn("An agent wants to join cluster {}, but this site is {}. {}", key, cluster.key(), remedy);
         return new Outcome.Refused<>(new Problem(

@@ -35,7 +35,8 @@ class EngineTest {
                 new ContainerVariables("A=secret\n", Map.of("KEY", "secret\nlines")),
                 Resources.of(1500, 64 * Bytes.MIB),
                 false,
-                List.of(new Blueprint.Publication(20_001, 80, false), new Blueprint.Publication(20_002, 81, true)));
+                List.of(new Blueprint.Publication(20_001, 80, false), new Blueprint.Publication(20_002, 81, true)),
+                List.of());
 
         assertThat(String.join("|", DOCKER.create(BADGE, "sha256:1", blueprint, FILE, CEILINGS)))
                 .isEqualTo("/bin/docker|create|--name=muster-web-0-u1|--label=dev.muster.installation=ours"
@@ -46,7 +47,8 @@ class EngineTest {
 
     @Test
     void podmanGetsItsEntryPointAsOneWordAndNoProxyOfTheHost() {
-        var blueprint = new Blueprint(List.of("[\"a\", \"b\"]"), List.of(), NONE, Resources.of(1, 1), true, List.of());
+        var blueprint = new Blueprint(
+                List.of("[\"a\", \"b\"]"), List.of(), NONE, Resources.of(1, 1), true, List.of(), List.of());
 
         assertThat(PODMAN.create(BADGE, "1", blueprint, FILE, CEILINGS))
                 .endsWith(
@@ -63,7 +65,7 @@ class EngineTest {
 
     @Test
     void argumentsAloneLeaveTheImagesEntryPoint() {
-        var blueprint = new Blueprint(List.of(), List.of("-x"), NONE, Resources.NONE, false, List.of());
+        var blueprint = new Blueprint(List.of(), List.of("-x"), NONE, Resources.NONE, false, List.of(), List.of());
 
         assertThat(DOCKER.create(BADGE, "1", blueprint, FILE, CEILINGS))
                 .endsWith("--env-file=/data/variables", "--", "1", "-x");
@@ -72,7 +74,7 @@ class EngineTest {
     @Test
     void otherCallsEndTheirOptionsBeforeAnyName() throws IOException {
         assertThat(Stream.of(
-                                DOCKER.pull(ImageName.of("nginx:1.27")),
+                                DOCKER.pull(ImageName.of("nginx:1.27"), null),
                                 DOCKER.attach(BADGE),
                                 DOCKER.exec(BADGE, List.of("-x")),
                                 DOCKER.stop("id", Duration.ofMillis(1001)),
@@ -91,7 +93,8 @@ class EngineTest {
         Engine rootless = Engine.of("/bin/docker", """
                 {"host": {"cgroupVersion": "v2", "cgroupControllers": ["memory", "pids"], "security": {"rootless": true}}}
                 """);
-        var blueprint = new Blueprint(List.of(), List.of(), NONE, Resources.of(500, Bytes.GIB), false, List.of());
+        var blueprint =
+                new Blueprint(List.of(), List.of(), NONE, Resources.of(500, Bytes.GIB), false, List.of(), List.of());
 
         assertThat(rootless.create(BADGE, "1", blueprint, FILE, CEILINGS))
                 .contains("--memory=1073741824")

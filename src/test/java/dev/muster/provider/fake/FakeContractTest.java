@@ -14,13 +14,18 @@ import java.util.List;
 class FakeContractTest extends HostsContract {
     @Override
     protected Profile profile() {
-        var fake = new FakeSpec(FakeSpec.State.READY, 3, Duration.ofMillis(20), false, 0.25, Duration.ofSeconds(1));
+        var fake = new FakeSpec(FakeSpec.State.READY, 3, Duration.ofMillis(20), false, 0.25, Duration.ofMillis(20));
         return Samples.profile("east", 1, "fake", Resources.of(10_000, 8 * Bytes.GIB), fake);
     }
 
     @Override
     protected Settings settings() throws Exception {
         return Samples.settings(Duration.ofSeconds(5), Duration.ofSeconds(30), new Settings.Providers.Fake(true, null));
+    }
+
+    @Override
+    protected boolean runsPrograms() {
+        return false;
     }
 
     @Override
@@ -32,6 +37,9 @@ class FakeContractTest extends HostsContract {
                 List.of(),
                 List.of(new Run.Port("http", 80), new Run.Port("admin", null)),
                 null,
-                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 }

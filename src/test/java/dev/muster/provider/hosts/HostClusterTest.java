@@ -14,9 +14,12 @@ import dev.muster.model.Berth;
 import dev.muster.model.Bytes;
 import dev.muster.model.Cpu;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Feature;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
 import dev.muster.model.Resources;
@@ -31,6 +34,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,6 +70,49 @@ class HostClusterTest {
         assertThat(room().nodes())
                 .extracting(Room.Node::name, Room.Node::ready)
                 .containsExactly(tuple("one", false), tuple("two", true));
+    }
+
+    @Test
+    void theClusterSupportsWhatAnyHostDoesAndEachNodeSaysWhatItLacks() {
+        one.supports = List.of(Feature.SECRETS, Feature.FILES, Feature.EXPOSE, Feature.GRACE);
+        two.runs = List.of(RunKind.PROCESS, RunKind.CONTAINER);
+
+        assertThat(room().runs()).isEqualTo(two.runs);
+        assertThat(room().supports()).isEqualTo(Feature.ALL);
+        assertThat(room().nodes())
+                .extracting(Room.Node::lacks)
+                .containsExactly(
+                        new Room.Gaps(List.of(RunKind.CONTAINER), List.of(Feature.VOLUMES, Feature.JOBS)),
+                        Room.Gaps.NONE);
+    }
+
+    @Test
+    void aHostThatMissedTheMapGetsTheLatestWhenItCan() {
+        connected = List.of(two);
+        await(cluster.publish(AUTHORITY, Samples.map(2, "default", "web")));
+        await(cluster.publish(AUTHORITY, Samples.map(1, "default", "web")));
+        connected = List.of(one, two);
+        room();
+        room();
+        assertThat(one.maps).isEqualTo(two.maps).containsExactly(2L);
+
+        one.refusing = true;
+        assertThatThrownBy(() -> await(cluster.publish(new Authority("test", 2), Samples.map(1, "default", "web"))))
+                .hasMessageContaining("host one: its disk is full");
+        one.refusing = false;
+        room();
+        assertThat(one.maps).isEqualTo(two.maps).containsExactly(2L, 1L);
+    }
+
+    @Test
+    void aVolumeIsErasedOnlyOnTheWordOfEveryHostThatMayHaveIt() {
+        var anywhere = new Plot("default", "a", null);
+        var onTwo = new Plot("default", "c", "two");
+        List<Plot> plots = List.of(anywhere, new Plot("default", "b", "one"), onTwo);
+        assertThat(await(cluster.erase(AUTHORITY, plots))).isEqualTo(plots);
+
+        connected = List.of(two);
+        assertThat(await(cluster.erase(AUTHORITY, plots))).containsExactly(onTwo);
     }
 
     @Test
@@ -191,6 +238,11 @@ class HostClusterTest {
         boolean hung;
         private final String name;
 
+        private final List<Long> maps = new ArrayList<>();
+        private List<RunKind> runs = List.of(RunKind.PROCESS);
+        private List<Feature> supports = Feature.ALL;
+        private boolean refusing;
+
         Box(String name) {
             this.name = name;
         }
@@ -202,7 +254,19 @@ class HostClusterTest {
 
         @Override
         public Future<Inventory> inventory() {
-            return answer(() -> new Inventory(Resources.of(1000, 100), Resources.of(10, 1), List.of(RunKind.PROCESS)));
+            return answer(() -> new Inventory(Resources.of(1000, 100), Resources.of(10, 1), runs, supports));
+        }
+
+        @Override
+        public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+            return answer(() -> plots);
+        }
+
+        @Override
+        public Future<Void> publish(Authority authority, NetworkMap map) {
+            return refusing
+                    ? Future.failedFuture("its disk is full")
+                    : answer(() -> maps.add(map.sequence())).mapEmpty();
         }
 
         @Override

@@ -73,6 +73,11 @@ class NodesContractTest extends HostsContract {
     }
 
     @Override
+    protected boolean runsPrograms() {
+        return true;
+    }
+
+    @Override
     protected Run lastingRun() {
         return new Run(
                 new Run.Command(List.of("sh", "-c", "echo one; echo two; : >up; exec sleep 600")),
@@ -81,6 +86,9 @@ class NodesContractTest extends HostsContract {
                 List.of(new Run.Variable("MODE", "live")),
                 List.of(new Run.Port("http", null), new Run.Port("admin", null)),
                 new Readiness(null, null, List.of("test", "-e", "up"), Duration.ofSeconds(2), Duration.ofSeconds(30)),
-                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 }

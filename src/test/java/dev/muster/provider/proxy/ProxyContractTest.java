@@ -50,6 +50,11 @@ class ProxyContractTest extends HostsContract {
     }
 
     @Override
+    protected boolean runsPrograms() {
+        return hosts().equals("nodes");
+    }
+
+    @Override
     protected Run lastingRun() {
         return new Run(
                 new Run.Command(List.of("sh", "-c", "echo up; exec sleep 600")),
@@ -58,7 +63,10 @@ class ProxyContractTest extends HostsContract {
                 List.of(new Run.Variable("MODE", "live")),
                 List.of(new Run.Port("http", null)),
                 null,
-                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 
     String hosts() {

@@ -10,6 +10,7 @@ import dev.muster.model.Bytes;
 import dev.muster.model.Cpu;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
 import dev.muster.model.Resources;
@@ -27,6 +28,7 @@ import dev.muster.rpc.site.SiteReplies;
 import dev.muster.server.TestKeys;
 import io.vertx.core.Future;
 import io.vertx.grpc.common.GrpcStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -108,15 +110,35 @@ class SiteLinkTest {
     }
 
     @Test
-    void whatDoesNotFitInOneMessageIsLeftForTheNext() {
+    void whatDoesNotFitInOneMessageGoesInAnotherAndWhatFitsInNoneFails() {
         runEverything();
+        lists(new Listing(List.of(), true, Set.of()));
         site.description = ScriptedSite.ready().addAllSupports(Features.ALL);
-        String large = "x".repeat(1_400_000);
+        String large = "x".repeat(1_500_000);
+        var waiting = new ArrayList<>(List.of(
+                withEnv("huge", null, large.repeat(11)),
+                withEnv("a", null, large),
+                withEnv("b", null, large),
+                withEnv("c", null, large)));
 
-        List<Sighting> shown = link.call(cluster -> cluster.start(
-                US, List.of(withEnv("a", null, large), withEnv("b", null, large), withEnv("c", null, large))));
+        List<Sighting> shown = link.call(cluster -> cluster.start(US, waiting));
+        waiting.removeIf(one ->
+                shown.stream().anyMatch(seen -> seen.uid().equals(one.berth().uid())));
+        link.call(cluster -> cluster.start(US, waiting));
 
-        assertThat(shown).extracting(Sighting::uid).containsExactly("a", "b").isEqualTo(started);
+        assertThat(started).containsExactly("a", "b", "c");
+        assertThat(shown)
+                .filteredOn(one -> one.phase() == InstancePhase.FAILED)
+                .singleElement()
+                .matches(one -> one.uid().equals("huge") && one.message().contains("more than 15Mi"));
+    }
+
+    @Test
+    void anOldSiteDeclaresNoFeatureWantsNoMapAndConfirmsNoErasure() {
+        assertThat(((Probe.Healthy) link.poll()).room().supports()).isEmpty();
+        link.call(cluster -> cluster.publish(US, Samples.map(1, "default", "web")));
+        assertThatThrownBy(() -> link.call(cluster -> cluster.erase(US, List.of(new Plot("default", "a", null)))))
+                .hasMessageContaining("UNIMPLEMENTED");
     }
 
     @Test
@@ -172,7 +194,10 @@ class SiteLinkTest {
                 List.of(new Run.Variable("MODE", value)),
                 List.of(),
                 null,
-                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
         return new Assignment(Samples.berth(uid, node), "web", 0, run, Resources.NONE);
     }
 }

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.UnknownFieldSet;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Feature;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Listing;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
 import dev.muster.model.Ref;
+import dev.muster.model.Resources;
+import dev.muster.model.Room;
+import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.collector.RoomReport;
@@ -33,12 +37,12 @@ class SiteMessagesTest {
     @Test
     void anAssignmentArrivesAsItWasSent() {
         for (Assignment sent : List.of(Samples.assignment("web", "n1"), Samples.assignment("web", null)))
-            assertThat(SiteRequests.read(SiteRequests.write(sent))).isEqualTo(sent);
+            assertThat(SiteRequests.read(item(sent))).isEqualTo(sent);
     }
 
     @Test
     void aFieldFromALaterVersionIsRefusedAndNotDropped() {
-        SiteRunRequest.Item.Builder item = SiteRequests.write(Samples.assignment("web", null)).toBuilder();
+        SiteRunRequest.Item.Builder item = item(Samples.assignment("web", null)).toBuilder();
         item.getAssignmentBuilder()
                 .getRunBuilder()
                 .setUnknownFields(UnknownFieldSet.newBuilder()
@@ -52,7 +56,7 @@ class SiteMessagesTest {
 
     @Test
     void supportForAMessageSaysNothingOfItsFields() {
-        var assignment = SiteRequests.write(Samples.assignment("web", null)).getAssignment();
+        var assignment = item(Samples.assignment("web", null)).getAssignment();
 
         assertThat(Features.lacking(assignment, Set.of("run", "run.process"))).containsExactly("run.process.command");
         assertThat(Features.lacking(assignment, Set.of("run.process.command"))).isEmpty();
@@ -140,6 +144,27 @@ class SiteMessagesTest {
         assertThat(logs("\none\n", 9)).isEqualTo("\none\n");
         assertThat(logs("", 9)).isEmpty();
         assertThat(logs("x".repeat(2 * SiteReplies.LONGEST_LOG), 1)).hasSize(SiteReplies.LONGEST_LOG);
+    }
+
+    @Test
+    void aSiteSupportsTheFeaturesThatItsPathsAndItsHostsDo() {
+        var room = new Room(
+                Resources.NONE,
+                Resources.NONE,
+                List.of(),
+                List.of(RunKind.PROCESS),
+                "site-1",
+                List.of(Feature.FILES, Feature.JOBS));
+
+        assertThat(SiteReplies.read(SiteReplies.describe("site-1", new Probe.Healthy(room))))
+                .isEqualTo(new Probe.Healthy(room));
+        assertThat(Features.among(Features.ALL)).isEqualTo(Feature.ALL);
+        assertThat(Features.among(Features.BASIC)).isEmpty();
+        assertThat(Features.ALL).containsAll(Features.BASIC);
+    }
+
+    private static SiteRunRequest.Item item(Assignment assignment) {
+        return SiteRequests.write(new Shipment.Item(assignment.berth(), AgentMessages.write(assignment)));
     }
 
     private static String logs(String text, int lines) {

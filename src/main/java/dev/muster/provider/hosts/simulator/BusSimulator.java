@@ -5,7 +5,9 @@ import dev.muster.bus.Empty;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -27,6 +29,10 @@ public final class BusSimulator implements SimulatorCalls {
 
     private record Measure(Shape shape, List<Berth> berths) {}
 
+    private record Erase(Shape shape, Authority authority, List<Plot> plots) {}
+
+    private record Publish(Shape shape, Authority authority, NetworkMap map) {}
+
     private static final Duration USUAL = Duration.ofSeconds(30);
     private static final Address<Shape, Probe> POLL = new Address<>("simulator.poll", USUAL);
     private static final Address<Start, List<Sighting>> START = new Address<>("simulator.start", USUAL);
@@ -35,6 +41,8 @@ public final class BusSimulator implements SimulatorCalls {
     private static final Address<Logs, Outcome<String>> LOGS = new Address<>("simulator.logs", USUAL);
     private static final Address<Look, List<Berth>> BERTHS = new Address<>("simulator.berths", USUAL);
     private static final Address<Measure, List<Usage>> USAGE = new Address<>("simulator.usage", USUAL);
+    private static final Address<Erase, List<Plot>> ERASE = new Address<>("simulator.erase", USUAL);
+    private static final Address<Publish, Empty> PUBLISH = new Address<>("simulator.publish", USUAL);
     private static final Address<String, Empty> FORGET = new Address<>("simulator.forget", USUAL);
 
     private final EventBus bus;
@@ -47,7 +55,7 @@ public final class BusSimulator implements SimulatorCalls {
     }
 
     static Future<?> serve(EventBus bus, SimulatorCalls simulator) {
-        return Future.all(
+        return Future.all(List.of(
                 POLL.serve(bus, simulator::poll),
                 START.serve(bus, call -> simulator.start(call.shape(), call.authority(), call.assignments())),
                 STOP.serve(bus, call -> simulator.stop(call.shape(), call.authority(), call.berths())),
@@ -55,7 +63,9 @@ public final class BusSimulator implements SimulatorCalls {
                 LOGS.serve(bus, call -> simulator.logs(call.shape(), call.berth(), call.lines())),
                 BERTHS.serve(bus, call -> simulator.berths(call.shape(), call.authority())),
                 USAGE.serve(bus, call -> simulator.usage(call.shape(), call.berths())),
-                FORGET.serve(bus, simulator::forget));
+                ERASE.serve(bus, call -> simulator.erase(call.shape(), call.authority(), call.plots())),
+                PUBLISH.serve(bus, call -> simulator.publish(call.shape(), call.authority(), call.map())),
+                FORGET.serve(bus, simulator::forget)));
     }
 
     @Override
@@ -91,6 +101,16 @@ public final class BusSimulator implements SimulatorCalls {
     @Override
     public Future<List<Usage>> usage(Shape shape, List<Berth> berths) {
         return ask(USAGE, new Measure(shape, List.copyOf(berths)));
+    }
+
+    @Override
+    public Future<List<Plot>> erase(Shape shape, Authority authority, List<Plot> plots) {
+        return ask(ERASE, new Erase(shape, authority, List.copyOf(plots)));
+    }
+
+    @Override
+    public Future<Empty> publish(Shape shape, Authority authority, NetworkMap map) {
+        return ask(PUBLISH, new Publish(shape, authority, map));
     }
 
     @Override

@@ -4,12 +4,16 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.FakeSpec;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
+import dev.muster.model.Ref;
 import dev.muster.model.Room;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
+import dev.muster.provider.IssuedMap;
 import dev.muster.provider.hosts.Host;
 import dev.muster.provider.hosts.HostCluster;
 import io.vertx.core.Future;
@@ -110,6 +114,27 @@ final class SimulatedCluster {
         return reach(() -> hosts.usage(berths));
     }
 
+    /** The data of a node that was taken away went with it. */
+    Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return reach(authority, () -> {
+            Future<List<Plot>> gone = Future.succeededFuture(plots);
+            for (SimulatedNode node : nodes) gone = gone.compose(rest -> node.erase(authority, rest));
+            return gone;
+        });
+    }
+
+    Future<Void> publish(Authority authority, NetworkMap map) {
+        return reach(authority, () -> hosts.publish(authority, map));
+    }
+
+    List<IssuedMap> maps() {
+        return hosts.maps();
+    }
+
+    Ref ref() {
+        return shape.cluster();
+    }
+
     boolean isIdle() {
         return nodes.stream().allMatch(SimulatedNode::isIdle);
     }
@@ -150,7 +175,12 @@ final class SimulatedCluster {
     private Probe withClusterCounters(Probe answer) {
         if (!(answer instanceof Probe.Healthy healthy)) return answer;
         Room room = healthy.room();
-        return new Probe.Healthy(
-                new Room(room.total().leastOf(shape.capacity()), room.usedByOthers(), room.nodes(), room.runs()));
+        return new Probe.Healthy(new Room(
+                room.total().leastOf(shape.capacity()),
+                room.usedByOthers(),
+                room.nodes(),
+                room.runs(),
+                null,
+                room.supports()));
     }
 }

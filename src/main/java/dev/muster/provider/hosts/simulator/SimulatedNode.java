@@ -3,8 +3,12 @@ package dev.muster.provider.hosts.simulator;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Feature;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Key;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Problem;
 import dev.muster.model.Resources;
 import dev.muster.model.RunKind;
@@ -19,7 +23,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A host that keeps an agent's promises, and answers at once. */
 final class SimulatedNode implements Host {
@@ -31,6 +37,9 @@ final class SimulatedNode implements Host {
     private final InstantSource clock;
     private final Map<String, SimulatedInstance> instances = new LinkedHashMap<>();
     private Shape shape;
+
+    /** Whether an instance may be waiting for a volume. */
+    private boolean contended;
 
     /** Numbers count from 0, and names from {@code node-1}. */
     SimulatedNode(int number, Shape shape, History history, InstantSource clock) {
@@ -78,7 +87,7 @@ final class SimulatedNode implements Host {
     @Override
     public Future<Inventory> inventory() {
         Resources total = shape.shareOf(number);
-        return Future.succeededFuture(new Inventory(total, shape.loadOn(total), EVERY_KIND));
+        return Future.succeededFuture(new Inventory(total, shape.loadOn(total), EVERY_KIND, Feature.ALL));
     }
 
     @Override
@@ -103,6 +112,7 @@ final class SimulatedNode implements Host {
     @Override
     public Future<List<Sighting>> list(Authority authority) {
         Instant now = clock.instant();
+        if (contended) handOverVolumes(now);
         return Future.succeededFuture(instances.values().stream()
                 .filter(instance -> instance.installation.equals(authority.installation()))
                 .map(instance -> instance.show(now))
@@ -140,6 +150,24 @@ final class SimulatedNode implements Host {
                 .toList());
     }
 
+    /** It keeps no data, so all that are not in use here are gone. */
+    @Override
+    public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        Instant now = clock.instant();
+        return Future.succeededFuture(plots.stream()
+                .filter(plot -> (plot.node() != null && !plot.node().equals(name))
+                        || users(authority.installation(), plot.key(), now)
+                                .findAny()
+                                .isEmpty())
+                .toList());
+    }
+
+    /** Nothing here reads the map. The cluster keeps it for observers. */
+    @Override
+    public Future<Void> publish(Authority authority, NetworkMap map) {
+        return Future.succeededFuture();
+    }
+
     static Sighting stopped(Berth berth) {
         return Sighting.of(berth.uid(), InstancePhase.STOPPED, false);
     }
@@ -147,8 +175,30 @@ final class SimulatedNode implements Host {
     private Sighting start(String installation, Assignment assignment, Instant now) {
         Berth berth = assignment.berth();
         if (history.isStopped(shape.cluster(), berth)) return stopped(berth);
-        return instances
-                .computeIfAbsent(berth.uid(), uid -> new SimulatedInstance(installation, assignment, shape.fake(), now))
-                .show(now);
+        SimulatedInstance instance = instances.get(berth.uid());
+        if (instance == null) {
+            instance = new SimulatedInstance(installation, assignment, shape.fake(), now);
+            instances.put(berth.uid(), instance);
+            contended |= instance.isWaiting();
+        }
+        if (instance.isWaiting()) handOverVolumes(now);
+        return instance.show(now);
+    }
+
+    private void handOverVolumes(Instant now) {
+        contended = false;
+        for (SimulatedInstance instance : instances.values()) {
+            if (!instance.isWaiting()) continue;
+            if (users(instance.installation, instance.volume(), now).allMatch(SimulatedInstance::isWaiting))
+                instance.begin(shape.fake(), now);
+            else contended = true;
+        }
+    }
+
+    private Stream<SimulatedInstance> users(String installation, @Nullable Key volume, Instant now) {
+        return instances.values().stream()
+                .filter(instance -> Objects.equals(instance.volume(), volume)
+                        && instance.installation.equals(installation)
+                        && !instance.isFinished(now));
     }
 }

@@ -4,11 +4,15 @@ import dev.muster.bus.Empty;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
+import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
+import dev.muster.provider.IssuedMap;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
@@ -17,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The simulated clusters, by uid. It belongs to one event loop. */
@@ -72,6 +77,16 @@ final class Simulator implements SimulatorCalls {
     }
 
     @Override
+    public Future<List<Plot>> erase(Shape shape, Authority authority, List<Plot> plots) {
+        return cluster(shape).erase(authority, plots);
+    }
+
+    @Override
+    public Future<Empty> publish(Shape shape, Authority authority, NetworkMap map) {
+        return cluster(shape).publish(authority, map).map(Empty.VALUE);
+    }
+
+    @Override
     public Future<Empty> forget(String clusterUid) {
         SimulatedCluster cluster = clusters.get(clusterUid);
         if (cluster == null || cluster.isIdle()) {
@@ -87,6 +102,11 @@ final class Simulator implements SimulatorCalls {
     /** Every copy that runs, and the latest that were stopped. */
     Stream<Trace> traces() {
         return Stream.concat(clusters.values().stream().flatMap(SimulatedCluster::traces), history.stops());
+    }
+
+    /** Gives each cluster with each of the network maps that it keeps. */
+    void forEachMap(BiConsumer<Ref, IssuedMap> observer) {
+        clusters.values().forEach(cluster -> cluster.maps().forEach(map -> observer.accept(cluster.ref(), map)));
     }
 
     private SimulatedCluster cluster(Shape shape) {

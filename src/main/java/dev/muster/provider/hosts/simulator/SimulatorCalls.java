@@ -4,7 +4,9 @@ import dev.muster.bus.Empty;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -30,6 +32,10 @@ public interface SimulatorCalls {
     Future<List<Berth>> berths(Shape shape, Authority authority);
 
     Future<List<Usage>> usage(Shape shape, List<Berth> berths);
+
+    Future<List<Plot>> erase(Shape shape, Authority authority, List<Plot> plots);
+
+    Future<Empty> publish(Shape shape, Authority authority, NetworkMap map);
 
     Future<Empty> forget(String clusterUid);
 }

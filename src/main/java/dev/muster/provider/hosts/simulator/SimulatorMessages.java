@@ -5,6 +5,7 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.FakeSpec;
+import dev.muster.model.Feature;
 import dev.muster.model.Listing;
 import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
@@ -20,16 +21,20 @@ import dev.muster.proto.SimulatorProto;
 import dev.muster.proto.SimulatorProto.SimulatedBerth;
 import dev.muster.proto.SimulatorProto.SimulatedBerths;
 import dev.muster.proto.SimulatorProto.SimulatedCall;
+import dev.muster.proto.SimulatorProto.SimulatedErasure;
 import dev.muster.proto.SimulatorProto.SimulatedFarewell;
 import dev.muster.proto.SimulatorProto.SimulatedListing;
 import dev.muster.proto.SimulatorProto.SimulatedLogQuery;
 import dev.muster.proto.SimulatorProto.SimulatedLogs;
+import dev.muster.proto.SimulatorProto.SimulatedMap;
 import dev.muster.proto.SimulatorProto.SimulatedProbe;
 import dev.muster.proto.SimulatorProto.SimulatedShape;
 import dev.muster.proto.SimulatorProto.SimulatedUsageQuery;
+import dev.muster.proto.site.SiteVolumes;
 import dev.muster.provider.Authority;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.Methods;
+import dev.muster.rpc.site.Shipment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -54,6 +59,10 @@ final class SimulatorMessages {
             Methods.of(SERVICE, "Name", SimulatedCall.getDefaultInstance(), SimulatedBerths.getDefaultInstance());
     static final Methods<SimulatedUsageQuery, FromAgent.Usages> MEASURE = Methods.of(
             SERVICE, "Measure", SimulatedUsageQuery.getDefaultInstance(), FromAgent.Usages.getDefaultInstance());
+    static final Methods<SimulatedErasure, SiteVolumes> ERASE =
+            Methods.of(SERVICE, "Erase", SimulatedErasure.getDefaultInstance(), SiteVolumes.getDefaultInstance());
+    static final Methods<SimulatedMap, FromAgent.Done> PUBLISH =
+            Methods.of(SERVICE, "Publish", SimulatedMap.getDefaultInstance(), FromAgent.Done.getDefaultInstance());
     static final Methods<SimulatedFarewell, SimulatedFarewell> FORGET = Methods.of(
             SERVICE, "Forget", SimulatedFarewell.getDefaultInstance(), SimulatedFarewell.getDefaultInstance());
 
@@ -72,21 +81,25 @@ final class SimulatorMessages {
                 .setStartDelayMillis(fake.startDelay().toMillis())
                 .setFailStarts(fake.failStarts())
                 .setLoad(fake.load())
+                .setRunTimeMillis(fake.runTime().toMillis())
                 .build();
     }
 
     static SimulatedCall.Builder write(Shape shape, Authority authority) {
-        return SimulatedCall.newBuilder()
-                .setShape(write(shape))
-                .setAuthority(ToAgent.Authority.newBuilder()
-                        .setInstallation(authority.installation())
-                        .setEpoch(authority.epoch()));
+        return SimulatedCall.newBuilder().setShape(write(shape)).setAuthority(write(authority));
     }
 
-    static SimulatedCall.Start write(Assignment assignment) {
+    static ToAgent.Authority write(Authority authority) {
+        return ToAgent.Authority.newBuilder()
+                .setInstallation(authority.installation())
+                .setEpoch(authority.epoch())
+                .build();
+    }
+
+    static SimulatedCall.Start write(Shipment.Item item) {
         return SimulatedCall.Start.newBuilder()
-                .setAssignment(AgentMessages.write(assignment))
-                .setNode(Objects.requireNonNullElse(assignment.berth().node(), ""))
+                .setAssignment(item.message())
+                .setNode(Objects.requireNonNullElse(item.berth().node(), ""))
                 .build();
     }
 
@@ -108,6 +121,7 @@ final class SimulatorMessages {
         if (probe instanceof Probe.Down down)
             return message.setDown(down.reason()).build();
         Room room = ((Probe.Healthy) probe).room();
+        message.addAllFeatures(Feature.spell(room.supports()));
         message.setInventory(inventory(room.total(), room.usedByOthers())
                 .addAllRuns(room.runs().stream().map(Spelling::of).toList()));
         for (Room.Node node : room.nodes()) {
@@ -149,7 +163,8 @@ final class SimulatorMessages {
                         shape.getNodes(),
                         Duration.ofMillis(shape.getStartDelayMillis()),
                         shape.getFailStarts(),
-                        shape.getLoad(), Duration.ofSeconds(1)));
+                        shape.getLoad(),
+                        Duration.ofMillis(shape.getRunTimeMillis())));
     }
 
     static Authority read(ToAgent.Authority authority) {
@@ -157,9 +172,7 @@ final class SimulatorMessages {
     }
 
     static Assignment read(SimulatedCall.Start start) {
-        Assignment bound = AgentMessages.read(start.getAssignment(), start.getNode());
-        return new Assignment(
-                unboundIfEmpty(bound.berth()), bound.workload(), bound.index(), bound.run(), bound.resources());
+        return AgentMessages.read(start.getAssignment(), start.getNode());
     }
 
     static Berth read(SimulatedBerth berth) {
@@ -183,7 +196,9 @@ final class SimulatorMessages {
                                 Resources.of(node.getInventory().getTotalMap()),
                                 Resources.of(node.getInventory().getUsedByOthersMap())))
                         .toList(),
-                AgentMessages.read(whole).runs()));
+                AgentMessages.read(whole).runs(),
+                null,
+                Feature.among(probe.getFeaturesList())));
     }
 
     static Listing read(SimulatedListing listing) {

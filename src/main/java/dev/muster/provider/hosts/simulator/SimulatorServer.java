@@ -2,12 +2,16 @@ package dev.muster.provider.hosts.simulator;
 
 import static dev.muster.provider.hosts.simulator.SimulatorMessages.read;
 
+import dev.muster.format.Json;
 import dev.muster.model.HostPort;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Spelling;
+import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.Caller;
+import dev.muster.rpc.MapMessages;
 import dev.muster.rpc.Methods;
+import dev.muster.rpc.site.SiteRequests;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.Http2Settings;
@@ -26,7 +30,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A simulator that outlives Muster: {@code simulator.proto} for the server, and {@code GET /instances} for observers. */
+/** A simulator that outlives Muster: {@code simulator.proto} for the server, and {@code GET} pages for observers. */
 public final class SimulatorServer extends VerticleBase {
     // Each call to a hung cluster holds a stream until its caller resets it, and all clusters share one connection.
     private static final int MOST_STREAMS = 200_000;
@@ -110,6 +114,24 @@ public final class SimulatorServer extends VerticleBase {
                         .map(AgentMessages::writeUsages));
         bind(
                 grpc,
+                SimulatorMessages.ERASE,
+                call -> simulator
+                        .erase(
+                                read(call.getShape()),
+                                read(call.getErase().getAuthority()),
+                                SiteRequests.read(call.getErase().getVolumes()))
+                        .map(SiteRequests::writePlots));
+        bind(
+                grpc,
+                SimulatorMessages.PUBLISH,
+                call -> simulator
+                        .publish(
+                                read(call.getShape()),
+                                read(call.getPublish().getAuthority()),
+                                MapMessages.read(call.getPublish().getMap()))
+                        .map(FromAgent.Done.getDefaultInstance()));
+        bind(
+                grpc,
                 SimulatorMessages.FORGET,
                 farewell -> simulator.forget(farewell.getClusterUid()).map(farewell));
         return grpc;
@@ -140,10 +162,28 @@ public final class SimulatorServer extends VerticleBase {
     }
 
     private static void show(HttpServerRequest request, Simulator simulator) {
-        if (!"/instances".equals(request.path())) {
-            request.response().setStatusCode(404).end("The simulator shows only /instances.\n");
-            return;
-        }
+        if ("/instances".equals(request.path())) send(request, instances(simulator));
+        else if ("/network-maps".equals(request.path())) send(request, maps(simulator));
+        else request.response().setStatusCode(404).end("The simulator shows only /instances and /network-maps.\n");
+    }
+
+    private static JsonArray maps(Simulator simulator) {
+        var items = new JsonArray();
+        simulator.forEachMap((cluster, issued) -> items.add(new JsonObject()
+                .put("clusterNamespace", cluster.namespace())
+                .put("cluster", cluster.name())
+                .put("epoch", issued.authority().epoch())
+                .put("sequence", issued.map().sequence())
+                .put("truncated", issued.map().truncated())
+                .put(
+                        "endpoints",
+                        new JsonArray(issued.map().endpoints().stream()
+                                .map(endpoint -> new JsonObject(Json.show(endpoint)))
+                                .toList()))));
+        return items;
+    }
+
+    private static JsonArray instances(Simulator simulator) {
         var items = new JsonArray();
         simulator
                 .traces()
@@ -158,6 +198,10 @@ public final class SimulatorServer extends VerticleBase {
                         .put("index", trace.index())
                         .put("phase", Spelling.of(trace.phase()))
                         .put("starts", trace.starts())));
+        return items;
+    }
+
+    private static void send(HttpServerRequest request, JsonArray items) {
         request.response()
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
                 .end(JsonObject.of("items", items).toBuffer());

@@ -13,6 +13,7 @@ import dev.muster.model.Bytes;
 import dev.muster.model.FakeSpec;
 import dev.muster.model.FakeSpec.State;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
 import dev.muster.model.Ref;
@@ -23,6 +24,8 @@ import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
+import dev.muster.provider.Draft;
+import dev.muster.provider.Samples;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +53,8 @@ class SimulatorTest {
     @Test
     void nodesShareCpuAndMemoryAndTheClusterKeepsTheRest() {
         var declared = Resources.of(Map.of("cpu", 10_000L, "memory", 3000L, "eips", 3L, "flavor/small", 20L));
-        shape = new Shape(EAST, 1, declared, new FakeSpec(State.READY, 3, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
+        shape = new Shape(
+                EAST, 1, declared, new FakeSpec(State.READY, 3, Duration.ZERO, false, 0, Duration.ofSeconds(1)));
 
         assertThat(room().total()).isEqualTo(declared);
         assertThat(room().nodes())
@@ -200,6 +204,53 @@ class SimulatorTest {
         simulator.forget(EAST.uid());
 
         assertThat(simulator.traces()).extracting(Trace::phase).containsExactly(InstancePhase.RUNNING);
+    }
+
+    @Test
+    void aJobSucceedsAfterItsRunTime() {
+        change(new FakeSpec(State.READY, 1, Duration.ofSeconds(1), false, 0, Duration.ofSeconds(10)));
+        startJob("a", Run.Restart.NEVER, 0);
+
+        now = now.plusMillis(10_999);
+        assertThat(shown()).extracting(Sighting::phase).containsExactly(InstancePhase.RUNNING);
+        now = now.plusMillis(1);
+        assertThat(shown())
+                .extracting(Sighting::phase, Sighting::exitCode)
+                .containsExactly(tuple(InstancePhase.SUCCEEDED, 0));
+        assertThat(await(simulator.usage(shape, List.of(berth("a", "node-1"))))).isEmpty();
+    }
+
+    @Test
+    void withFailStartsAJobUsesUpItsTriesAndStaysFailed() {
+        change(new FakeSpec(State.READY, 1, Duration.ZERO, true, 0, Duration.ofSeconds(1)));
+        startJob("once", Run.Restart.NEVER, 0);
+        startJob("thrice", Run.Restart.ON_FAILURE, 2);
+        assertThat(shown()).extracting(Sighting::phase).containsExactly(InstancePhase.FAILED, InstancePhase.STARTING);
+
+        now = now.plusSeconds(60);
+        change(FakeSpec.HEALTHY);
+        assertThat(shown())
+                .extracting(Sighting::phase, Sighting::exitCode, Sighting::crashes)
+                .containsExactly(tuple(InstancePhase.FAILED, 1, 1), tuple(InstancePhase.FAILED, 1, 3));
+    }
+
+    @Test
+    void theLatestMapIsKept() {
+        await(simulator.publish(shape, AUTHORITY, Samples.map(2, "default", "web")));
+        await(simulator.publish(shape, AUTHORITY, Samples.map(1, "default", "late")));
+
+        var kept = new ArrayList<NetworkMap>();
+        simulator.forEachMap((cluster, issued) -> kept.add(issued.map()));
+        assertThat(kept).containsExactly(Samples.map(2, "default", "web"));
+    }
+
+    private void startJob(String uid, Run.Restart restart, int retries) {
+        await(simulator.start(
+                shape,
+                AUTHORITY,
+                List.of(new Draft(berth(uid, "node-1"), Run.ofProcess("work"))
+                        .job(restart, retries)
+                        .build())));
     }
 
     private static FakeSpec inState(State state) {
