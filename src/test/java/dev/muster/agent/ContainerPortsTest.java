@@ -3,6 +3,7 @@ package dev.muster.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Expose;
 import dev.muster.model.Readiness;
 import dev.muster.model.Run;
 import java.time.Duration;
@@ -11,6 +12,18 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ContainerPortsTest {
+    @Test
+    void anUnexposedPortIsPublishedOnLoopbackOnly() {
+        Run run = Duties.with(
+                Duties.container("nginx", List.of(), List.of()),
+                List.of(),
+                List.of(new Run.Port("probe", 81, Expose.NONE)),
+                null);
+
+        assertThat(new ContainerPorts(run, false).published(Map.of("probe", 20_001)))
+                .containsExactly(new Blueprint.Publication(20_001, 81, true));
+    }
+
     private static final List<Run.Port> PORTS = List.of(new Run.Port("http", 80), new Run.Port("admin", null));
 
     @Test

@@ -14,11 +14,14 @@ import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
 import dev.muster.rpc.Peer;
 import io.vertx.core.Vertx;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One agent's host with no link to Muster, which a test can close and open again as a restart would. */
 final class HostBench implements AutoCloseable {
@@ -86,6 +89,23 @@ final class HostBench implements AutoCloseable {
     Sighting start(String name, Run run, Resources resources) {
         return await(host.start(MUSTER, List.of(new Assignment(Duties.berth(name), "web", 3, run, resources))))
                 .get(0);
+    }
+
+    Sighting start(Assignment assignment) {
+        return await(host.start(MUSTER, List.of(assignment))).get(0);
+    }
+
+    /** The files below the folder that hold the text. The agent may be deleting some. */
+    static List<Path> filesWith(String text, Path folder) {
+        return eventuallyGet(() -> {
+            var found = new ArrayList<Path>();
+            try (Stream<Path> all = Files.walk(folder)) {
+                for (Path file : all.filter(Files::isRegularFile).toList()) {
+                    if (Files.readString(file).contains(text)) found.add(file);
+                }
+            }
+            return found;
+        });
     }
 
     Sighting stop(String name) {

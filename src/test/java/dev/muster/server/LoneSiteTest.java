@@ -152,6 +152,21 @@ class LoneSiteTest {
     }
 
     @Test
+    @Tag("backends")
+    void anAgentThatJoinsLaterGetsTheMapFromBeforeARestartWithoutMuster() throws Exception {
+        Dialling.Link link = restart("site.name=edge");
+        join("edge", "early", state -> {});
+        room(link);
+        link.call(cluster -> cluster.publish(new Authority("ours", 1), Samples.map(1, "default", "web")));
+
+        restart("site.name=edge", "site.startup=1ms", "collector.interval=200ms", "collector.timeout=100ms");
+        join("edge", "one", state -> {});
+
+        eventually(() ->
+                assertThat(root.resolve("one/maps/ours/map.json")).content().contains("web-0"));
+    }
+
+    @Test
     void theAgentsTokenDoesNotOpenMustersPort() throws Exception {
         Dialling.Link link = restart(FAKES);
         muster.useToken(Files.readString(started.agentsToken()));

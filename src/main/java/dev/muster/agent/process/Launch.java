@@ -98,7 +98,7 @@ public final class Launch {
     }
 
     public void release() throws IOException {
-        open(new StringBuilder("go\n"));
+        open("go\n");
     }
 
     /** The gate stays as the program's parent, and writes its exit code to the file. So it is known even if the caller has died. */

@@ -12,15 +12,19 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
-/** The {@link Admission} on the real clock, with the store's word on which nodes each cluster had. */
+/** The {@link Admission} on a clock, with the store's word on which nodes each cluster had. */
 final class AgentReturns {
     private final EventBus bus;
     private final Admission admission = new Admission();
     private final Map<Key, Future<List<String>>> earlierNodes = new HashMap<>();
-    private final long beganNanos = System.nanoTime();
+    private final LongSupplier nanos;
+    private final long beganNanos;
 
-    AgentReturns(EventBus bus) {
+    AgentReturns(EventBus bus, LongSupplier nanos) {
+        this.nanos = nanos;
+        this.beganNanos = nanos.getAsLong();
         this.bus = bus;
     }
 
@@ -60,6 +64,6 @@ final class AgentReturns {
     }
 
     private long now() {
-        return (System.nanoTime() - beganNanos) / 1_000_000;
+        return (nanos.getAsLong() - beganNanos) / 1_000_000;
     }
 }

@@ -5,7 +5,6 @@ import dev.muster.model.Key;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The connected agents, by cluster and node name. */
 final class AgentRoster {
-    /** Longer than an agent's longest pause between two attempts to connect. */
-    private static final Duration TIME_TO_RETURN = Duration.ofSeconds(7);
 
     private final Map<Key, SortedMap<String, AgentStream>> clusters = new HashMap<>();
 
@@ -27,7 +24,7 @@ final class AgentRoster {
     private boolean serverIsNew = true;
 
     void open(Vertx vertx) {
-        vertx.setTimer(TIME_TO_RETURN.toMillis(), timer -> {
+        vertx.setTimer(Admission.QUIET_MILLIS, timer -> {
             serverIsNew = false;
             firstArrivals.values().forEach(Promise::tryComplete);
             firstArrivals.clear();

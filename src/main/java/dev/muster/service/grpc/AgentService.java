@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 
 /** Takes agents' streams and keeps them alive. Other parts reach the agents through {@link AgentBus}. */
 public final class AgentService implements GrpcService {
@@ -45,19 +46,26 @@ public final class AgentService implements GrpcService {
     }
 
     public AgentService(Vertx vertx, Duration heartbeat) {
-        this(vertx, heartbeat, (cluster, problem) -> missing(cluster));
+        this(vertx, heartbeat, System::nanoTime);
     }
 
-    private AgentService(Vertx vertx, Duration heartbeat, BiFunction<Key, Problem, String> notFound) {
+    /** The clock paces the joins. */
+    AgentService(Vertx vertx, Duration heartbeat, LongSupplier nanos) {
+        this(vertx, heartbeat, nanos, (cluster, problem) -> missing(cluster));
+    }
+
+    private AgentService(
+            Vertx vertx, Duration heartbeat, LongSupplier nanos, BiFunction<Key, Problem, String> notFound) {
         this.vertx = vertx;
         this.heartbeat = heartbeat;
         this.notFound = notFound;
-        this.returns = new AgentReturns(vertx.eventBus());
+        this.returns = new AgentReturns(vertx.eventBus(), nanos);
     }
 
     /** Nothing can be registered at a site, so an agent of another cluster is told the site's own remedy. */
     static AgentService ofSite(Vertx vertx) {
-        return new AgentService(vertx, HEARTBEAT, (cluster, problem) -> problem.detail() + " " + problem.remedy());
+        return new AgentService(
+                vertx, HEARTBEAT, System::nanoTime, (cluster, problem) -> problem.detail() + " " + problem.remedy());
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import java.io.IOException;
@@ -26,6 +27,15 @@ class EngineTest {
     private static final Map<String, Long> CEILINGS = Map.of("nofile", 4096L);
     private static final Path FILE = Path.of("/data/variables");
     private static final ContainerVariables NONE = new ContainerVariables("", Map.of());
+
+    @Test
+    void dockerFindsALoginInAFolderUnderItsOwnNameForItsHub() throws IOException {
+        ImageName image = ImageName.of("team/api");
+
+        assertThat(DOCKER.pull(image, Path.of("/login/config.json"))).containsSubsequence("--config=/login", "pull");
+        assertThat(new RegistryLogin(new Confidential("a"), new Confidential("b")).file(image))
+                .isEqualTo("{\"auths\":{\"https://index.docker.io/v1/\":{\"auth\":\"YTpi\"}}}");
+    }
 
     @Test
     void dockerCreatesWithLabelsLimitsAndPublishedPorts() {
