@@ -58,7 +58,8 @@ public class PlacementBenchmark {
     @Benchmark
     public List<Pick> inRegion() {
         List<String> any = List.of();
-        var where = new Where(any, List.of(Tenancy.region(turn++)), any, any, any, any, any, any, any, Map.of());
+        var where =
+                new Where(any, List.of(Tenancy.region(turn++)), any, any, any, any, any, any, any, Map.of(), List.of());
         return place(1, MEMORY_BYTES, placement(where, List.of(), null, null));
     }
 
@@ -84,8 +85,8 @@ public class PlacementBenchmark {
     /** The shape is made anew, as it is for each workload that the server reads. */
     private List<Pick> place(int replicas, long memoryBytes, Placement placement) {
         Resources need = Resources.of(CPU_MILLIS, memoryBytes);
-        var shape =
-                new Shape(WORKLOAD.namespace(), RunKind.CONTAINER, need, List.of(), List.of(), placement, List.of(), List.of());
+        var shape = new Shape(
+                WORKLOAD.namespace(), RunKind.CONTAINER, need, List.of(), List.of(), placement, List.of(), List.of());
         return fleet.place(Demand.of(WORKLOAD, shape, replicas));
     }
 

@@ -1,11 +1,13 @@
 package dev.muster.bus;
 
+import dev.muster.core.Observation;
 import dev.muster.core.Order;
 import dev.muster.model.Berth;
 import dev.muster.model.Outcome;
 import dev.muster.model.Usage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** What dispatchers serve, each under {@link Address#of its name}. */
 public final class DispatcherBus {
@@ -17,7 +19,14 @@ public final class DispatcherBus {
 
     public static final Address<UsageQuery, Outcome<Usage>> USAGE = new Address<>("dispatcher.usage", LOGS.timeout());
 
+    /** A cluster that does not answer is left out. */
+    public static final Address<Survey, List<Observation.UsageSeen>> SURVEY =
+            new Address<>("dispatcher.survey", Duration.ofMinutes(1));
+
     private DispatcherBus() {}
+
+    /** The instances whose usage is wanted, by the uid of their cluster. */
+    public record Survey(Map<String, List<Berth>> berths) {}
 
     /**
      * One message is in flight at a time. Sequence 0 starts afresh and replaces all earlier orders; each later message

@@ -157,6 +157,7 @@ final class GetCommand implements Callable<Integer> {
                 case PROVIDER_CONFIG -> "`muster join` makes one for a Kubernetes cluster.";
                 case SECRET -> "Store one with `muster secret NAME --from-file KEY=PATH`.";
                 case VOLUME -> "Muster makes them for workloads that have run.volumes.";
+                case COMPONENT, GROUP, APPLICATION -> "Define one with `muster apply -f FILE`.";
                 case CLUSTER -> "Register some with `muster apply -f FILE`.";
                 case WORKLOAD -> "Run one with `muster apply -f FILE`.";
                 case INSTANCE -> "Muster makes them for workloads: see `muster get workloads -A`.";

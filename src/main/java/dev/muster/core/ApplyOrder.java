@@ -1,5 +1,6 @@
 package dev.muster.core;
 
+import dev.muster.model.Group;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Resource;
@@ -12,29 +13,27 @@ import java.util.TreeMap;
 
 /** The order in which the documents of one apply are put. */
 public final class ApplyOrder {
-    private static final int DEEPEST = 32;
+    private static final int DEEPEST = 128;
 
     private ApplyOrder() {}
 
     /**
-     * Positions in the list, stage by stage: by kind; then a workload after those that it must be near; then the higher
+     * Positions in the list, stage by stage: by kind; then a workload after those that it must be near, and a group after those that it holds; then the higher
      * priority first.
      */
     public static List<List<Integer>> stages(List<Resource> resources) {
-        var depths = new HashMap<Key, Integer>();
-        List<Workload> following = resources.stream()
-                .filter(Workload.class::isInstance)
-                .map(Workload.class::cast)
-                .filter(workload -> !workload.neighbours().isEmpty())
+        var depths = new HashMap<Named, Integer>();
+        List<Resource> following = resources.stream()
+                .filter(resource -> !before(resource).isEmpty())
                 .toList();
-        // Workloads that name each other deepen in every pass, and end up last.
+        // Those that name each other deepen in every pass, and end up last.
         for (int pass = 0; pass < Math.min(DEEPEST, following.size()); pass++) {
-            for (Workload workload : following) {
+            for (Resource resource : following) {
                 depths.put(
-                        workload.key(),
+                        new Named(resource.kind(), resource.key()),
                         1
-                                + workload.neighbours().stream()
-                                        .mapToInt(named -> depths.getOrDefault(named, 0))
+                                + before(resource).stream()
+                                        .mapToInt(key -> depths.getOrDefault(new Named(resource.kind(), key), 0))
                                         .max()
                                         .orElseThrow());
             }
@@ -43,7 +42,7 @@ public final class ApplyOrder {
                 Comparator.comparing(Stage::kind).thenComparingInt(Stage::depth));
         for (int position = 0; position < resources.size(); position++) {
             Resource resource = resources.get(position);
-            int depth = resource instanceof Workload ? depths.getOrDefault(resource.key(), 0) : 0;
+            int depth = depths.isEmpty() ? 0 : depths.getOrDefault(new Named(resource.kind(), resource.key()), 0);
             stages.computeIfAbsent(new Stage(resource.kind(), depth), stage -> new ArrayList<>())
                     .add(position);
         }
@@ -54,6 +53,17 @@ public final class ApplyOrder {
                                 : 0)));
         return List.copyOf(stages.values());
     }
+
+    /** Those of its own kind that it names. */
+    private static List<Key> before(Resource resource) {
+        if (resource instanceof Group group)
+            return group.spec().groups().stream()
+                    .map(name -> new Key(group.metadata().namespace(), name))
+                    .toList();
+        return resource instanceof Workload workload ? workload.neighbours() : List.of();
+    }
+
+    private record Named(Kind kind, Key key) {}
 
     private record Stage(Kind kind, int depth) {}
 }

@@ -4,10 +4,12 @@ import dev.muster.model.ClusterReport;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.PublishedValues;
 import dev.muster.model.Require;
 import dev.muster.model.Resource;
 import dev.muster.model.Sighting;
 import dev.muster.model.WorkloadSpec;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a client asks for. */
@@ -143,6 +145,29 @@ public sealed interface Command {
         @Override
         public Kind kind() {
             return Kind.CLUSTER;
+        }
+    }
+
+    record RotateKey(Key key) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.APPLICATION;
+        }
+    }
+
+    /** From an instance of one part of an application. */
+    record Publish(Key key, String part, PublishedValues values) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.APPLICATION;
+        }
+    }
+
+    /** What an instance bears. It is kept in memory only. */
+    record PushMetrics(Key key, Map<String, Double> metrics) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.INSTANCE;
         }
     }
 

@@ -1,13 +1,14 @@
 package dev.muster.core;
 
-import dev.muster.model.Plot;
 import dev.muster.model.Berth;
 import dev.muster.model.Health;
 import dev.muster.model.HostPort;
 import dev.muster.model.Key;
+import dev.muster.model.Plot;
 import dev.muster.model.Ref;
 import dev.muster.model.Room;
 import dev.muster.model.Sighting;
+import dev.muster.model.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +35,11 @@ public sealed interface Observation {
     /** Instances that a cluster shows, and that its dispatcher has no order about; if {@code whole}, there are no others. */
     record UnorderedSeen(Ref cluster, List<Berth> berths, boolean whole) implements Observation {}
 
+    record UsageSeen(Ref cluster, List<Usage> usages) implements Observation {}
+
     record VolumesErased(Ref cluster, List<Plot> plots) implements Observation {}
 
-/** The outcome of a call to a scheduler that is another process. With no error, it answered. */
+    /** The outcome of a call to a scheduler that is another process. With no error, it answered. */
     record SchedulerProbed(
             String scheduler, HostPort address, @Nullable String error) implements Observation {}
 

@@ -121,13 +121,26 @@ record CentaurusAllocation(CentaurusMeta metadata, Spec spec) {
         return new WorkloadSpec(
                 spec.replicas(),
                 WorkloadSpec.Per.FLEET,
-                new Run(null, null, machine, List.of(), List.of(), null, Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD),
+                new Run(
+                        null,
+                        null,
+                        machine,
+                        List.of(),
+                        List.of(),
+                        null,
+                        Run.Restart.ALWAYS,
+                        List.of(),
+                        List.of(),
+                        Run.Stop.STANDARD),
                 new Needs(null, null, null, Map.of(), Map.of(), flavors),
                 placement,
                 Failover.STANDARD,
                 Rollout.STANDARD,
                 Disruption.STANDARD,
-                0, null, false);
+                0,
+                null,
+                false,
+                null);
     }
 
     /** Centaurus enforces neither storage nor addresses, and real files ask for more than their clusters have. */

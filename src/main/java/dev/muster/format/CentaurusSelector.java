@@ -39,7 +39,8 @@ record CentaurusSelector(
                 given(List.of(geoLocation.country())),
                 given(operator),
                 List.of(),
-                Map.of());
+                Map.of(),
+                List.of());
         Sharing sharing = strategy.locationStrategy();
         return new Placement(
                 where,

@@ -36,7 +36,7 @@ final class MusterDialect implements Dialect {
             findings.error(
                     document.place(),
                     "kind",
-                    "is required; write Cluster, Workload, Secret, ProviderConfig, Scheduler or Namespace");
+                    "is required; write Cluster, Workload, Application, Component, Group, Secret, ProviderConfig, Scheduler or Namespace");
             return List.of();
         }
         Kind kind = (Kind) Codecs.of(Kind.class).readAt("kind", named, Codec.Author.USER, findings);

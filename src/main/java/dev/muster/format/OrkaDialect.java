@@ -91,7 +91,10 @@ final class OrkaDialect implements Dialect {
                 environment,
                 body.port() == null ? List.of() : List.of(new Run.Port(PORT_NAME, body.port())),
                 null,
-                Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
         var notes = new OrkaNotes(read.version(), body.kind(), body.registry(), body.image(), networks(body, findings));
         var annotations = new HashMap<>(notes.annotations());
         annotations.put(Workload.TEMPLATE, "true");
@@ -106,7 +109,10 @@ final class OrkaDialect implements Dialect {
                         Failover.STANDARD,
                         Rollout.STANDARD,
                         Disruption.STANDARD,
-                        0, null, false),
+                        0,
+                        null,
+                        false,
+                        null),
                 WorkloadStatus.NEW);
     }
 

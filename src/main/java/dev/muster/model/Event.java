@@ -1,6 +1,7 @@
 package dev.muster.model;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,25 @@ public record Event(
             @Nullable Boolean ready,
             @Nullable String workload,
             @Nullable String cluster,
-            @Nullable String clusterNamespace) {
+            @Nullable String clusterNamespace,
+            @Nullable String part,
+            List<String> workloads,
+            List<String> aliases,
+            List<String> hostNames) {
         public static final Data NONE = new Data(null, null, null, null, null);
+
+        public Data(
+                @Nullable String phase,
+                @Nullable Boolean ready,
+                @Nullable String workload,
+                @Nullable String cluster,
+                @Nullable String clusterNamespace) {
+            this(phase, ready, workload, cluster, clusterNamespace, null, List.of(), List.of(), List.of());
+        }
+
+        /** Of an event about one part of an application. The phase is the part's. */
+        public static Data ofPart(String phase, String part, @Nullable String workload) {
+            return new Data(phase, null, workload, null, null, part, List.of(), List.of(), List.of());
+        }
     }
 }

@@ -27,13 +27,17 @@ public record InstanceStatus(
         boolean released,
         @Default("{}") Resources borrowed,
         @Nullable Move move,
-        @Nullable Halt halt, boolean finished) {
+        @Nullable Halt halt,
+        boolean finished) {
     public static final InstanceStatus SCHEDULED = new InstanceStatus(
             InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null, false);
 
     public static final InstanceStatus STOPPED = SCHEDULED
             .moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.")
             .withHalt(Halt.STOP);
+
+    /** Of a part of an application that may not start yet. */
+    public static final InstanceStatus AWAITING_TURN = held("Waiting for its turn in the application.", Resources.NONE);
 
     public enum Halt {
         STOP,
@@ -71,7 +75,8 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                null, finished);
+                null,
+                finished);
     }
 
     public InstanceStatus withContact(boolean inContact) {
@@ -87,7 +92,8 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                halt, finished);
+                halt,
+                finished);
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
@@ -103,7 +109,8 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 value,
-                halt, finished);
+                halt,
+                finished);
     }
 
     public InstanceStatus withHalt(@Nullable Halt value) {
@@ -119,7 +126,8 @@ public record InstanceStatus(
                 released,
                 borrowed,
                 move,
-                value, finished);
+                value,
+                finished);
     }
 
     public InstanceStatus markedReleased() {
@@ -135,7 +143,8 @@ public record InstanceStatus(
                 true,
                 borrowed,
                 move,
-                halt, finished);
+                halt,
+                finished);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -148,6 +157,27 @@ public record InstanceStatus(
                 seen.exitCode(),
                 seen.restarts(),
                 seen.crashes(),
-                released, borrowed, move, halt, finished); }
+                released,
+                borrowed,
+                move,
+                halt,
+                finished);
+    }
 
-public InstanceStatus finishedAs(Sighting seen) { return new InstanceStatus(seen.phase(), seen.message(), false, false, List.of(), seen.exitCode(), seen.restarts(), seen.crashes(), false, Resources.NONE, null, null, true); } }
+    public InstanceStatus finishedAs(Sighting seen) {
+        return new InstanceStatus(
+                seen.phase(),
+                seen.message(),
+                false,
+                false,
+                List.of(),
+                seen.exitCode(),
+                seen.restarts(),
+                seen.crashes(),
+                false,
+                Resources.NONE,
+                null,
+                null,
+                true);
+    }
+}

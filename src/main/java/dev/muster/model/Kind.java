@@ -7,10 +7,13 @@ public enum Kind {
     SCHEDULER("schedulers", Scheduler.class, false),
     PROVIDER_CONFIG("providerconfigs", ProviderConfig.class, true),
     SECRET("secrets", Secret.class, true),
-CLUSTER("clusters", Cluster.class, true),
+    CLUSTER("clusters", Cluster.class, true),
+    COMPONENT("components", Component.class, true),
+    GROUP("groups", Group.class, true),
     WORKLOAD("workloads", Workload.class, true),
+    APPLICATION("applications", Application.class, true),
     VOLUME("volumes", Volume.class, true),
-INSTANCE("instances", Instance.class, true);
+    INSTANCE("instances", Instance.class, true);
 
     private final String plural;
     private final Class<? extends Resource> type;

@@ -30,6 +30,9 @@ public record Placement(
             Where.ANYWHERE, List.of(), List.of(), null, null, false, List.of(), List.of(), List.of(), WhenFull.REFUSE);
     public static final String BY_CLUSTER = "cluster";
     public static final String BY_LABEL = "label:";
+    /** With keys that commas part. A cluster's value is the first of them that it has. */
+    public static final String BY_ANY_LABEL = "anyLabel:";
+
     private static final List<String> LEVELS = List.of(BY_CLUSTER, "zone", "region", "country", "operator", "provider");
     private static final int MOST_RULES = 32;
 
@@ -127,6 +130,13 @@ public record Placement(
     }
 
     private static String level(String by) {
+        if (by.regionMatches(true, 0, BY_ANY_LABEL, 0, BY_ANY_LABEL.length())) {
+            List<String> keys = Stream.of(by.substring(BY_ANY_LABEL.length()).split(",", -1))
+                    .map(String::strip)
+                    .toList();
+            keys.forEach(key -> Require.key("by", key));
+            return BY_ANY_LABEL + String.join(",", keys);
+        }
         if (by.regionMatches(true, 0, BY_LABEL, 0, BY_LABEL.length())) {
             String key = by.substring(BY_LABEL.length()).strip();
             Require.key("by", key);

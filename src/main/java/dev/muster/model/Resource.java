@@ -1,7 +1,18 @@
 package dev.muster.model;
 
 /** Something that the API serves. One read from a user's document has an empty uid and a status made of defaults. */
-public sealed interface Resource permits Namespace, Scheduler, ProviderConfig, Secret, Cluster, Workload, Volume, Instance {
+public sealed interface Resource
+        permits Namespace,
+                Scheduler,
+                ProviderConfig,
+                Secret,
+                Cluster,
+                Component,
+                Group,
+                Workload,
+                Application,
+                Volume,
+                Instance {
     String API_VERSION = "muster/v1";
 
     Kind kind();

@@ -19,7 +19,9 @@ public record Settings(
         @Default("{}") Providers providers,
         @Default("{}") Schedulers scheduler,
         @Default("{}") Controller controller,
-        @Default("{}") Site site) {
+        @Default("{}") Site site,
+        @Default("{}") Autoscaling autoscale,
+        @Default("{}") MetadataService metadata) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -105,6 +107,23 @@ public record Settings(
         }
     }
 
+    /** The interval is that between two looks at the load. */
+    public record Autoscaling(@Default("10s") Duration interval) {
+        public Autoscaling {
+            Require.atLeast("interval", interval, Duration.ofMillis(100));
+        }
+    }
+
+    /** The URL is the server's, as instances reach it. Without it, they are given the address that it listens on. */
+    public record MetadataService(@Nullable String url) {
+        public MetadataService {
+            Require.that(
+                    url == null || url.matches("https?://[!-~]+"),
+                    "url",
+                    "must be a URL, such as http://muster.example.com:8080");
+        }
+    }
+
     public record Deliveries(
             @Default("5") int retries, @Default("200ms") Duration backoff) {
         public Deliveries {
@@ -171,7 +190,9 @@ public record Settings(
                 allowed,
                 scheduler,
                 controller,
-                site);
+                site,
+                autoscale,
+                metadata);
     }
 
     /** It travels in a header. */

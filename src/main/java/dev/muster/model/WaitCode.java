@@ -9,7 +9,9 @@ public enum WaitCode {
     SOAKING(true),
     PAUSED(true),
     MOVING(true),
-    STOPPING(true), RUNNING(true),
+    STOPPING(true),
+    RUNNING(true),
+    AWAITING_DEPENDENCY(true),
     QUOTA_EXCEEDED(false),
     ROLLOUT_STALLED(false),
     DISRUPTION_BUDGET(false),
@@ -20,7 +22,11 @@ public enum WaitCode {
     FAILOVER_HELD(false),
     AWAITING_RELEASE(false),
     PINNED(false),
-    STOPPED(false), AWAITING_VOLUME(false), SECRET_UNREADABLE(false), COMPLETIONS_FAILED(false), DEADLINE_EXCEEDED(false);
+    STOPPED(false),
+    AWAITING_VOLUME(false),
+    SECRET_UNREADABLE(false),
+    COMPLETIONS_FAILED(false),
+    DEADLINE_EXCEEDED(false);
 
     private final boolean progress;
 

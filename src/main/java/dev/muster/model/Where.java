@@ -3,7 +3,7 @@ package dev.muster.model;
 import java.util.List;
 import java.util.Map;
 
-/** A filter on clusters. A cluster must have one value of each list that is not empty, and all the labels. */
+/** A filter on clusters. A cluster must have one value of each list that is not empty, and all the labels. {@code anyLabel} lists keys, whatever their values. */
 public record Where(
         List<String> cluster,
         List<String> region,
@@ -14,10 +14,11 @@ public record Where(
         List<String> country,
         List<String> operator,
         List<String> provider,
-        Map<String, String> labels) {
+        Map<String, String> labels,
+        List<String> anyLabel) {
     public static final Where ANYWHERE = new Where(
-            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            Map.of());
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(),
+            List.of());
 
     public Where {
         Require.labels("labels", labels);
@@ -31,5 +32,7 @@ public record Where(
         operator = List.copyOf(operator);
         provider = List.copyOf(provider);
         labels = Map.copyOf(labels);
+        for (int i = 0; i < anyLabel.size(); i++) Require.key("anyLabel[" + i + "]", anyLabel.get(i));
+        anyLabel = List.copyOf(anyLabel);
     }
 }

@@ -1,9 +1,10 @@
 package dev.muster.model;
 
-import java.util.stream.Stream;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Something to keep running, as a number of instances. */
 public record Workload(
@@ -46,14 +47,31 @@ public record Workload(
     }
 
     /** How many of those should run now. Only a job has fewer. */
-public int atOnce() { JobStatus job = status.job(); if (job == null) return wanted();
-int left = job.deadlineExceeded() ? 0 : wanted() - job.over().get(0, wanted()).cardinality();
-return Math.min(left, Objects.requireNonNullElse(spec.jobTerms().parallelism(), left)); }
+    public int atOnce() {
+        JobStatus job = status.job();
+        if (job == null) return wanted();
+        int left = job.deadlineExceeded()
+                ? 0
+                : wanted() - job.over().get(0, wanted()).cardinality();
+        return Math.min(left, Objects.requireNonNullElse(spec.jobTerms().parallelism(), left));
+    }
 
-/** Whether it runs on each cluster or node that matches. */
-public boolean isEverywhere() { return spec.per() != WorkloadSpec.Per.FLEET; }
+    public @Nullable Key application() {
+        return status.part() == null
+                ? null
+                : new Key(metadata.namespace(), status.part().application());
+    }
 
-/** The workloads that its placement names. */
+    public Membership.Gate gate() {
+        return status.part() == null ? Membership.Gate.OPEN : status.part().gate();
+    }
+
+    /** Whether it runs on each cluster or node that matches. */
+    public boolean isEverywhere() {
+        return spec.per() != WorkloadSpec.Per.FLEET;
+    }
+
+    /** The workloads that its placement names. */
     public List<Key> neighbours() {
         List<String> names = spec.placement().neighbours();
         return names.isEmpty()
@@ -64,10 +82,16 @@ public boolean isEverywhere() { return spec.per() != WorkloadSpec.Per.FLEET; }
     }
 
     /** The secrets that any version on record names. */
-public List<Key> secrets() { if (status.history().isEmpty() && status.secretsRevision() == null) return List.of();
-return Stream.concat(Stream.of(spec.run()), status.history().stream().map(Version::run)).flatMap(run -> run.secretKeys().stream()).map(key -> new Key(metadata.namespace(), key.name())).distinct().toList(); }
+    public List<Key> secrets() {
+        if (status.history().isEmpty() && status.secretsRevision() == null) return List.of();
+        return Stream.concat(Stream.of(spec.run()), status.history().stream().map(Version::run))
+                .flatMap(run -> run.secretKeys().stream())
+                .map(key -> new Key(metadata.namespace(), key.name()))
+                .distinct()
+                .toList();
+    }
 
-public Version currentVersion() {
+    public Version currentVersion() {
         return new Version(status.version(), spec.run(), spec.resources(), status.secretsRevision());
     }
 

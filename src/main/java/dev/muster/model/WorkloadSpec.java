@@ -1,7 +1,7 @@
 package dev.muster.model;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user asks for.
@@ -21,25 +21,44 @@ public record WorkloadSpec(
         @Default("{}") Disruption disruption,
         @Default("0") int priority,
         @Nullable Job job,
-        boolean deleteVolumes) {
+        boolean deleteVolumes,
+        @Nullable Autoscale autoscale) {
     public static final int MAX_REPLICAS = 100_000;
 
     private static final int MOST_PER_PLACE = 100;
 
     /** What the replicas are counted over. */
     public enum Per {
-        FLEET, CLUSTER, NODE;
+        FLEET,
+        CLUSTER,
+        NODE;
 
-public int mostReplicas() { return this == FLEET ? MAX_REPLICAS : MOST_PER_PLACE; } }
+        public int mostReplicas() {
+            return this == FLEET ? MAX_REPLICAS : MOST_PER_PLACE;
+        }
+    }
 
     public WorkloadSpec {
         if (replicas != null) Require.between("replicas", replicas, 0, per.mostReplicas());
         Require.that(job == null || run.isJob(), "job", "needs run.restart to be onFailure or never");
-        Require.that(failover.failback() == null || !run.isJob(), "failover.failback", "cannot be used with a job, which finishes where it is");
-if (per != Per.FLEET) requireSameEverywhere(run, placement, failover);
+        Require.that(
+                failover.failback() == null || !run.isJob(),
+                "failover.failback",
+                "cannot be used with a job, which finishes where it is");
+        if (autoscale != null) {
+            Require.that(autoscale.max() != null, "autoscale.max", "is required");
+            Require.that(
+                    per == Per.FLEET && !run.isJob(),
+                    "autoscale",
+                    "cannot be used with a job, or with per: cluster or node");
+        }
+        if (per != Per.FLEET) requireSameEverywhere(run, placement, failover);
         // Only this default is written out. Were the other one too, volumes that a patch adds would come under it.
         if (failover.mode() == null && !run.volumes().isEmpty()) {
-            Require.that(failover.failback() == null, "failover.failback", "would leave the volumes behind; to allow that, set failover.mode");
+            Require.that(
+                    failover.failback() == null,
+                    "failover.failback",
+                    "would leave the volumes behind; to allow that, set failover.mode");
             failover = new Failover(Failover.Mode.NEVER, failover.after(), null);
         }
     }
@@ -53,13 +72,52 @@ if (per != Per.FLEET) requireSameEverywhere(run, placement, failover);
     }
 
     public WorkloadSpec withReplicas(int count) {
-        return new WorkloadSpec(count, per, run, resources, placement, failover, rollout, disruption, priority, job, deleteVolumes);
+        return new WorkloadSpec(
+                count,
+                per,
+                run,
+                resources,
+                placement,
+                failover,
+                rollout,
+                disruption,
+                priority,
+                job,
+                deleteVolumes,
+                autoscale);
+    }
+
+    public WorkloadSpec withPlacement(Placement value) {
+        return new WorkloadSpec(
+                replicas,
+                per,
+                run,
+                resources,
+                value,
+                failover,
+                rollout,
+                disruption,
+                priority,
+                job,
+                deleteVolumes,
+                autoscale);
     }
 
     public WorkloadSpec running(Version version) {
         boolean pins = failover.mode() == null && !version.run().volumes().isEmpty();
-        return new WorkloadSpec(replicas, per, version.run(), version.resources(), placement,
-                pins ? new Failover(null, failover.after(), null) : failover, rollout, disruption, priority, job, deleteVolumes);
+        return new WorkloadSpec(
+                replicas,
+                per,
+                version.run(),
+                version.resources(),
+                placement,
+                pins ? new Failover(null, failover.after(), null) : failover,
+                rollout,
+                disruption,
+                priority,
+                job,
+                deleteVolumes,
+                autoscale);
     }
 
     private static void requireSameEverywhere(Run run, Placement placement, Failover failover) {

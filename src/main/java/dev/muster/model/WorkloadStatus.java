@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param stableVersion the last one on which every replica was ready; 0 when there was none
  * @param history the other versions, in the order in which they were last current
  * @param secretsRevision that of the current version
+ * @param part set if it belongs to an application
  */
 public record WorkloadStatus(
         @Default("0") int wanted,
@@ -27,9 +28,12 @@ public record WorkloadStatus(
         List<Version> history,
         @Nullable RolloutStatus rollout,
         @Nullable Failure lastFailure,
-        boolean deleting, @Nullable Long secretsRevision, @Nullable JobStatus job) {
+        boolean deleting,
+        @Nullable Long secretsRevision,
+        @Nullable JobStatus job,
+        @Nullable Membership part) {
     public static final WorkloadStatus NEW =
-            new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, 0, List.of(), null, null, false, null, null);
+            new WorkloadStatus(0, 0, 0, 0, 0, null, "", 1, 0, List.of(), null, null, false, null, null, null);
 
     /**
      * The latest instance that was given up on.
@@ -49,20 +53,78 @@ public record WorkloadStatus(
 
     /** The status of a workload that has no instances yet. */
     public static WorkloadStatus placing(int replicas) {
-        return new WorkloadStatus(replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false, null, null);
+        return new WorkloadStatus(
+                replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false, null, null, null);
     }
 
     @Derived
     public WorkloadPhase phase() {
         if (deleting) return WorkloadPhase.DELETING;
-        if (job != null && job.result() != null) return job.result() == JobStatus.Result.SUCCEEDED ? WorkloadPhase.SUCCEEDED : WorkloadPhase.FAILED;
-if (code == null) return WorkloadPhase.READY;
+        if (job != null && job.result() != null)
+            return job.result() == JobStatus.Result.SUCCEEDED ? WorkloadPhase.SUCCEEDED : WorkloadPhase.FAILED;
+        if (code == null) return WorkloadPhase.READY;
         return code.isProgress() ? WorkloadPhase.PROGRESSING : WorkloadPhase.DEGRADED;
     }
 
-    public WorkloadStatus withVersions(Version current, List<Version> others) { return new WorkloadStatus(wanted, placed, running, ready, updated, code, reason, current.number(), stableVersion, others, rollout, lastFailure, deleting, current.secretsRevision(), job); }
+    public WorkloadStatus withVersions(Version current, List<Version> others) {
+        return new WorkloadStatus(
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                current.number(),
+                stableVersion,
+                others,
+                rollout,
+                lastFailure,
+                deleting,
+                current.secretsRevision(),
+                job,
+                part);
+    }
 
-public WorkloadStatus withJob(JobStatus value) { return new WorkloadStatus(wanted, placed, running, ready, updated, code, reason, version, stableVersion, history, rollout, lastFailure, deleting, secretsRevision, value); }
+    public WorkloadStatus withPart(@Nullable Membership value) {
+        return new WorkloadStatus(
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                version,
+                stableVersion,
+                history,
+                rollout,
+                lastFailure,
+                deleting,
+                secretsRevision,
+                job,
+                value);
+    }
+
+    public WorkloadStatus withJob(JobStatus value) {
+        return new WorkloadStatus(
+                wanted,
+                placed,
+                running,
+                ready,
+                updated,
+                code,
+                reason,
+                version,
+                stableVersion,
+                history,
+                rollout,
+                lastFailure,
+                deleting,
+                secretsRevision,
+                value,
+                part);
+    }
 
     public WorkloadStatus withRollout(@Nullable RolloutStatus value) {
         return new WorkloadStatus(
@@ -78,7 +140,10 @@ public WorkloadStatus withJob(JobStatus value) { return new WorkloadStatus(wante
                 history,
                 value,
                 lastFailure,
-                deleting, secretsRevision, job);
+                deleting,
+                secretsRevision,
+                job,
+                part);
     }
 
     public WorkloadStatus withFailure(@Nullable Failure failure) {
@@ -95,7 +160,10 @@ public WorkloadStatus withJob(JobStatus value) { return new WorkloadStatus(wante
                 history,
                 rollout,
                 failure,
-                deleting, secretsRevision, job);
+                deleting,
+                secretsRevision,
+                job,
+                part);
     }
 
     public WorkloadStatus markedDeleting() {
@@ -112,6 +180,9 @@ public WorkloadStatus withJob(JobStatus value) { return new WorkloadStatus(wante
                 history,
                 null,
                 lastFailure,
-                true, secretsRevision, job);
+                true,
+                secretsRevision,
+                job,
+                part);
     }
 }

@@ -90,20 +90,19 @@ public final class Server implements AutoCloseable {
         for (String name : settings.dispatchers().names())
             verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await(), data.vault()));
-        deployControl(providers, new Peer(addresses.grpc(), data.adminToken()));
-
+        deployControl(providers, new Peer(addresses.grpc(), data.adminToken()), addresses.url());
         while (!await(ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
         announce(addresses);
         return addresses;
     }
 
     /** Another program's collector is never shown the administrator's token. */
-    private void deployControl(Providers providers, Peer self) throws InterruptedException {
+    private void deployControl(Providers providers, Peer self, String url) throws InterruptedException {
         HostPort foreign = settings.collector().address();
         Peer collector =
                 foreign == null ? self : new Peer(foreign, settings.collector().token());
         if (foreign == null) verticles.deploy(Part.COLLECTOR, new CollectorVerticle(settings, providers, self));
-        verticles.deploy(Part.CONTROLLER, new ControllerVerticle(settings, providers, collector));
+        verticles.deploy(Part.CONTROLLER, new ControllerVerticle(settings, providers, collector, url));
     }
 
     /** As the administrator. Throws {@link StartFailure} when the documents are refused as a whole. */

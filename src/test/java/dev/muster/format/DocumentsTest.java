@@ -76,7 +76,10 @@ class DocumentsTest {
                         Failover.STANDARD,
                         Rollout.STANDARD,
                         Disruption.STANDARD,
-                        0, null, false));
+                        0,
+                        null,
+                        false,
+                        null));
         assertThat(workload.status()).isEqualTo(WorkloadStatus.NEW);
     }
 

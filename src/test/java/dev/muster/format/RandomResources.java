@@ -1,10 +1,5 @@
 package dev.muster.format;
 
-import dev.muster.model.Expose;
-import dev.muster.model.GivenFile;
-import dev.muster.model.Mount;
-import dev.muster.model.SecretKey;
-import dev.muster.model.Version;
 import static dev.muster.format.Inputs.resource;
 
 import dev.muster.model.Bytes;
@@ -15,8 +10,10 @@ import dev.muster.model.ClusterStatus;
 import dev.muster.model.Cpu;
 import dev.muster.model.Disruption;
 import dev.muster.model.Endpoint;
+import dev.muster.model.Expose;
 import dev.muster.model.Failover;
 import dev.muster.model.FakeSpec;
+import dev.muster.model.GivenFile;
 import dev.muster.model.Health;
 import dev.muster.model.HostPort;
 import dev.muster.model.Instance;
@@ -25,6 +22,7 @@ import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Location;
 import dev.muster.model.Metadata;
+import dev.muster.model.Mount;
 import dev.muster.model.Namespace;
 import dev.muster.model.Needs;
 import dev.muster.model.Placement;
@@ -37,8 +35,10 @@ import dev.muster.model.Room;
 import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import dev.muster.model.Scheduler;
+import dev.muster.model.SecretKey;
 import dev.muster.model.Sighting;
 import dev.muster.model.Taint;
+import dev.muster.model.Version;
 import dev.muster.model.Where;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadSpec;
@@ -147,7 +147,8 @@ final class RandomResources {
                 1 + random.nextInt(1000),
                 duration(),
                 random.nextBoolean(),
-                random.nextDouble(), Duration.ofSeconds(1));
+                random.nextDouble(),
+                Duration.ofSeconds(1));
         double price = Math.pow(10, random.nextDouble(-20, 12));
         var spec = new ClusterSpec(
                 "fake",
@@ -182,8 +183,13 @@ final class RandomResources {
                 null,
                 new Run.Container("image", texts(), texts(), null),
                 null,
-                List.of(new Run.Variable("A", text()), new Run.Variable("B", "", new SecretKey("1.10", "NO"))), List.of(new Run.Port("p", maybe(80), pick(List.of(Expose.values())))), maybe(readiness), Run.Restart.ALWAYS,
-List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mount("no", "/data", maybe(new Bytes(1 + amount())))), new Run.Stop(duration(), maybe(duration())));
+                List.of(new Run.Variable("A", text()), new Run.Variable("B", "", new SecretKey("1.10", "NO"))),
+                List.of(new Run.Port("p", maybe(80), pick(List.of(Expose.values())))),
+                maybe(readiness),
+                Run.Restart.ALWAYS,
+                List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))),
+                List.of(new Mount("no", "/data", maybe(new Bytes(1 + amount())))),
+                new Run.Stop(duration(), maybe(duration())));
         var needs = new Needs(
                 maybe(new Cpu(random.nextInt(5000))),
                 maybe(new Bytes(amount())),
@@ -205,7 +211,10 @@ List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mo
                         failover,
                         rollout(),
                         new Disruption(portion(1), portion(0)),
-                        random.nextInt(-5, 5), null, false),
+                        random.nextInt(-5, 5),
+                        null,
+                        false,
+                        null),
                 WorkloadStatus.NEW);
     }
 
@@ -234,7 +243,17 @@ List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mo
     private Where where() {
         if (random.nextBoolean()) return Where.ANYWHERE;
         return new Where(
-                texts(), texts(), texts(), texts(), texts(), texts(), texts(), texts(), texts(), Map.of("k", "NO"));
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                texts(),
+                Map.of("k", "NO"),
+                List.of());
     }
 
     private Rollout rollout() {
@@ -278,7 +297,8 @@ List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mo
                 counters(),
                 List.of(),
                 null,
-                null, null);
+                null,
+                null);
         var seen = new Sighting(
                 "u",
                 InstancePhase.RUNNING,
@@ -302,7 +322,9 @@ List.of(new GivenFile("conf/#1 ~", text(), null, maybe("0640"))), List.of(new Mo
         if (resource instanceof Workload workload) {
             var failure = new WorkloadStatus.Failure(time(), text(), 1, texts());
             return workload.withStatus(workload.status()
-                    .withVersions(new Version(2, workload.spec().run(), Needs.NOTHING, maybe(7L)), List.of(workload.currentVersion()))
+                    .withVersions(
+                            new Version(2, workload.spec().run(), Needs.NOTHING, maybe(7L)),
+                            List.of(workload.currentVersion()))
                     .withFailure(failure));
         }
         var room = new Room(

@@ -64,6 +64,7 @@ final class World {
     private Field field;
     private long lives;
     private long tickets;
+    private long keys;
     private boolean deliveriesFail;
     Function<Inquiry, Optional<Answer>> interference = inquiry -> Optional.empty();
 
@@ -75,7 +76,9 @@ final class World {
                 read.providers(),
                 Set.of("fake", "external"),
                 Set.of("external"),
-                read.dispatchers().names());
+                read.dispatchers().names(),
+                new Policy.Applications(
+                        read.autoscale().interval(), "http://127.0.0.1/metadata/v1", () -> "key-" + ++keys));
         restartAfter(Duration.ZERO);
     }
 
@@ -202,7 +205,9 @@ final class World {
     World advance(Duration time) {
         for (Instant end = now.plus(time); now.isBefore(end); ) {
             now = now.plus(STEP);
-            remotes.values().forEach(Remote::work); controller.tick(now); settle();
+            remotes.values().forEach(Remote::work);
+            controller.tick(now);
+            settle();
         }
         return this;
     }
@@ -311,9 +316,14 @@ final class World {
     }
 
     /** What a cluster's network map would hold, as {@code workload@cluster}. */
-List<String> mapOf(String cluster, String... namespaces) { return field.atlas.mapFor(storedCluster(cluster).uid(), Set.of(namespaces), 0).endpoints().stream().map(endpoint -> endpoint.workload() + "@" + endpoint.cluster()).sorted().toList(); }
+    List<String> mapOf(String cluster, String... namespaces) {
+        return field.atlas.mapFor(storedCluster(cluster).uid(), Set.of(namespaces), 0).endpoints().stream()
+                .map(endpoint -> endpoint.workload() + "@" + endpoint.cluster())
+                .sorted()
+                .toList();
+    }
 
-List<EventType> eventTypes() {
+    List<EventType> eventTypes() {
         return database.events.stream().map(Event::type).toList();
     }
 

@@ -21,7 +21,12 @@ public final class KindNames {
             case NAMESPACE -> "ns";
             case SCHEDULER -> "sc";
             case PROVIDER_CONFIG -> "pc";
-            case SECRET -> "se"; case VOLUME -> "vol"; case CLUSTER -> "cl";
+            case SECRET -> "se";
+            case VOLUME -> "vol";
+            case COMPONENT -> "co";
+            case GROUP -> "gr";
+            case APPLICATION -> "app";
+            case CLUSTER -> "cl";
             case WORKLOAD -> "wl";
             case INSTANCE -> "in";
         };

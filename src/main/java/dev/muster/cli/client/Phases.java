@@ -1,14 +1,16 @@
 package dev.muster.cli.client;
 
-import dev.muster.model.Secret;
-import dev.muster.model.Volume;
 import dev.muster.model.ClusterPhase;
+import dev.muster.model.DefinitionStatus;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
 import dev.muster.model.Namespace;
+import dev.muster.model.PartPhase;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Scheduler;
+import dev.muster.model.Secret;
 import dev.muster.model.Spelling;
+import dev.muster.model.Volume;
 import dev.muster.model.WorkloadPhase;
 import java.util.List;
 
@@ -21,7 +23,11 @@ public final class Phases {
             case NAMESPACE -> List.of(Namespace.Phase.values());
             case SCHEDULER -> List.of(Scheduler.Phase.values());
             case PROVIDER_CONFIG -> List.of(ProviderConfig.Phase.values());
-            case SECRET -> List.of(Secret.Phase.values()); case VOLUME -> List.of(Volume.Phase.values()); case CLUSTER -> List.of(ClusterPhase.values());
+            case SECRET -> List.of(Secret.Phase.values());
+            case VOLUME -> List.of(Volume.Phase.values());
+            case COMPONENT, GROUP -> List.of(DefinitionStatus.Phase.values());
+            case APPLICATION -> List.of(PartPhase.values());
+            case CLUSTER -> List.of(ClusterPhase.values());
             case WORKLOAD -> List.of(WorkloadPhase.values());
             case INSTANCE -> List.of(InstancePhase.values());
         };

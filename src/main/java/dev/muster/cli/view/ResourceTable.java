@@ -44,6 +44,7 @@ public final class ResourceTable {
 
     private static List<Column> columnsOf(Kind kind) {
         return switch (kind) {
+            case COMPONENT, GROUP, APPLICATION -> List.of();
             case SECRET ->
                 List.of(column(
                         "KEYS",

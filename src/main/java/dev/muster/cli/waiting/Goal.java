@@ -44,7 +44,7 @@ public sealed interface Goal {
                     || switch (kind) {
                         case INSTANCE -> resource.flag("status.ready");
                         case VOLUME -> resource.text("status.phase").equals("Kept");
-                        case NAMESPACE, PROVIDER_CONFIG, SECRET ->
+                        case NAMESPACE, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP, APPLICATION ->
                             resource.text("status.phase").equals("Active");
                         case SCHEDULER, CLUSTER, WORKLOAD ->
                             resource.text("status.phase").equals("Ready");

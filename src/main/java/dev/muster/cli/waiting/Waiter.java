@@ -197,7 +197,7 @@ public final class Waiter {
     public static String state(Target target, Document resource) {
         String phase = resource.text("status.phase");
         String readiness = switch (target.kind()) {
-            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, VOLUME -> "";
+            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, COMPONENT, GROUP, APPLICATION, VOLUME -> "";
             case WORKLOAD ->
                 resource.flag("status.deleting")
                         ? ""

@@ -2,6 +2,7 @@ package dev.muster.core.control;
 
 import dev.muster.core.fleet.Coverage;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.model.Application;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Instance;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What must be looked at again because of the changes so far. It queues keys, so many changes cost one look. */
 final class Agenda {
     final Set<Key> workloads = new LinkedHashSet<>();
+    final Set<Key> applications = new LinkedHashSet<>();
     final Set<String> clusters = new LinkedHashSet<>();
     final Set<String> namespaces = new LinkedHashSet<>();
 
@@ -35,6 +37,9 @@ final class Agenda {
         this.fleet = fleet;
         fleet.clusters().forEach(cluster -> clusters.add(cluster.uid()));
         fleet.workloads().forEach(workload -> workloads.add(workload.key()));
+        fleet.library().all().stream()
+                .filter(Application.class::isInstance)
+                .forEach(application -> applications.add(application.key()));
     }
 
     static <T> T takeFirst(Set<T> queue) {
@@ -53,7 +58,10 @@ final class Agenda {
         clusters.add(after.uid());
         if (before != null && looksTheSame(before, after)) return;
         changedSites.add(after.uid());
-        grownSites.add(after.uid()); revisitWorkloadsOn(after); revisitCoverageOf(after); fleet.volumes().on(after.key()).forEach(volume -> workloads.add(volume.workloadKey()));
+        grownSites.add(after.uid());
+        revisitWorkloadsOn(after);
+        revisitCoverageOf(after);
+        fleet.volumes().on(after.key()).forEach(volume -> workloads.add(volume.workloadKey()));
     }
 
     /** When a registration gives up an identity, another can have it. */
@@ -65,10 +73,15 @@ final class Agenda {
 
     void noteRemoved(Cluster cluster) {
         clusters.add(cluster.uid());
-        changedSites.add(cluster.uid()); revisitCoverageOf(cluster); fleet.volumes().on(cluster.key()).forEach(volume -> workloads.add(volume.workloadKey())); }
+        changedSites.add(cluster.uid());
+        revisitCoverageOf(cluster);
+        fleet.volumes().on(cluster.key()).forEach(volume -> workloads.add(volume.workloadKey()));
+    }
 
     void noteWorkload(@Nullable Workload before, @Nullable Workload after) {
-        workloads.add(Objects.requireNonNull(after != null ? after : before).key());
+        Workload workload = Objects.requireNonNull(after != null ? after : before);
+        workloads.add(workload.key());
+        if (workload.application() != null) applications.add(workload.application());
         if (before != null
                 && (after == null
                         || before.metadata().generation() != after.metadata().generation()))
@@ -78,12 +91,17 @@ final class Agenda {
     void noteInstance(@Nullable Instance before, @Nullable Instance after) {
         Instance instance = Objects.requireNonNull(after != null ? after : before);
         workloads.add(instance.workloadKey());
+        revisitApplicationOf(instance);
         boolean counted = before != null && before.isPresent();
         if (counted != (after != null && after.isPresent())) notePresence(instance, counted);
         String cluster = instance.spec().clusterUid();
-Coverage coverage = fleet.coverages().get(instance.workloadKey()); if (coverage != null) coverage.unsettle(cluster);
-boolean finishes = after != null && after.status().finished() && before != null && !before.status().finished();
-if (before != null && after != null && !finishes && before.reservation().equals(after.reservation())) {
+        Coverage coverage = fleet.coverages().get(instance.workloadKey());
+        if (coverage != null) coverage.unsettle(cluster);
+        boolean finishes = after != null
+                && after.status().finished()
+                && before != null
+                && !before.status().finished();
+        if (before != null && after != null && !finishes && before.reservation().equals(after.reservation())) {
             if (fleet.clusterOf(instance).status().isBeingEmptied()) clusters.add(cluster);
             return;
         }
@@ -95,13 +113,24 @@ if (before != null && after != null && !finishes && before.reservation().equals(
     void revisitWorkloadsOn(Cluster cluster) {
         for (Instance instance : fleet.instancesOn(cluster)) {
             fleet.unsettle(instance);
+            revisitApplicationOf(instance);
             if (workloads.add(instance.workloadKey())) revisitNeighbours(instance.workloadKey());
         }
     }
 
-    private void revisitCoverageOf(Cluster cluster) { fleet.coverages().forEach((workload, coverage) -> { coverage.unsettle(cluster.uid()); workloads.add(workload); }); }
+    private void revisitApplicationOf(Instance instance) {
+        if (fleet.library().hasApplications())
+            fleet.workloadOf(instance).map(Workload::application).ifPresent(applications::add);
+    }
 
-private void notePresence(Instance instance, boolean left) {
+    private void revisitCoverageOf(Cluster cluster) {
+        fleet.coverages().forEach((workload, coverage) -> {
+            coverage.unsettle(cluster.uid());
+            workloads.add(workload);
+        });
+    }
+
+    private void notePresence(Instance instance, boolean left) {
         String namespace = instance.metadata().namespace();
         if (fleet.namespace(namespace).isPresent()) {
             namespaces.add(namespace);

@@ -1,7 +1,11 @@
 package dev.muster.core.control;
 
+import dev.muster.core.application.Custody;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
+import dev.muster.core.application.ApplicationCommands;
+import dev.muster.core.application.Briefings;
+import dev.muster.core.application.Definitions;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.ClusterUpkeep;
 import dev.muster.core.cluster.Cordons;
@@ -13,6 +17,7 @@ import dev.muster.core.cluster.Unregistration;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Admission;
+import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.Halts;
 import dev.muster.core.workload.InstanceCommands;
 import dev.muster.core.workload.Quotas;
@@ -20,6 +25,7 @@ import dev.muster.core.workload.RolloutCommands;
 import dev.muster.core.workload.Secrets;
 import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.workload.WorkloadCommands;
+import dev.muster.model.Application;
 import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
@@ -64,6 +70,11 @@ final class Commands {
         Optional<Problem> foreign =
                 ownership == null ? Optional.empty() : Owners.obstacle(ownership, targeted, current);
         if (foreign.isPresent()) return Decision.refuse(foreign.get());
+        Optional<Problem> owned = Custody.obstacle(situation.fleet(), targeted, current);
+        if (owned.isPresent()) return Decision.refuse(owned.get());
+        if (command instanceof Command.PushMetrics push)
+            return Autoscaler.pushed(
+                    situation, (Instance) Objects.requireNonNull(current), push.metrics(), terms.dryRun());
         if (command instanceof Command.Put put) {
             return put.onlyNew() && current != null
                     ? Decision.refuse(alreadyExists(targeted))
@@ -81,6 +92,8 @@ final class Commands {
             case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
             case SECRET -> Secrets.put(situation, (Secret) wanted);
             case VOLUME -> VolumeCommands.put(situation, (Volume) wanted);
+            case COMPONENT, GROUP -> Definitions.put(situation, wanted);
+            case APPLICATION -> ApplicationCommands.put(situation, (Application) wanted);
             case CLUSTER -> Registration.put(situation, (Cluster) wanted);
             case WORKLOAD -> WorkloadCommands.put(situation, (Workload) wanted);
             case INSTANCE -> InstanceCommands.put(situation, (Instance) wanted);
@@ -106,6 +119,10 @@ final class Commands {
             return ClusterNews.report(situation, (Cluster) current, news.report());
         if (command instanceof Command.SetHalt set) return Halts.set(situation, (Instance) current, set.halt());
         if (command instanceof Command.RemoveStrays) return Strays.remove((Cluster) current);
+        if (command instanceof Command.RotateKey)
+            return ApplicationCommands.rotateKey(situation, (Application) current);
+        if (command instanceof Command.Publish publish)
+            return Briefings.publish(situation, (Application) current, publish.part(), publish.values());
         boolean force = ((Command.Delete) command).force();
         return switch (current.kind()) {
             case NAMESPACE -> Quotas.delete((Namespace) current);
@@ -113,6 +130,8 @@ final class Commands {
             case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
             case SECRET -> Secrets.delete(situation, (Secret) current);
             case VOLUME -> VolumeCommands.delete(situation, (Volume) current, force);
+            case COMPONENT, GROUP -> Definitions.delete(situation, current);
+            case APPLICATION -> ApplicationCommands.delete(situation, (Application) current, force);
             case CLUSTER -> Unregistration.delete(situation, (Cluster) current, force);
             case WORKLOAD -> WorkloadCommands.delete(situation, (Workload) current, force);
             case INSTANCE -> InstanceCommands.delete(situation, (Instance) current, force);

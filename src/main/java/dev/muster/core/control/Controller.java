@@ -99,7 +99,9 @@ public final class Controller {
 
     /** Whether a command about this resource is still undecided, so that a new one would wait behind it. */
     public boolean isBusy(Kind kind, Key key) {
-        return kind == Kind.WORKLOAD && frontdesk.hasLine(key);
+        return kind == Kind.WORKLOAD
+                ? frontdesk.hasLine(key)
+                : kind == Kind.APPLICATION && frontdesk.lobby().hasLine(key);
     }
 
     /** A resource as it is now, which may be ahead of what is stored. */

@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Demand;
 import dev.muster.core.workload.Admission;
+import dev.muster.model.Application;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
@@ -30,6 +31,7 @@ final class Frontdesk {
     private final Ledger ledger;
     private final Reconciler reconciler;
     private final Turns turns;
+    private final Lobby lobby;
     private final Map<Key, Deque<Request>> lines = new HashMap<>();
 
     /** What a line's first command asked for when it came up. The answer is judged afresh, so this may be stale. */
@@ -39,6 +41,11 @@ final class Frontdesk {
         this.ledger = ledger;
         this.reconciler = reconciler;
         this.turns = turns;
+        lobby = new Lobby(ledger, this::conclude);
+    }
+
+    Lobby lobby() {
+        return lobby;
     }
 
     void submit(Request request) {
@@ -46,6 +53,8 @@ final class Frontdesk {
             Deque<Request> line = lines.computeIfAbsent(command.key(), key -> new ArrayDeque<>(2));
             line.add(request);
             if (line.size() == 1) advance(command.key());
+        } else if (request.command() instanceof Command.Targeted command && command.kind() == Kind.APPLICATION) {
+            lobby.submit(command.key(), request);
         } else {
             conclude(request, Commands.decide(ledger.situation(), request.command(), request.terms()));
         }
@@ -109,6 +118,7 @@ final class Frontdesk {
         if (resource == null) return reply;
         if (resource instanceof Workload && reply.effect() != Reply.Effect.UNCHANGED)
             reconciler.settleWorkload(resource.key());
+        if (resource instanceof Application) reconciler.settleApplication(resource.key());
         Optional<? extends Resource> stored = ledger.fleet().find(resource.kind(), resource.key());
         if (stored.isEmpty() && reply.effect() == Reply.Effect.DELETING)
             return new Reply(Reply.Effect.DELETED, null, reply.warnings());

@@ -1,10 +1,10 @@
 package dev.muster.core.control;
 
-import dev.muster.model.Volume;
 import dev.muster.core.Snapshot;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Gauges;
 import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Ids;
 import dev.muster.core.fleet.Outages;
@@ -17,6 +17,7 @@ import dev.muster.model.Metadata;
 import dev.muster.model.Namespace;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
+import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Ledger {
     private final Fleet fleet;
     private final Outages outages;
+    private final Gauges gauges = new Gauges();
     private final Homes homes;
     private final Policy policy;
     private final Ids ids;
@@ -52,7 +54,7 @@ final class Ledger {
     }
 
     Situation situation() {
-        return new Situation(fleet, outages, homes, policy, ids, now);
+        return new Situation(fleet, outages, gauges, homes, policy, ids, now);
     }
 
     Fleet fleet() {
@@ -105,6 +107,7 @@ final class Ledger {
             } else if (change instanceof Change.Remove remove) {
                 Resource before = Objects.requireNonNull(fleet.remove(remove.resource()));
                 batch.remove(before);
+                gauges.forget(before);
                 follow(before, null);
             } else if (change instanceof Change.Unregister unregister) {
                 fleet.putUnregistration(unregister.profile());
@@ -133,8 +136,12 @@ final class Ledger {
                         || after == null
                         || before.metadata().generation() != after.metadata().generation();
             }
-            case PROVIDER_CONFIG, SECRET -> {}
-case VOLUME -> { agenda.workloads.add(((Volume) subject).workloadKey()); if (after != null) orders.forVolume((Volume) after, batch::order); }
+            case PROVIDER_CONFIG, SECRET, COMPONENT, GROUP -> {}
+            case APPLICATION -> agenda.applications.add(subject.key());
+            case VOLUME -> {
+                agenda.workloads.add(((Volume) subject).workloadKey());
+                if (after != null) orders.forVolume((Volume) after, batch::order);
+            }
             case WORKLOAD -> agenda.noteWorkload((Workload) before, (Workload) after);
             case INSTANCE -> {
                 agenda.noteInstance((Instance) before, (Instance) after);
@@ -165,14 +172,16 @@ case VOLUME -> { agenda.workloads.add(((Volume) subject).workloadKey()); if (aft
             return new Event(
                     revision, now, note.type(), null, null, null, null, actor, note.message(), Event.Data.NONE);
         String phase = Spelling.of(subject.phase());
-        Event.Data data = subject instanceof Instance instance
-                ? new Event.Data(
-                        phase,
-                        instance.status().ready(),
-                        instance.spec().workload(),
-                        instance.spec().cluster(),
-                        instance.spec().clusterNamespace())
-                : new Event.Data(phase, null, null, null, null);
+        Event.Data data = note.data() != null
+                ? note.data()
+                : subject instanceof Instance instance
+                        ? new Event.Data(
+                                phase,
+                                instance.status().ready(),
+                                instance.spec().workload(),
+                                instance.spec().cluster(),
+                                instance.spec().clusterNamespace())
+                        : new Event.Data(phase, null, null, null, null);
         Metadata metadata = subject.metadata();
         return new Event(
                 revision,

@@ -1,13 +1,14 @@
 package dev.muster.core.control;
 
-import dev.muster.core.workload.VolumeCommands;
 import dev.muster.core.Observation;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.cluster.Strays;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.InstanceNews;
+import dev.muster.core.workload.VolumeCommands;
 import dev.muster.model.Cluster;
 import dev.muster.model.Health;
 import dev.muster.model.Key;
@@ -38,8 +39,18 @@ final class Newsdesk {
             return about(
                     seen.cluster(),
                     cluster -> ledger.apply(Strays.seen(ledger.situation(), cluster, seen.berths(), seen.whole())));
-        if (observation instanceof Observation.VolumesErased erased) return about(erased.cluster(), cluster -> ledger.apply(VolumeCommands.erased(ledger.situation(), cluster, erased.plots())));
-if (observation instanceof Observation.HealthReported health)
+        if (observation instanceof Observation.UsageSeen seen)
+            return about(
+                    seen.cluster(),
+                    cluster -> seen.usages()
+                            .forEach(usage -> ledger.fleet()
+                                    .instanceOn(cluster.uid(), usage.uid())
+                                    .ifPresent(instance -> Autoscaler.measured(ledger.situation(), instance, usage))));
+        if (observation instanceof Observation.VolumesErased erased)
+            return about(
+                    erased.cluster(),
+                    cluster -> ledger.apply(VolumeCommands.erased(ledger.situation(), cluster, erased.plots())));
+        if (observation instanceof Observation.HealthReported health)
             return about(health.cluster(), health.stamp(), cluster -> health(cluster, health));
         if (observation instanceof Observation.RoomReported room) {
             return about(room.cluster(), room.stamp(), cluster -> {

@@ -1,28 +1,28 @@
 package dev.muster.core.control;
 
-import java.time.Duration;
-import dev.muster.model.Run;
-import dev.muster.core.workload.Secrets;
-import dev.muster.model.Workload;
-import dev.muster.model.WorkloadSpec;
-import dev.muster.model.Endpoint;
-import java.util.Objects;
-import dev.muster.model.ReadyEndpoint;
-import dev.muster.model.Volume;
 import dev.muster.core.Order;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Policy;
+import dev.muster.core.workload.Secrets;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Cluster;
+import dev.muster.model.Endpoint;
 import dev.muster.model.Health;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
+import dev.muster.model.Membership;
+import dev.muster.model.ReadyEndpoint;
+import dev.muster.model.Run;
 import dev.muster.model.Stray;
-import dev.muster.model.Version;
+import dev.muster.model.Volume;
+import dev.muster.model.Workload;
+import dev.muster.model.WorkloadSpec;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,10 @@ final class Orders {
     }
 
     void all(Sink sink) {
-        for (Cluster cluster : fleet.clusters()) { forCluster(null, cluster, sink); fleet.instancesOn(cluster).forEach(instance -> advertise(null, instance, sink)); }
+        for (Cluster cluster : fleet.clusters()) {
+            forCluster(null, cluster, sink);
+            fleet.instancesOn(cluster).forEach(instance -> advertise(null, instance, sink));
+        }
     }
 
     void forCluster(@Nullable Cluster before, @Nullable Cluster after, Sink sink) {
@@ -61,7 +64,11 @@ final class Orders {
                 || known.status().delivery().revision()
                         != after.status().delivery().revision())
             sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
-        if (known == null) { fleet.instancesOn(after).forEach(instance -> direct(null, instance, sink)); fleet.finishedOn(after).forEach(instance -> direct(null, instance, sink)); fleet.volumes().on(after.key()).forEach(volume -> forVolume(volume, sink)); }
+        if (known == null) {
+            fleet.instancesOn(after).forEach(instance -> direct(null, instance, sink));
+            fleet.finishedOn(after).forEach(instance -> direct(null, instance, sink));
+            fleet.volumes().on(after.key()).forEach(volume -> forVolume(volume, sink));
+        }
         List<Stray> strays = after.status().strays();
         if (strays.equals(known == null ? List.of() : known.status().strays())) return;
         sink.accept(is, new Order.WatchStrays(after.uid(), !strays.isEmpty()));
@@ -70,20 +77,35 @@ final class Orders {
         }
     }
 
-    void forVolume(Volume volume, Sink sink) { Cluster cluster = fleet.cluster(volume.spec().clusterKey()).orElse(null); String dispatcher = dispatcherOf(cluster);
-if (cluster != null && dispatcher != null && volume.phase() == Volume.Phase.DELETING) sink.accept(dispatcher, new Order.Erase(cluster.uid(), volume.plot())); }
+    void forVolume(Volume volume, Sink sink) {
+        Cluster cluster = fleet.cluster(volume.spec().clusterKey()).orElse(null);
+        String dispatcher = dispatcherOf(cluster);
+        if (cluster != null && dispatcher != null && volume.phase() == Volume.Phase.DELETING)
+            sink.accept(dispatcher, new Order.Erase(cluster.uid(), volume.plot()));
+    }
 
-void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) { advertise(before, after, sink); direct(before, after, sink); }
+    void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
+        advertise(before, after, sink);
+        direct(before, after, sink);
+    }
 
-private void advertise(@Nullable Instance before, @Nullable Instance after, Sink sink) { if (serving(before).equals(serving(after))) return;
-Instance instance = Objects.requireNonNull(after != null ? after : before);
-List<ReadyEndpoint> endpoints = after == null ? List.of() : fleet.workloadOf(after).map(workload -> ReadyEndpoint.of(workload, after)).orElse(List.of());
-var order = new Order.Advertise(instance.spec().clusterUid(), instance.ref(), endpoints);
-policy.dispatchers().forEach(dispatcher -> sink.accept(dispatcher, order)); }
+    private void advertise(@Nullable Instance before, @Nullable Instance after, Sink sink) {
+        if (serving(before).equals(serving(after))) return;
+        Instance instance = Objects.requireNonNull(after != null ? after : before);
+        List<ReadyEndpoint> endpoints = after == null
+                ? List.of()
+                : fleet.workloadOf(after)
+                        .map(workload -> ReadyEndpoint.of(workload, after))
+                        .orElse(List.of());
+        var order = new Order.Advertise(instance.spec().clusterUid(), instance.ref(), endpoints);
+        policy.dispatchers().forEach(dispatcher -> sink.accept(dispatcher, order));
+    }
 
-private static List<Endpoint> serving(@Nullable Instance instance) { return instance != null && instance.status().ready() ? instance.status().endpoints() : List.of(); }
+    private static List<Endpoint> serving(@Nullable Instance instance) {
+        return instance != null && instance.status().ready() ? instance.status().endpoints() : List.of();
+    }
 
-private void direct(@Nullable Instance before, @Nullable Instance after, Sink sink) {
+    private void direct(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         Intent intent = intentOf(after);
         Instance instance = after != null ? after : before;
         String dispatcher =
@@ -105,17 +127,45 @@ private void direct(@Nullable Instance before, @Nullable Instance after, Sink si
                 : cluster.status().homeDispatcher();
     }
 
-/** One whose secrets cannot be read is left as it is. Its workload says so. */
-private Order start(Instance instance) { InstanceSpec spec = instance.spec(); Workload workload = fleet.workloadOf(instance).orElseThrow(); Run run = workload.version(spec.version()).orElseThrow().run();
-int retries = run.restart() == Run.Restart.ON_FAILURE ? workload.spec().jobTerms().retriesWith(run.restart()) : 0;
-boolean nodeBound = workload.spec().per() == WorkloadSpec.Per.NODE;
-return Secrets.valuesFor(fleet, instance.metadata().namespace(), run).fold(
-secrets -> new Order.Start(spec.clusterUid(), new Assignment(Berth.of(instance), spec.workload(), spec.index(), run, spec.resources(), secrets, spec.volume(), retries, nodeBound)),
-unreadable -> new Order.Leave(spec.clusterUid(), instance.uid())); }
+    /** One whose secrets cannot be read is left as it is. Its workload says so. */
+    private Order start(Instance instance) {
+        InstanceSpec spec = instance.spec();
+        Workload workload = fleet.workloadOf(instance).orElseThrow();
+        Membership part = workload.status().part();
+        Run own = workload.version(spec.version()).orElseThrow().run();
+        Run run = part == null
+                ? own
+                : own.withVariables(part.variables(policy.applications().metadataUrl()));
+        int retries = run.restart() == Run.Restart.ON_FAILURE
+                ? workload.spec().jobTerms().retriesWith(run.restart())
+                : 0;
+        boolean nodeBound = workload.spec().per() == WorkloadSpec.Per.NODE;
+        return Secrets.valuesFor(fleet, instance.metadata().namespace(), run)
+                .fold(
+                        secrets -> new Order.Start(
+                                spec.clusterUid(),
+                                new Assignment(
+                                        Berth.of(instance),
+                                        spec.workload(),
+                                        spec.index(),
+                                        run,
+                                        spec.resources(),
+                                        secrets,
+                                        spec.volume(),
+                                        retries,
+                                        nodeBound)),
+                        unreadable -> new Order.Leave(spec.clusterUid(), instance.uid()));
+    }
 
-/** Those who route to it need a moment to learn that its endpoints are withdrawn. */
-private Duration stopDelay(Instance instance) { if (!instance.status().passing() || instance.status().endpoints().isEmpty()) return Duration.ZERO;
-return fleet.workloadOf(instance).flatMap(workload -> workload.version(instance.spec().version())).map(version -> version.run().stop()).orElse(Run.Stop.STANDARD).delay(); }
+    /** Those who route to it need a moment to learn that its endpoints are withdrawn. */
+    private Duration stopDelay(Instance instance) {
+        if (!instance.status().passing() || instance.status().endpoints().isEmpty()) return Duration.ZERO;
+        return fleet.workloadOf(instance)
+                .flatMap(workload -> workload.version(instance.spec().version()))
+                .map(version -> version.run().stop())
+                .orElse(Run.Stop.STANDARD)
+                .delay();
+    }
 
     private static Intent intentOf(@Nullable Instance instance) {
         if (instance == null) return Intent.LEAVE;

@@ -1,11 +1,13 @@
 package dev.muster.core.control;
 
+import dev.muster.core.application.ApplicationUpkeep;
 import dev.muster.core.cluster.ClusterUpkeep;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Outages;
 import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.Opening;
 import dev.muster.core.workload.Quotas;
 import dev.muster.core.workload.WorkloadUpkeep;
@@ -27,7 +29,9 @@ final class Reconciler {
     private final Sleepers awaitingQuota = new Sleepers();
     private final Sleepers awaitingCluster = new Sleepers();
     private final Alarms<Key> workloadAlarms = new Alarms<>();
+    private final Alarms<Key> applicationAlarms = new Alarms<>();
     private final Alarms<String> clusterAlarms = new Alarms<>();
+    private Instant nextScaling = Instant.EPOCH;
 
     Reconciler(Ledger ledger, Newsdesk newsdesk, Waitlist waitlist, Turns turns) {
         this.ledger = ledger;
@@ -39,6 +43,13 @@ final class Reconciler {
     void ringAlarms(Instant now) {
         clusterAlarms.ring(now, ledger.agenda().clusters::add);
         workloadAlarms.ring(now, ledger.agenda().workloads::add);
+        applicationAlarms.ring(now, ledger.agenda().applications::add);
+        if (now.isBefore(nextScaling)) return;
+        nextScaling = now.plus(ledger.situation().policy().applications().scalingInterval());
+        for (Workload workload : ledger.fleet().autoscaled()) {
+            ledger.apply(Autoscaler.review(ledger.situation(), workload));
+            if (workload.application() != null) ledger.agenda().applications.add(workload.application());
+        }
     }
 
     /** Clusters come first, and the hold before either, so that no failover starts on half the news. */
@@ -50,6 +61,8 @@ final class Reconciler {
                 settleCluster(Agenda.takeFirst(agenda.clusters));
             } else if (!agenda.workloads.isEmpty()) {
                 while (!agenda.workloads.isEmpty()) settleWorkload(Agenda.takeFirst(agenda.workloads));
+            } else if (!agenda.applications.isEmpty()) {
+                while (!agenda.applications.isEmpty()) settleApplication(Agenda.takeFirst(agenda.applications));
             } else if (!agenda.grownSites.isEmpty()) {
                 agenda.workloads.addAll(waitlist.wake(agenda.grownSites, ledger.fleet()));
                 while (!agenda.grownSites.isEmpty())
@@ -85,10 +98,30 @@ final class Reconciler {
         while (true) {
             Workload workload = ledger.fleet().workload(key).orElse(null);
             if (workload == null) return null;
+            // Its application goes first, so that nothing starts through a gate that is about to shut.
+            Key application = workload.application();
+            if (application != null && ledger.agenda().applications.contains(application)) {
+                settleApplication(application);
+                continue;
+            }
             var upkeep = new WorkloadUpkeep(ledger.situation(), workload);
             if (upkeep.changes().isEmpty()) return upkeep;
             ledger.apply(upkeep.changes());
         }
+    }
+
+    void settleApplication(Key key) {
+        Review review;
+        do {
+            review = ledger.fleet()
+                    .library()
+                    .application(key)
+                    .map(found -> ApplicationUpkeep.review(ledger.situation(), found))
+                    .orElse(Review.NOTHING);
+            ledger.apply(review.changes());
+        } while (!review.changes().isEmpty());
+        ledger.agenda().applications.remove(key);
+        applicationAlarms.set(key, review.again());
     }
 
     private void settleCluster(String uid) {

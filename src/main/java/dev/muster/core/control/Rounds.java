@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +69,7 @@ final class Rounds {
 
     /** No round may be out. */
     List<Inquiry> begin() {
+        List<Inquiry.Question> joint = frontdesk.lobby().questions(MOST_QUESTIONS / 2);
         var questions = new LinkedHashMap<Key, Inquiry.Question>();
         for (int instances = 0; !turns.isEmpty() && questions.size() < MOST_QUESTIONS && instances < MOST_INSTANCES; ) {
             Key workload = turns.next();
@@ -80,8 +82,10 @@ final class Rounds {
             questions.put(workload, new Inquiry.Question(demand.get(), turns.shortRounds(workload) > 0));
             instances += demand.get().count();
         }
-        if (questions.isEmpty() && feed.backlog() < BACKLOG_WORTH_SENDING) return List.of();
-        inFlight = feed.inquiries(ledger.situation().homes().schedulers(), List.copyOf(questions.values()));
+        if (joint.isEmpty() && questions.isEmpty() && feed.backlog() < BACKLOG_WORTH_SENDING) return List.of();
+        inFlight = feed.inquiries(
+                ledger.situation().homes().schedulers(),
+                Stream.concat(joint.stream(), questions.values().stream()).toList());
         return inFlight;
     }
 
@@ -91,7 +95,7 @@ final class Rounds {
         inFlight = List.of();
         List<Inquiry.Question> questions = inquiries.get(0).questions();
         var scrutiny = new Scrutiny(ledger, feed, inquiries, answers);
-        for (int i = 0; i < questions.size(); i++) {
+        for (int i = frontdesk.lobby().take(scrutiny); i < questions.size(); i++) {
             if (scrutiny.mustRepeat()) askAgain(questions.get(i).demand().workload());
             else take(questions.get(i), scrutiny.on(i));
         }

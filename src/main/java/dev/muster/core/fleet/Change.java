@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import dev.muster.model.Event;
 import dev.muster.model.EventType;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
@@ -13,7 +14,13 @@ public sealed interface Change {
     record Remove(Resource resource) implements Change {}
 
     /** An event; it has no subject when it is about the whole fleet. */
-    record Note(EventType type, @Nullable Resource subject, String message) implements Change {}
+    record Note(EventType type, @Nullable Resource subject, String message, Event.@Nullable Data data)
+            implements Change {
+        /** With the data that its subject gives. */
+        public Note(EventType type, @Nullable Resource subject, String message) {
+            this(type, subject, message, null);
+        }
+    }
 
     /** The collector must be told, however long that takes, that this cluster is gone. */
     record Unregister(Profile profile) implements Change {}

@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +45,8 @@ public final class Fleet {
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
     private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
     private final Map<Key, Secret> secrets = new HashMap<>();
+    private final Library library = new Library();
+    private final Set<Key> autoscaled = new LinkedHashSet<>();
     private final Volumes volumes = new Volumes();
     private final Map<Key, Coverage> coverages = new LinkedHashMap<>();
     private final Grouping<Key> secretUsers = new Grouping<>();
@@ -69,6 +72,7 @@ public final class Fleet {
         resources.addAll(providerConfigs.values());
         resources.addAll(secrets.values());
         resources.addAll(volumes.all());
+        resources.addAll(library.all());
         resources.addAll(clusters.values());
         resources.addAll(workloads.values());
         resources.addAll(instances.all());
@@ -87,6 +91,7 @@ public final class Fleet {
             case PROVIDER_CONFIG -> providerConfig(key);
             case SECRET -> secret(key);
             case VOLUME -> volumes.named(key);
+            case COMPONENT, GROUP, APPLICATION -> library.find(kind, key);
             case CLUSTER -> cluster(key);
             case WORKLOAD -> workload(key);
             case INSTANCE -> instance(key);
@@ -131,6 +136,14 @@ public final class Fleet {
         return secretUsers.of(secret).stream()
                 .flatMap(key -> workload(key).stream())
                 .toList();
+    }
+
+    public Library library() {
+        return library;
+    }
+
+    public List<Workload> autoscaled() {
+        return autoscaled.stream().flatMap(key -> workload(key).stream()).toList();
     }
 
     public Volumes volumes() {
@@ -281,6 +294,7 @@ public final class Fleet {
             case PROVIDER_CONFIG -> providerConfigs.put(resource.key(), (ProviderConfig) resource);
             case SECRET -> secrets.put(resource.key(), (Secret) resource);
             case VOLUME -> volumes.put((Volume) resource);
+            case COMPONENT, GROUP, APPLICATION -> library.put(resource);
             case WORKLOAD -> workloads.put(resource.key(), (Workload) resource);
             case INSTANCE -> instances.put((Instance) resource);
         };
@@ -299,6 +313,7 @@ public final class Fleet {
             case PROVIDER_CONFIG -> providerConfigs.remove(resource.key());
             case SECRET -> secrets.remove(resource.key());
             case VOLUME -> volumes.remove((Volume) resource);
+            case COMPONENT, GROUP, APPLICATION -> library.remove(resource);
             case WORKLOAD -> workloads.remove(resource.key());
             case INSTANCE -> instances.remove((Instance) resource);
         };
@@ -319,11 +334,17 @@ public final class Fleet {
         if (before instanceof Workload was) {
             was.neighbours().forEach(named -> followers.remove(named, was.key()));
             was.secrets().forEach(named -> secretUsers.remove(named, was.key()));
-            if (after == null) coverages.remove(was.key());
+            if (after == null) {
+                coverages.remove(was.key());
+                library.track(was, null);
+            }
+            if (was.spec().autoscale() != null) autoscaled.remove(was.key());
         }
         if (after instanceof Workload is) {
             is.neighbours().forEach(named -> followers.add(named, is.key()));
             is.secrets().forEach(named -> secretUsers.add(named, is.key()));
+            if (before == null) library.track(null, is);
+            if (is.spec().autoscale() != null) autoscaled.add(is.key());
             if (is.isEverywhere()) coverages.computeIfAbsent(is.key(), key -> new Coverage());
         }
         if (before instanceof Cluster was) {

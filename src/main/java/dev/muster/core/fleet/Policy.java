@@ -2,8 +2,10 @@ package dev.muster.core.fleet;
 
 import dev.muster.model.Cluster;
 import dev.muster.model.Settings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The settings that decisions depend on.
@@ -16,7 +18,15 @@ public record Policy(
         Settings.Providers providerSettings,
         Set<String> providers,
         Set<String> selfReporting,
-        List<String> dispatchers) {
+        List<String> dispatchers,
+        Applications applications) {
+    /**
+     * What applications and autoscaling depend on.
+     *
+     * @param newKey gives one that nobody can guess, which no decision could
+     */
+    public record Applications(Duration scalingInterval, String metadataUrl, Supplier<String> newKey) {}
+
     public Policy {
         dispatchers = List.copyOf(dispatchers);
         providers = Set.copyOf(providers);

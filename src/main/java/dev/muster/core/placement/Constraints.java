@@ -1,8 +1,8 @@
 package dev.muster.core.placement;
 
-import dev.muster.model.Feature;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
+import dev.muster.model.Feature;
 import dev.muster.model.Location;
 import dev.muster.model.Placement;
 import dev.muster.model.Room;
@@ -67,8 +67,12 @@ public final class Constraints {
             if ((isNew || fence.evicts()) && !fence.admits(cluster))
                 return fence.inside() ? Filter.NOT_NEAR : Filter.TOO_NEAR;
         }
-        if (!isNew) return null; if (cluster.status().isCordoned(null)) return Filter.CORDONED;
-for (Feature feature : shape.features()) { if (!cluster.status().supports(feature)) return Filter.UNSUPPORTED; } return null;
+        if (!isNew) return null;
+        if (cluster.status().isCordoned(null)) return Filter.CORDONED;
+        for (Feature feature : shape.features()) {
+            if (!cluster.status().supports(feature)) return Filter.UNSUPPORTED;
+        }
+        return null;
     }
 
     private static boolean isOpenTo(String namespace, Cluster cluster) {
@@ -96,6 +100,9 @@ for (Feature feature : shape.features()) { if (!cluster.status().supports(featur
                         .labels()
                         .entrySet()
                         .containsAll(where.labels().entrySet())) return Filter.LABELS;
+        if (!where.anyLabel().isEmpty()
+                && Collections.disjoint(
+                        where.anyLabel(), cluster.metadata().labels().keySet())) return Filter.LABELS;
         return null;
     }
 

@@ -3,6 +3,7 @@ package dev.muster.core.placement;
 import dev.muster.model.Cluster;
 import dev.muster.model.Key;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,13 @@ public record Demand(
 
     public static Demand of(Key workload, Shape shape, int count) {
         return new Demand(workload, shape, count, Presence.NONE, Set.of(), Set.of(), null);
+    }
+
+    /** With these fences in the place of its own. */
+    public Demand fenced(List<Fence> fences) {
+        return fences.equals(shape.fences())
+                ? this
+                : new Demand(workload, shape.fenced(fences), count, presence, avoided, excluded, healthyBy);
     }
 
     /** Whether an offer for the other demand also answers this one. */

@@ -5,6 +5,7 @@ import dev.muster.model.ClusterSpec;
 import dev.muster.model.Placement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Where a cluster stands in a placement's tiers and spread. Clusters of one position differ only in score, so the level
@@ -39,7 +40,14 @@ record Position(int tier, List<String> values) {
             case "country" -> spec.location() == null ? null : spec.location().country();
             case "operator" -> spec.operator();
             case "provider" -> spec.provider();
-            default -> cluster.metadata().labels().get(by.substring(Placement.BY_LABEL.length()));
+            default ->
+                by.startsWith(Placement.BY_LABEL)
+                        ? cluster.metadata().labels().get(by.substring(Placement.BY_LABEL.length()))
+                        : Stream.of(by.substring(Placement.BY_ANY_LABEL.length())
+                                        .split(",", -1))
+                                .filter(cluster.metadata().labels()::containsKey)
+                                .findFirst()
+                                .orElse(null);
         };
         return value == null ? "" : value;
     }

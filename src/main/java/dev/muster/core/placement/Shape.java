@@ -24,7 +24,9 @@ public record Shape(
         Resources resources,
         List<String> flavors,
         List<Integer> hostPorts,
-        Placement placement, List<Fence> fences, List<Feature> features) {
+        Placement placement,
+        List<Fence> fences,
+        List<Feature> features) {
     public static Shape of(Workload workload, Version version, List<Fence> fences) {
         Run run = version.run();
         List<Integer> ports = run.kind() != RunKind.PROCESS || run.ports().isEmpty()
@@ -39,7 +41,17 @@ public record Shape(
                 version.resources().counters(),
                 version.resources().flavors(),
                 ports,
-                workload.spec().placement(), fences, run.features());
+                workload.spec().placement(),
+                fences,
+                workload.status().part() == null
+                        ? run.features()
+                        : Stream.concat(Stream.of(Feature.SECRETS), run.features().stream())
+                                .distinct()
+                                .toList());
+    }
+
+    Shape fenced(List<Fence> others) {
+        return new Shape(namespace, runKind, resources, flavors, hostPorts, placement, others, features);
     }
 
     public Shape within(Fence fence) {
@@ -50,7 +62,8 @@ public record Shape(
                 flavors,
                 hostPorts,
                 placement,
-                Stream.concat(fences.stream(), Stream.of(fence)).toList(), features);
+                Stream.concat(fences.stream(), Stream.of(fence)).toList(),
+                features);
     }
 
     /** What an instance may reserve: one entry for each flavor, the best first. */

@@ -43,22 +43,34 @@ public final class Admission {
     }
 
     /** Refuses a decision that asks for too much, where no scheduler is needed to tell, unless the workload is one that waits. */
-public static Decision screen(Situation situation, Decision decision) {
+    public static Decision screen(Situation situation, Decision decision) {
         Workload workload = changedBy(decision);
         if (workload == null) return decision;
         Workload current = situation.fleet().workload(workload.key()).orElse(null);
         // Bigger instances cannot wait for the quota, because a rollout does not look at it.
         if (!mayRefuse(workload) && !grows(current, workload)) return decision;
-        boolean grows = grows(current, workload); boolean asksMore = current == null || grows || workload.wanted() > current.wanted();
-return Quotas.breach(situation, current, workload).map(breach -> new Problem(ErrorCode.QUOTA_EXCEEDED, "Workload %s is over the quota. %s".formatted(workload.key(), breach), Quotas.remedy()))
-.or(() -> workload.isEverywhere() && asksMore && mayRefuse(workload) ? Posts.shortage(situation, workload, grows) : Optional.empty())
-.map(Decision::refuse).orElse(decision);
+        boolean grows = grows(current, workload);
+        boolean asksMore = current == null || grows || workload.wanted() > current.wanted();
+        return Quotas.breach(situation, current, workload)
+                .map(breach -> new Problem(
+                        ErrorCode.QUOTA_EXCEEDED,
+                        "Workload %s is over the quota. %s".formatted(workload.key(), breach),
+                        Quotas.remedy()))
+                .or(() -> workload.isEverywhere() && asksMore && mayRefuse(workload)
+                        ? Posts.shortage(situation, workload, grows)
+                        : Optional.empty())
+                .map(Decision::refuse)
+                .orElse(decision);
     }
 
     /** Empty when the decision asks for no more than was granted before, and can be applied as it is. */
     public static Optional<Admission> of(Situation situation, Decision decision) {
         Workload workload = changedBy(decision);
-        if (workload == null || workload.isEverywhere() || workload.atOnce() == 0) return Optional.empty();
+        return workload == null ? Optional.empty() : of(situation, workload, decision);
+    }
+
+    static Optional<Admission> of(Situation situation, Workload workload, Decision decision) {
+        if (workload.isEverywhere() || workload.atOnce() == 0) return Optional.empty();
         Workload current = situation.fleet().workload(workload.key()).orElse(null);
         boolean grows = grows(current, workload);
         if (!grows && current != null && workload.atOnce() <= current.atOnce()) return Optional.empty();
@@ -67,7 +79,9 @@ return Quotas.breach(situation, current, workload).map(breach -> new Problem(Err
             return Optional.of(new Admission(
                     situation, workload, decision, Demand.of(workload.key(), roster.shape(), workload.atOnce()), null));
         }
-        List<Vacancy> missing = Vacancies.missing(roster).stream().filter(vacancy -> vacancy.spot() == null).toList();
+        List<Vacancy> missing = Vacancies.missing(roster).stream()
+                .filter(vacancy -> vacancy.spot() == null)
+                .toList();
         if (missing.isEmpty()) return Optional.empty();
         var opening = new Opening(roster, missing);
         return Optional.of(new Admission(situation, workload, decision, opening.demand(), opening));
@@ -85,8 +99,12 @@ return Quotas.breach(situation, current, workload).map(breach -> new Problem(Err
     /** Empty while the offers leave it open, and the schedulers must be asked again, exhaustively. */
     public Optional<Decision> decide(List<Offer> offers, boolean exhaustive, boolean mayRetry) {
         Merge merge = Merge.of(demand, offers, situation.fleet()::site);
+        return decide(merge, offers, exhaustive, merge.raced() && mayRetry);
+    }
+
+    Optional<Decision> decide(Merge merge, List<Offer> offers, boolean exhaustive, boolean lostRace) {
         if (merge.picks().size() == demand.count()) return Optional.of(grant(merge));
-        if (!exhaustive || (merge.raced() && mayRetry)) return Optional.empty();
+        if (!exhaustive || lostRace) return Optional.empty();
         if (!mayRefuse(workload)) return Optional.of(grant(merge));
         return Optional.of(
                 opening == null

@@ -53,13 +53,15 @@ final class Failback {
                 || serving < workload.wanted()
                 || workload.status().rollout() != null
                 || Vacancies.movesLeft(roster) <= 0
-                || !mayStopOne) return Optional.empty();
+                || !mayStopOne
+                || !workload.gate().letsStart()) return Optional.empty();
         Slot worst = roster.retreat(settled, roster.headcount()).next();
         return Optional.of(Vacancy.replacing(
                 worst,
                 Vacancy.Cause.FAILBACK,
                 roster.stopsFirst(),
-                workload.status().version(), null));
+                workload.status().version(),
+                null));
     }
 
     /** It stays the same for a period, so that the schedulers are asked once in each. */

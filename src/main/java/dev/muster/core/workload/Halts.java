@@ -49,18 +49,39 @@ public final class Halts {
         return Decision.of(changes, Reply.Effect.CHANGED, changed);
     }
 
+    /** Its application stops it, and keeps its place. */
+    static void suspend(Changes changes, Instance instance) {
+        String why = "Stopping: its application starts it again in its turn.";
+        changes.save(
+                instance.withStatus(instance.status()
+                        .moveTo(InstancePhase.STOPPING, why)
+                        .withContact(true)
+                        .withHalt(InstanceStatus.Halt.RESTART)),
+                EventType.INSTANCE_STOPPING,
+                why);
+    }
+
     /** Its stop is confirmed. */
     static List<Change> confirmed(Situation situation, Instance instance) {
         boolean restarts = instance.status().halt() == InstanceStatus.Halt.RESTART;
+        boolean held = restarts
+                && situation
+                        .fleet()
+                        .workloadOf(instance)
+                        .filter(workload -> !workload.gate().letsStart())
+                        .isPresent();
         var again = new Instance(
                 instance.metadata().created(situation.ids().next(), situation.now()),
                 instance.spec(),
-                restarts ? InstanceStatus.SCHEDULED : InstanceStatus.STOPPED);
+                held ? InstanceStatus.AWAITING_TURN : restarts ? InstanceStatus.SCHEDULED : InstanceStatus.STOPPED);
         var changes = new Changes()
                 .remove(
                         instance.withStatus(instance.status().moveTo(InstancePhase.STOPPED, "")),
                         EventType.INSTANCE_STOPPED,
-                        "Stopped on command.");
+                        "Stopped in its place.");
+        if (held)
+            return changes.save(again, EventType.INSTANCE_HELD, again.status().reason())
+                    .list();
         return changes.save(
                         again,
                         restarts ? EventType.INSTANCE_SCHEDULED : EventType.INSTANCE_CHANGED,

@@ -82,7 +82,14 @@ public final class InstanceCommands {
     public static Decision drop(Situation situation, Instance instance, boolean force) {
         Decision stop = delete(situation, instance, force);
         Workload workload = situation.fleet().workloadOf(instance).orElse(null);
-        if (workload == null || workload.wanted() == 0 || !instance.isPresent() || workload.isEverywhere() || workload.status().job() != null || instance.spec().volume() != null) return stop;
+        if (workload == null
+                || workload.wanted() == 0
+                || !instance.isPresent()
+                || workload.isEverywhere()
+                || workload.status().job() != null
+                || instance.spec().volume() != null
+                || workload.application() != null
+                || workload.spec().autoscale() != null) return stop;
         var others = new Changes();
         situation.fleet().instancesOf(workload).stream()
                 .filter(other -> other.spec().index() == instance.spec().index()
@@ -91,7 +98,8 @@ public final class InstanceCommands {
                 .sorted(Lifecycle.HELD_LAST)
                 .forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
         return stop.plus(others.list())
-                .plus(WorkloadCommands.scale(situation, workload, workload.wanted() - 1).changes());
+                .plus(WorkloadCommands.scale(situation, workload, workload.wanted() - 1)
+                        .changes());
     }
 
     /** Marks it; its workload then replaces it, within the disruption budget. */
@@ -110,8 +118,16 @@ public final class InstanceCommands {
                             .formatted(instance.key(), Spelling.of(instance.phase())),
                     "Move an instance that runs.");
         }
-        if (situation.fleet().workloadOf(instance).filter(Workload::isEverywhere).isPresent()) return Decision.conflict("Instance %s belongs to its cluster or node, and never moves.".formatted(instance.key()), "To take the workload off that cluster, change its placement.where.");
-InstanceStatus.Move move = command.cancel() ? null : new InstanceStatus.Move(false, target == null ? null : target.uid());
+        if (situation
+                .fleet()
+                .workloadOf(instance)
+                .filter(Workload::isEverywhere)
+                .isPresent())
+            return Decision.conflict(
+                    "Instance %s belongs to its cluster or node, and never moves.".formatted(instance.key()),
+                    "To take the workload off that cluster, change its placement.where.");
+        InstanceStatus.Move move =
+                command.cancel() ? null : new InstanceStatus.Move(false, target == null ? null : target.uid());
         boolean alreadyThere =
                 target != null && target.uid().equals(instance.spec().clusterUid());
         if (alreadyThere || Objects.equals(move, instance.status().move())) return Decision.unchanged(instance);

@@ -1,7 +1,5 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.Kind;
-import dev.muster.model.Ref;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Seat;
@@ -11,8 +9,9 @@ import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
-import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.Metadata;
+import dev.muster.model.Ref;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.model.Workload;
@@ -42,10 +41,16 @@ final class Lifecycle {
         Cluster cluster = place.cluster();
         Seat seat = place.seat();
         int index = vacancy.index();
-        InstanceStatus status = vacancy.firstStatus(place.borrowed());
+        InstanceStatus status = vacancy.held() || workload.gate().letsStart()
+                ? vacancy.firstStatus(place.borrowed())
+                : InstanceStatus.AWAITING_TURN;
         String workloadName = workload.metadata().name();
         Ref ref = name(situation, Kind.INSTANCE, workload, index);
-boolean keepsData = !workload.version(vacancy.version()).orElseThrow().run().volumes().isEmpty();
+        boolean keepsData = !workload.version(vacancy.version())
+                .orElseThrow()
+                .run()
+                .volumes()
+                .isEmpty();
         var spec = new InstanceSpec(
                 workloadName,
                 workload.uid(),
@@ -60,10 +65,15 @@ boolean keepsData = !workload.version(vacancy.version()).orElseThrow().run().vol
                 place.score(),
                 vacancy.original() == null
                         ? null
-                        : vacancy.original().instance().uid(), keepsData ? VolumeCommands.claim(changes, situation, workload, index, cluster, seat.node()) : null);
+                        : vacancy.original().instance().uid(),
+                keepsData ? VolumeCommands.claim(changes, situation, workload, index, cluster, seat.node()) : null);
         var instance = new Instance(
                 new Metadata(
-                        ref.name(), ref.namespace(), workload.metadata().labels(), Map.of(), ref.uid(),
+                        ref.name(),
+                        ref.namespace(),
+                        workload.metadata().labels(),
+                        Map.of(),
+                        ref.uid(),
                         1,
                         0,
                         situation.now()),
@@ -74,10 +84,17 @@ boolean keepsData = !workload.version(vacancy.version()).orElseThrow().run().vol
     }
 
     /** For something new of one replica. */
-static Ref name(Situation situation, Kind kind, Workload workload, int index) { String name = workload.metadata().name(); String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)) + "-" + index + "-";
-while (true) { String uid = situation.ids().next(); var ref = new Ref(workload.metadata().namespace(), stem + uid.substring(0, SUFFIX), uid); if (situation.fleet().find(kind, ref.key()).isEmpty()) return ref; } }
+    static Ref name(Situation situation, Kind kind, Workload workload, int index) {
+        String name = workload.metadata().name();
+        String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)) + "-" + index + "-";
+        while (true) {
+            String uid = situation.ids().next();
+            var ref = new Ref(workload.metadata().namespace(), stem + uid.substring(0, SUFFIX), uid);
+            if (situation.fleet().find(kind, ref.key()).isEmpty()) return ref;
+        }
+    }
 
-static void stop(Changes changes, Situation situation, Instance instance, String why) {
+    static void stop(Changes changes, Situation situation, Instance instance, String why) {
         if (instance.isDormant()) {
             end(
                     changes,
@@ -94,12 +111,13 @@ static void stop(Changes changes, Situation situation, Instance instance, String
         }
     }
 
-    
     static void end(Changes changes, Situation situation, Instance instance, EventType type, String message) {
-        changes.remove(instance, type, message); passRoomOn(changes, situation, instance); }
+        changes.remove(instance, type, message);
+        passRoomOn(changes, situation, instance);
+    }
 
-/** A replacement that counts on its room takes it in the same step, before anyone else can. */
-static void passRoomOn(Changes changes, Situation situation, Instance instance) {
+    /** A replacement that counts on its room takes it in the same step, before anyone else can. */
+    static void passRoomOn(Changes changes, Situation situation, Instance instance) {
         situation
                 .fleet()
                 .borrowerFrom(instance)

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns {@code with} and {@code awayFrom} into fences around the places where those workloads now are. */
@@ -21,19 +22,26 @@ final class Neighbourhood {
 
     /** Keeping away holds both ways when placing, but only the workload that asked for it is moved. */
     static List<Fence> fences(Fleet fleet, Workload workload) {
+        return fences(fleet, workload, other -> List.of());
+    }
+
+    /** The function gives the clusters where a workload is about to be, too. */
+    static List<Fence> fences(Fleet fleet, Workload workload, Function<Key, List<Cluster>> coming) {
         Placement placement = workload.spec().placement();
         Set<Key> followers = fleet.followersOf(workload.key());
         if (followers.isEmpty() && placement.neighbours().isEmpty()) return List.of();
         String namespace = workload.metadata().namespace();
+        Function<Key, Stream<Cluster>> places =
+                other -> Stream.concat(clustersOf(fleet, other), coming.apply(other).stream());
         var fences = new ArrayList<Fence>();
         placement
                 .with()
-                .forEach(rule -> fences.add(Constraints.fence(
-                        rule.by(), clustersOf(fleet, new Key(namespace, rule.workload())), true, true)));
+                .forEach(rule -> fences.add(
+                        Constraints.fence(rule.by(), places.apply(new Key(namespace, rule.workload())), true, true)));
         placement
                 .awayFrom()
-                .forEach(rule -> fences.add(Constraints.fence(
-                        rule.by(), clustersOf(fleet, new Key(namespace, rule.workload())), false, true)));
+                .forEach(rule -> fences.add(
+                        Constraints.fence(rule.by(), places.apply(new Key(namespace, rule.workload())), false, true)));
         for (Key follower : followers) {
             fleet.workload(follower).stream()
                     .flatMap(other -> other.spec().placement().awayFrom().stream())

@@ -1,16 +1,17 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.Key;
 import dev.muster.core.fleet.Fleet;
-import dev.muster.model.Volume;
 import dev.muster.core.fleet.Outages;
 import dev.muster.core.placement.Constraints;
 import dev.muster.core.placement.Filter;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Key;
+import dev.muster.model.Membership;
 import dev.muster.model.RolloutStatus;
 import dev.muster.model.Spelling;
+import dev.muster.model.Volume;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadStatus;
@@ -39,18 +40,45 @@ record Obstacles(
 
     Optional<Wait> first() {
         if (roster.workload().status().deleting()) return Optional.of(stopping());
-        return secrets().or(this::stalled).or(this::crashes).or(this::outage).or(this::noPlace).or(this::closedSpot).or(() -> Optional.ofNullable(roster.posts()).flatMap(posts -> posts.offline(roster)))
+        return secrets()
+                .or(this::stalled)
+                .or(this::crashes)
+                .or(this::outage)
+                .or(this::noPlace)
+                .or(this::closedSpot)
+                .or(() -> Optional.ofNullable(roster.posts()).flatMap(posts -> posts.offline(roster)))
                 .or(this::quota)
+                .or(this::gate)
                 .or(this::unconfirmedStop)
                 .or(this::pinned)
                 .or(this::budget)
                 .or(this::halted);
     }
 
-    private Optional<Wait> secrets() { Workload workload = roster.workload(); if (workload.status().secretsRevision() == null || roster.wanted() == 0) return Optional.empty();
-return Secrets.obstacle(roster.situation().fleet(), workload.metadata().namespace(), workload.spec().run()).map(problem -> new Wait(WaitCode.SECRET_UNREADABLE, problem.detail() + " What runs is left alone, and nothing starts. " + problem.remedy())); }
+    private Optional<Wait> secrets() {
+        Workload workload = roster.workload();
+        if (workload.status().secretsRevision() == null || roster.wanted() == 0) return Optional.empty();
+        return Secrets.obstacle(
+                        roster.situation().fleet(),
+                        workload.metadata().namespace(),
+                        workload.spec().run())
+                .map(problem -> new Wait(
+                        WaitCode.SECRET_UNREADABLE,
+                        problem.detail() + " What runs is left alone, and nothing starts. " + problem.remedy()));
+    }
 
-private Optional<Wait> halted() {
+    private Optional<Wait> gate() {
+        Membership part = roster.workload().status().part();
+        if (part == null || part.gate() == Membership.Gate.OPEN) return Optional.empty();
+        return keeper(member -> member.outdated()
+                        || (!part.gate().letsStart()
+                                && (member.phase() == InstancePhase.HELD
+                                        || member.instance().status().halt() != null
+                                        || member.eviction() != null)))
+                .map(member -> new Wait(WaitCode.AWAITING_DEPENDENCY, part.waitingFor()));
+    }
+
+    private Optional<Wait> halted() {
         return keeper(Member::isHalted)
                 .map(member -> new Wait(
                         WaitCode.STOPPED,
@@ -102,15 +130,28 @@ private Optional<Wait> halted() {
                             member.name(),
                             outage.what(),
                             member.outdated() ? "The rollout skips it, and updates it when it returns. " : "");
-            if (roster.posts() != null && member.due() == null && !member.overdue()) return new Wait(WaitCode.CLUSTER_OUT, absent + "It keeps its place, and runs on without Muster. If that place is gone for good, " + (member.cluster().status().health().state().isOut() ? "run `muster delete cluster %s --force`.".formatted(member.cluster().key().arguments()) : "run `muster release %s`.".formatted(member.instance().key().arguments())));
-if (roster.mode() == Failover.Mode.NEVER) return new Wait(WaitCode.PINNED, absent + "It is pinned there by failover.mode never. " + releaseHint(member));
+            if (roster.posts() != null && member.due() == null && !member.overdue())
+                return new Wait(
+                        WaitCode.CLUSTER_OUT,
+                        absent + "It keeps its place, and runs on without Muster. If that place is gone for good, "
+                                + (member.cluster().status().health().state().isOut()
+                                        ? "run `muster delete cluster %s --force`."
+                                                .formatted(
+                                                        member.cluster().key().arguments())
+                                        : "run `muster release %s`."
+                                                .formatted(
+                                                        member.instance().key().arguments())));
+            if (roster.mode() == Failover.Mode.NEVER)
+                return new Wait(
+                        WaitCode.PINNED, absent + "It is pinned there by failover.mode never. " + releaseHint(member));
             if (roster.isExclusive())
                 return new Wait(
                         WaitCode.AWAITING_RELEASE,
                         absent + "With failover.mode atMostOne, it is not replaced while it may still run. "
                                 + releaseHint(member));
-            if (roster.posts() != null && member.overdue()) return new Wait(WaitCode.NO_ROOM, absent + "No other node of its cluster can take a replacement.");
-if (unplaced != null && member.overdue())
+            if (roster.posts() != null && member.overdue())
+                return new Wait(WaitCode.NO_ROOM, absent + "No other node of its cluster can take a replacement.");
+            if (unplaced != null && member.overdue())
                 return new Wait(
                         unplaced.code(), absent + "It is kept until a replacement has a place. " + unplaced.reason());
             if (outage.countsFrom() == null)
@@ -132,8 +173,12 @@ if (unplaced != null && member.overdue())
                     unplaced.code(),
                     "An instance is needed" + first.why() + ". " + unplaced.reason() + (needsSurge ? STOP_FIRST : "")));
         }
-        Vacancy update = confined.stream().filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE).findFirst().orElse(null);
-if (update == null) return Optional.empty(); Member original = Objects.requireNonNull(update.original());
+        Vacancy update = confined.stream()
+                .filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE)
+                .findFirst()
+                .orElse(null);
+        if (update == null) return Optional.empty();
+        Member original = Objects.requireNonNull(update.original());
         Filter filter = original.cluster().phase() == ClusterPhase.READY
                 ? Constraints.broken(roster.shape(), original.cluster())
                 : Filter.NOT_READY;
@@ -142,22 +187,51 @@ if (update == null) return Optional.empty(); Member original = Objects.requireNo
                         original.name(),
                         original.cluster().key(),
                         Objects.requireNonNullElse(filter, Filter.ROOM).phrase());
-        if (roster.posts() != null || roster.keepsData()) return Optional.of(new Wait(WaitCode.NO_ROOM, blocked + "Put that right, or undo the change."));
-if (roster.mode() == Failover.Mode.NEVER) return Optional.of(new Wait(WaitCode.PINNED, blocked + "It is pinned there by failover.mode never. " + moveHint(original)));
+        if (roster.posts() != null || roster.keepsData())
+            return Optional.of(new Wait(WaitCode.NO_ROOM, blocked + "Put that right, or undo the change."));
+        if (roster.mode() == Failover.Mode.NEVER)
+            return Optional.of(new Wait(
+                    WaitCode.PINNED, blocked + "It is pinned there by failover.mode never. " + moveHint(original)));
         return Optional.of(new Wait(
                 WaitCode.NO_ROOM,
                 blocked + "Put that right, or run `muster move "
                         + original.instance().key().arguments() + "`." + (update.held() ? "" : STOP_FIRST)));
     }
 
-    private Optional<Wait> closedSpot() { if (confined.isEmpty()) return Optional.empty(); Fleet fleet = roster.situation().fleet();
-List<Spot> spots = confined.stream().map(vacancy -> Objects.requireNonNull(vacancy.spot())).toList(); Spot first = spots.get(0); Volume volume = first.volume();
-if (volume == null) return Optional.of(new Wait(WaitCode.NO_ROOM, "There is no place for an instance: %s Put that right, ask for less, or narrow placement.where.".formatted(Posts.describe(fleet, roster.shape(), spots))));
-if (VolumeCommands.users(fleet, volume).anyMatch(user -> user.isDismissed() && !user.status().outOfContact())) return Optional.of(new Wait(WaitCode.STARTING, "Waiting for the last instance on volume %s to stop.".formatted(volume.metadata().name())));
-boolean answers = fleet.cluster(first.cluster()).filter(cluster -> roster.situation().outages().of(cluster, first.node()) == null).isPresent();
-return Optional.of(new Wait(WaitCode.AWAITING_VOLUME, "The data of replica %d are on %s, which %s. Muster does not copy data. To give them up and start empty elsewhere, run `muster delete volume %s%s`.".formatted(volume.spec().index(), first.name(), first.obstacle(fleet, roster.shape()), volume.key().arguments(), answers ? "" : " --force"))); }
+    private Optional<Wait> closedSpot() {
+        if (confined.isEmpty()) return Optional.empty();
+        Fleet fleet = roster.situation().fleet();
+        List<Spot> spots = confined.stream()
+                .map(vacancy -> Objects.requireNonNull(vacancy.spot()))
+                .toList();
+        Spot first = spots.get(0);
+        Volume volume = first.volume();
+        if (volume == null)
+            return Optional.of(new Wait(
+                    WaitCode.NO_ROOM,
+                    "There is no place for an instance: %s Put that right, ask for less, or narrow placement.where."
+                            .formatted(Posts.describe(fleet, roster.shape(), spots))));
+        if (VolumeCommands.users(fleet, volume)
+                .anyMatch(user -> user.isDismissed() && !user.status().outOfContact()))
+            return Optional.of(new Wait(
+                    WaitCode.STARTING,
+                    "Waiting for the last instance on volume %s to stop."
+                            .formatted(volume.metadata().name())));
+        boolean answers = fleet.cluster(first.cluster())
+                .filter(cluster -> roster.situation().outages().of(cluster, first.node()) == null)
+                .isPresent();
+        return Optional.of(new Wait(
+                WaitCode.AWAITING_VOLUME,
+                "The data of replica %d are on %s, which %s. Muster does not copy data. To give them up and start empty elsewhere, run `muster delete volume %s%s`."
+                        .formatted(
+                                volume.spec().index(),
+                                first.name(),
+                                first.obstacle(fleet, roster.shape()),
+                                volume.key().arguments(),
+                                answers ? "" : " --force")));
+    }
 
-private Optional<Wait> quota() {
+    private Optional<Wait> quota() {
         if (!overQuota) return Optional.empty();
         String breach = Quotas.breach(roster.situation(), null, roster.workload())
                 .orElse("The namespace is at its quota until replacements that are under way have finished.");
@@ -233,9 +307,12 @@ private Optional<Wait> quota() {
                 + member.instance().key().arguments() + "`.";
     }
 
-    private static String moveHint(Member member) { Key volume = member.instance().volumeKey();
-if (volume != null) return "Muster does not copy its data. To give them up, run `muster delete instance %s`, then `muster delete volume %s`.".formatted(member.instance().key().arguments(), volume.arguments());
-return "To move it all the same, run `muster delete instance "
+    private static String moveHint(Member member) {
+        Key volume = member.instance().volumeKey();
+        if (volume != null)
+            return "Muster does not copy its data. To give them up, run `muster delete instance %s`, then `muster delete volume %s`."
+                    .formatted(member.instance().key().arguments(), volume.arguments());
+        return "To move it all the same, run `muster delete instance "
                 + member.instance().key().arguments() + "`.";
     }
 }

@@ -1,10 +1,10 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.JobStatus;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.model.EventType;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.JobStatus;
 import dev.muster.model.RolloutStatus;
 import dev.muster.model.Spelling;
 import dev.muster.model.Version;
@@ -30,10 +30,17 @@ record Progress(Roster roster) {
         int ready = roster.count(Slot::isServing);
         int updated =
                 roster.count(slot -> slot.has(member -> !member.outdated() && member.phase() != InstancePhase.LOST));
-        JobStatus job = before.job() == null || before.deleting() ? before.job() : before.job().withResult(Completions.result(roster, before.job()));
-Wait wait = obstacle != null && (job == null || job.result() == null || before.deleting()) ? obstacle : job == null ? underWay(ready) : Completions.state(roster, job);
-        int stable = (wait == null || isCurrentWhereInContact(ready)) && ready > 0 ? before.version() : before.stableVersion();
-        var after = new WorkloadStatus(job == null ? roster.wanted() : workload.wanted(),
+        JobStatus job = before.job() == null || before.deleting()
+                ? before.job()
+                : before.job().withResult(Completions.result(roster, before.job()));
+        Wait wait = obstacle != null && (job == null || job.result() == null || before.deleting())
+                ? obstacle
+                : job == null ? underWay(ready) : Completions.state(roster, job);
+        int stable = (wait == null || isCurrentWhereInContact(ready)) && ready > 0
+                ? before.version()
+                : before.stableVersion();
+        var after = new WorkloadStatus(
+                job == null ? roster.wanted() : workload.wanted(),
                 roster.placed(),
                 running,
                 ready,
@@ -45,25 +52,38 @@ Wait wait = obstacle != null && (job == null || job.result() == null || before.d
                 history(),
                 before.rollout(),
                 before.lastFailure(),
-                before.deleting(), before.secretsRevision(), job); if (after.equals(before)) return List.of();
+                before.deleting(),
+                before.secretsRevision(),
+                job,
+                before.part());
+        if (after.equals(before)) return List.of();
         Workload changed = workload.withStatus(after);
         var changes = new Changes().save(changed);
         if (after.phase() == WorkloadPhase.READY && before.phase() != WorkloadPhase.READY) {
             changes.add(new Change.Note(
                     EventType.WORKLOAD_READY, changed, "Ready with " + Spelling.count(ready, "replica") + "."));
-        } else if (after.phase() == WorkloadPhase.SUCCEEDED && before.phase() != after.phase()) { changes.add(new Change.Note(EventType.WORKLOAD_SUCCEEDED, changed, Spelling.count(after.wanted(), "completion") + " succeeded."));
-} else if (after.phase() == WorkloadPhase.FAILED && before.phase() != after.phase()) { changes.add(new Change.Note(EventType.WORKLOAD_FAILED, changed, after.reason()));
-} else if (after.phase() == WorkloadPhase.DEGRADED && after.code() != before.code()) {
+        } else if (after.phase() == WorkloadPhase.SUCCEEDED && before.phase() != after.phase()) {
+            changes.add(new Change.Note(
+                    EventType.WORKLOAD_SUCCEEDED,
+                    changed,
+                    Spelling.count(after.wanted(), "completion") + " succeeded."));
+        } else if (after.phase() == WorkloadPhase.FAILED && before.phase() != after.phase()) {
+            changes.add(new Change.Note(EventType.WORKLOAD_FAILED, changed, after.reason()));
+        } else if (after.phase() == WorkloadPhase.DEGRADED && after.code() != before.code()) {
             changes.add(new Change.Note(EventType.WORKLOAD_DEGRADED, changed, after.reason()));
         }
         return changes.list();
     }
 
     /** Among many sites, one is always offline. That must not keep a version from counting as stable. */
-private boolean isCurrentWhereInContact(int ready) {
-return roster.posts() != null && ready == roster.count(slot -> slot.keeper().inContact()) && roster.count(slot -> slot.has(member -> member.inContact() && member.outdated())) == 0; }
+    private boolean isCurrentWhereInContact(int ready) {
+        return roster.posts() != null
+                && ready == roster.count(slot -> slot.keeper().inContact())
+                && roster.count(slot -> slot.has(member -> member.inContact() && member.outdated())) == 0;
+    }
 
-private @Nullable Wait underWay(int ready) { int wanted = roster.wanted();
+    private @Nullable Wait underWay(int ready) {
+        int wanted = roster.wanted();
         int placed = roster.placed();
         if (placed < wanted)
             return new Wait(

@@ -1,6 +1,5 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.JobStatus;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.placement.Headcount;
@@ -9,6 +8,8 @@ import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceStatus;
+import dev.muster.model.JobStatus;
+import dev.muster.model.Membership;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -31,13 +32,21 @@ final class Pruning {
         var pruning = new Pruning(roster);
         Set<Integer> surplus = surplus(roster);
         roster.unsettled().forEach(slot -> slot.leaving().forEach(pruning::keep));
-        for (Slot slot : surplus.isEmpty() ? roster.busy() : roster.filled()) {
+        boolean suspended = roster.workload().gate() == Membership.Gate.STOPPED;
+        for (Slot slot : surplus.isEmpty() && !suspended ? roster.busy() : roster.filled()) {
             if (surplus.contains(slot.index())) {
                 String why = roster.workload().status().deleting()
-                        ? "the workload is being deleted" : roster.posts() != null ? "the workload no longer wants it there" : roster.isJob() ? "the job no longer needs it" : "the workload was scaled down";
+                        ? "the workload is being deleted"
+                        : roster.posts() != null
+                                ? "the workload no longer wants it there"
+                                : roster.isJob() ? "the job no longer needs it" : "the workload was scaled down";
                 slot.staying().stream()
                         .sorted(Comparator.comparing(Member::instance, Lifecycle.HELD_LAST))
                         .forEach(member -> pruning.stop(member, why));
+            } else if (suspended && slot.has(Pruning::runs)) {
+                slot.staying().stream()
+                        .filter(Pruning::runs)
+                        .forEach(member -> Halts.suspend(pruning.changes, member.instance()));
             } else {
                 pruning.tend(slot);
             }
@@ -47,10 +56,17 @@ final class Pruning {
 
     /** Those that do not serve go first, then those that would have to move; among equals, the worst placed. */
     private static Set<Integer> surplus(Roster roster) {
-        JobStatus job = roster.workload().status().job(); if (job != null) return Completions.surplus(roster, job); if (roster.posts() != null) return roster.posts().surplus();
-int excess = roster.placed() - roster.wanted(); if (excess <= 0) return Set.of();
-// Data go by index, so the highest leave, and are the first to come back.
-if (roster.keepsData()) return roster.filled().stream().skip(roster.wanted()).map(Slot::index).collect(Collectors.toSet());
+        JobStatus job = roster.workload().status().job();
+        if (job != null) return Completions.surplus(roster, job);
+        if (roster.posts() != null) return roster.posts().surplus();
+        int excess = roster.placed() - roster.wanted();
+        if (excess <= 0) return Set.of();
+        // Data go by index, so the highest leave, and are the first to come back.
+        if (roster.keepsData())
+            return roster.filled().stream()
+                    .skip(roster.wanted())
+                    .map(Slot::index)
+                    .collect(Collectors.toSet());
         var surplus = new HashSet<Integer>();
         Headcount headcount = roster.headcount();
         for (List<Slot> equals : roster.filled().stream()
@@ -61,6 +77,10 @@ if (roster.keepsData()) return roster.filled().stream().skip(roster.wanted()).ma
                 surplus.add(retreat.next().index());
         }
         return surplus;
+    }
+
+    private static boolean runs(Member member) {
+        return member.inContact() && member.phase().isActive();
     }
 
     private static int worth(Slot slot) {
@@ -78,11 +98,20 @@ if (roster.keepsData()) return roster.filled().stream().skip(roster.wanted()).ma
             stop(keeper, "its place is no longer good");
             return;
         }
+        if (keeper.phase() == InstancePhase.HELD
+                && keeper.outdated()
+                && roster.workload().application() != null
+                && slot.spares().isEmpty()
+                && slot.leaving().isEmpty()
+                && !keeper.isHalted()) {
+            stop(keeper, "there is a newer version");
+            return;
+        }
         if (keeper.phase() == InstancePhase.HELD && mayStart(slot)) {
             changes.save(
                     keeper.instance().withStatus(keeper.isHalted() ? InstanceStatus.STOPPED : InstanceStatus.SCHEDULED),
                     keeper.isHalted() ? EventType.INSTANCE_CHANGED : EventType.INSTANCE_SCHEDULED,
-                    "Its predecessor has stopped.");
+                    roster.workload().application() == null ? "Its predecessor has stopped." : "Its turn has come.");
         } else {
             keep(keeper);
         }
@@ -128,7 +157,9 @@ if (roster.keepsData()) return roster.filled().stream().skip(roster.wanted()).ma
     }
 
     private boolean mayStart(Slot slot) {
-        return slot.spares().stream().allMatch(spare -> spare.phase() == InstancePhase.LOST && !roster.isExclusive())
+        return roster.workload().gate().letsStart()
+                && slot.spares().stream()
+                        .allMatch(spare -> spare.phase() == InstancePhase.LOST && !roster.isExclusive())
                 && slot.keeper().instance().status().borrowed().size() == 0
                 && slot.unconfirmed().stream().noneMatch(member -> roster.isExclusive() || member.inContact());
     }

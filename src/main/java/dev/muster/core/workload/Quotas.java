@@ -16,6 +16,7 @@ import dev.muster.model.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,10 +90,13 @@ public final class Quotas {
     }
 
     /** Why all of the workload's replicas would not keep to the quota, counting only what it asks more of than before. */
-    static Optional<String> breach(Situation situation, @Nullable Workload before, Workload workload) { Fleet fleet = situation.fleet();
+    static Optional<String> breach(Situation situation, @Nullable Workload before, Workload workload) {
+        Fleet fleet = situation.fleet();
         Namespace namespace = fleet.namespace(workload.metadata().namespace()).orElse(null);
         if (namespace == null) return Optional.empty();
-        int had = before == null ? 0 : Roster.of(situation, before).wanted(); int wanted = Roster.of(situation, workload).wanted(); Resources limits = limits(namespace);
+        int had = before == null ? 0 : Roster.of(situation, before).wanted();
+        int wanted = Roster.of(situation, workload).wanted();
+        Resources limits = limits(namespace);
         Resources others = used(fleet.usage(namespace.metadata().name()));
         for (Instance instance : fleet.instancesOf(workload)) {
             if (instance.isPresent())
@@ -102,8 +106,7 @@ public final class Quotas {
         for (int i = 0; i < each.size(); i++) {
             String counter = each.name(i);
             boolean asksMore = before == null
-                    || (double) each.amount(i) * wanted
-                            > (double) each(before).get(counter) * had;
+                    || (double) each.amount(i) * wanted > (double) each(before).get(counter) * had;
             long left = Math.max(0, limits.get(counter) - others.get(counter));
             if (limits.has(counter) && asksMore && left / each.amount(i) < wanted) {
                 return Optional.of(
@@ -117,6 +120,39 @@ public final class Quotas {
             }
         }
         return Optional.empty();
+    }
+
+    /** Why these workloads of one namespace would not keep to its quota together, counting only what they ask more of. */
+    static Optional<String> jointBreach(Fleet fleet, List<Workload> workloads) {
+        Namespace namespace = workloads.isEmpty()
+                ? null
+                : fleet.namespace(workloads.get(0).metadata().namespace()).orElse(null);
+        if (namespace == null) return Optional.empty();
+        var more = new TreeMap<String, Double>();
+        for (Workload workload : workloads) {
+            each(workload)
+                    .asMap()
+                    .forEach(
+                            (counter, amount) -> more.merge(counter, (double) amount * workload.atOnce(), Double::sum));
+            fleet.workload(workload.key())
+                    .ifPresent(before -> each(before)
+                            .asMap()
+                            .forEach((counter, amount) ->
+                                    more.merge(counter, -(double) amount * before.atOnce(), Double::sum)));
+        }
+        Resources limits = limits(namespace);
+        Resources used = used(fleet.usage(namespace.metadata().name()));
+        return more.entrySet().stream()
+                .filter(asked -> limits.has(asked.getKey())
+                        && asked.getValue() > Math.max(0, limits.get(asked.getKey()) - used.get(asked.getKey())))
+                .findFirst()
+                .map(asked -> "The quota of namespace %s allows %s, %s are in use, and it asks for %s more."
+                        .formatted(
+                                namespace.metadata().name(),
+                                words(asked.getKey(), limits.get(asked.getKey())),
+                                words(asked.getKey(), used.get(asked.getKey())),
+                                words(asked.getKey(), (long) Math.min(
+                                        asked.getValue(), 1e12 * (asked.getKey().equals(Resources.CPU) ? 1 : 1e6)))));
     }
 
     static String remedy() {

@@ -39,12 +39,14 @@ final class RolloutUpkeep {
 
     static Review review(Roster roster) {
         RolloutStatus status = roster.workload().status().rollout();
-        return status == null || status.paused() ? Review.NOTHING : new RolloutUpkeep(roster, status).step();
+        return status == null || status.paused() || !roster.workload().gate().letsStart()
+                ? Review.NOTHING
+                : new RolloutUpkeep(roster, status).step();
     }
 
     private Review step() {
-// A job has nothing to roll: what starts from now on has the new version.
-if (roster.isJob()) return new Review(new Changes().save(with(null)).list(), null);
+        // A job has nothing to roll: what starts from now on has the new version.
+        if (roster.isJob()) return new Review(new Changes().save(with(null)).list(), null);
         if (!struggling
                 && roster.count(slot -> slot.has(member -> member.outdated() && member.phase() != InstancePhase.LOST))
                         == 0) {
@@ -88,8 +90,8 @@ if (roster.isJob()) return new Review(new Changes().save(with(null)).list(), nul
                 .filter(version -> spec.autoRollback()
                         && status.rolledBackFrom() == null
                         && stable != workload.status().version());
-        return target.map(version ->
-                        new Review(RolloutCommands.returnTo(workload, version, now).list(), null))
+        return target.map(version -> new Review(
+                        RolloutCommands.returnTo(workload, version, now).list(), null))
                 .orElse(Review.NOTHING);
     }
 

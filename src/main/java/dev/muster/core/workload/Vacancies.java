@@ -1,18 +1,17 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.Instance;
-import java.util.Optional;
-import dev.muster.model.WorkloadSpec;
 import dev.muster.core.fleet.Fleet;
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
-import dev.muster.model.JobStatus;
 import dev.muster.model.Failover;
+import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.JobStatus;
 import dev.muster.model.Rollout;
+import dev.muster.model.WorkloadSpec;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which new instances a workload needs now. It expects a roster that {@link Pruning} has no more to say about. */
 final class Vacancies {
@@ -31,11 +30,7 @@ final class Vacancies {
         current = roster.workload().status().version();
         currentIsProven = roster.count(slot -> slot.has(member -> member.isReady() && !member.outdated())) > 0;
         spareReady = roster.count(Slot::isServing)
-                - roster.workload()
-                        .spec()
-                        .disruption()
-                        .minReady()
-                        .of(roster.wanted());
+                - roster.workload().spec().disruption().minReady().of(roster.wanted());
     }
 
     /** The most urgent first. */
@@ -44,7 +39,15 @@ final class Vacancies {
         var all = new Vacancies(roster);
         all.failovers();
         Posts posts = roster.posts();
-all.vacancies.addAll(posts == null ? missing(roster) : posts.missing(roster, all.waves, Quotas.allowance(roster.situation().fleet(), roster.workload())));
+        all.vacancies.addAll(
+                posts == null
+                        ? missing(roster)
+                        : posts.missing(
+                                roster,
+                                all.waves,
+                                Quotas.allowance(roster.situation().fleet(), roster.workload())));
+        // What runs is not traded for an instance that may not start.
+        if (!roster.workload().gate().letsStart()) return all.vacancies;
         all.evictions();
         all.updates();
         all.crashes();
@@ -60,17 +63,40 @@ all.vacancies.addAll(posts == null ? missing(roster) : posts.missing(roster, all
         if (count <= 0) return List.of();
         count = Math.min(count, Quotas.allowance(roster.situation().fleet(), roster.workload()));
         int version = roster.workload().status().version();
-        JobStatus job = roster.workload().status().job(); var taken = new BitSet(); roster.situation().fleet().replicasOf(roster.workload()).indexes().forEach(taken::set); for (Slot slot : roster.unsettled()) { if (!slot.isFilled()) taken.clear(slot.index()); }
-if (job != null) taken.or(job.over());
-int end = job != null ? roster.workload().wanted() : Integer.MAX_VALUE;
+        JobStatus job = roster.workload().status().job();
+        var taken = new BitSet();
+        roster.situation().fleet().replicasOf(roster.workload()).indexes().forEach(taken::set);
+        for (Slot slot : roster.unsettled()) {
+            if (!slot.isFilled()) taken.clear(slot.index());
+        }
+        if (job != null) taken.or(job.over());
+        int end = job != null ? roster.workload().wanted() : Integer.MAX_VALUE;
         var vacancies = new ArrayList<Vacancy>();
-        for (Slot slot : roster.isExclusive() || roster.keepsData() || roster.isJob() ? roster.unsettled() : List.<Slot>of()) { int index = slot.index(); if (vacancies.size() < count && index < end && !slot.unconfirmed().isEmpty() && !taken.get(index)) { taken.set(index); vacancies.add(Vacancy.missing(index, true, version, dataOf(roster, index))); } }
-for (int index = taken.nextClearBit(0); vacancies.size() < count && index < end; index = taken.nextClearBit(index + 1)) vacancies.add(Vacancy.missing(index, false, version, dataOf(roster, index)));
-return vacancies; }
+        for (Slot slot :
+                roster.isExclusive() || roster.keepsData() || roster.isJob() ? roster.unsettled() : List.<Slot>of()) {
+            int index = slot.index();
+            if (vacancies.size() < count && index < end && !slot.unconfirmed().isEmpty() && !taken.get(index)) {
+                taken.set(index);
+                vacancies.add(Vacancy.missing(index, true, version, dataOf(roster, index)));
+            }
+        }
+        for (int index = taken.nextClearBit(0);
+                vacancies.size() < count && index < end;
+                index = taken.nextClearBit(index + 1))
+            vacancies.add(Vacancy.missing(index, false, version, dataOf(roster, index)));
+        return vacancies;
+    }
 
-/** A replica goes to its data. Only a workload that allows failover may start empty while they are out of reach. */
-private static @Nullable Spot dataOf(Roster roster, int index) { if (!roster.keepsData()) return null; Fleet fleet = roster.situation().fleet();
-return fleet.volumes().ofReplica(roster.workload().key(), index).stream().findFirst().map(Spot::of).filter(spot -> roster.mode() == Failover.Mode.NEVER || spot.isOpen(fleet, roster.shape())).orElse(null); }
+    /** A replica goes to its data. Only a workload that allows failover may start empty while they are out of reach. */
+    private static @Nullable Spot dataOf(Roster roster, int index) {
+        if (!roster.keepsData()) return null;
+        Fleet fleet = roster.situation().fleet();
+        return fleet.volumes().ofReplica(roster.workload().key(), index).stream()
+                .findFirst()
+                .map(Spot::of)
+                .filter(spot -> roster.mode() == Failover.Mode.NEVER || spot.isOpen(fleet, roster.shape()))
+                .orElse(null);
+    }
 
     /** How many more replicas the disruption budget lets move. */
     static int movesLeft(Roster roster) {
@@ -78,12 +104,7 @@ return fleet.volumes().ofReplica(roster.workload().key(), index).stream().findFi
                 && (roster.stopsFirst()
                         ? !slot.isServing()
                         : slot.has(member -> member.eviction() != null && member.isReady())));
-        return roster.workload()
-                        .spec()
-                        .disruption()
-                        .maxMoving()
-                        .of(roster.wanted())
-                - moving;
+        return roster.workload().spec().disruption().maxMoving().of(roster.wanted()) - moving;
     }
 
     private void failovers() {
@@ -128,21 +149,28 @@ return fleet.volumes().ofReplica(roster.workload().key(), index).stream().findFi
             if (keeper.standing() != Member.Standing.OUTDATED
                     || !isReplaceable(keeper)
                     || !waves.isOpen(keeper.cluster())) continue;
-            if (roster.isJob() && !keeper.isHalted() && (keeper.isReady() || keeper.instance().status().crashes() == 0)) continue;
-if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
+            if (roster.isJob()
+                    && !keeper.isHalted()
+                    && (keeper.isReady() || keeper.instance().status().crashes() == 0)) continue;
+            if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
             else if (unavailable-- > 0) add(slot, Vacancy.Cause.UPDATE, true, current);
             else if (surge-- > 0) add(slot, Vacancy.Cause.UPDATE, false, current);
         }
     }
 
     /** A job that runs and fails has its retries for that. */
-private void crashes() { if (roster.mode() == Failover.Mode.NEVER || roster.posts() != null || roster.keepsData()) return; for (Slot slot : roster.busy()) { Member keeper = slot.keeper(); if (roster.isJob() && keeper.instance().status().exitCode() != null) continue;
+    private void crashes() {
+        if (roster.mode() == Failover.Mode.NEVER || roster.posts() != null || roster.keepsData()) return;
+        for (Slot slot : roster.busy()) {
+            Member keeper = slot.keeper();
+            if (roster.isJob() && keeper.instance().status().exitCode() != null) continue;
             if (!keeper.isCrashing()
                     || keeper.eviction() != null
                     || (keeper.outdated() && waves.isOpen(keeper.cluster()))) continue;
             add(
                     slot,
-                    Vacancy.Cause.CRASHES, roster.isExclusive() || roster.isJob(),
+                    Vacancy.Cause.CRASHES,
+                    roster.isExclusive() || roster.isJob(),
                     keeper.instance().spec().version());
         }
     }
@@ -159,10 +187,19 @@ private void crashes() { if (roster.mode() == Failover.Mode.NEVER || roster.post
     }
 
     private void add(Slot slot, Vacancy.Cause cause, boolean held, int version) {
-        Instance original = slot.keeper().instance(); Spot spot = null;
-if (cause == Vacancy.Cause.UPDATE) spot = new Spot(original.spec().clusterKey(), boundNode(original), null); else if (roster.posts() != null) spot = new Spot(original.spec().clusterKey(), null, null);
-vacancies.add(Vacancy.replacing(slot, cause, held, version, spot)); }
+        Instance original = slot.keeper().instance();
+        Spot spot = null;
+        if (cause == Vacancy.Cause.UPDATE) spot = new Spot(original.spec().clusterKey(), boundNode(original), null);
+        else if (roster.posts() != null) spot = new Spot(original.spec().clusterKey(), null, null);
+        vacancies.add(Vacancy.replacing(slot, cause, held, version, spot));
+    }
 
-private @Nullable String boundNode(Instance instance) { if (roster.workload().spec().per() == WorkloadSpec.Per.NODE) return instance.spec().node();
-return Optional.ofNullable(instance.volumeKey()).flatMap(roster.situation().fleet().volumes()::named).map(volume -> volume.spec().node()).orElse(null); }
+    private @Nullable String boundNode(Instance instance) {
+        if (roster.workload().spec().per() == WorkloadSpec.Per.NODE)
+            return instance.spec().node();
+        return Optional.ofNullable(instance.volumeKey())
+                .flatMap(roster.situation().fleet().volumes()::named)
+                .map(volume -> volume.spec().node())
+                .orElse(null);
+    }
 }

@@ -3,6 +3,7 @@ package dev.muster.core.workload;
 import dev.muster.core.placement.Constraints;
 import dev.muster.model.Cluster;
 import dev.muster.model.Key;
+import dev.muster.model.Membership;
 import dev.muster.model.Rollout;
 import dev.muster.model.RolloutStatus;
 import dev.muster.model.Where;
@@ -17,7 +18,10 @@ final class Waves {
 
     Waves(Roster roster) {
         RolloutStatus status = roster.workload().status().rollout();
-        open = status != null && (status.paused() || status.stalled()) ? cluster -> false : reached(roster);
+        open = roster.workload().gate() != Membership.Gate.OPEN
+                        || (status != null && (status.paused() || status.stalled()))
+                ? cluster -> false
+                : reached(roster);
     }
 
     boolean isOpen(Cluster cluster) {

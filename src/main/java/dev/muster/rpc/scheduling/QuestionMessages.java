@@ -1,6 +1,5 @@
 package dev.muster.rpc.scheduling;
 
-import dev.muster.model.Feature;
 import static dev.muster.rpc.scheduling.Scalars.ifGiven;
 
 import dev.muster.core.placement.Demand;
@@ -8,6 +7,7 @@ import dev.muster.core.placement.Fence;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Presence;
 import dev.muster.core.placement.Shape;
+import dev.muster.model.Feature;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Placement;
@@ -38,7 +38,8 @@ final class QuestionMessages {
                 .setKind(Scalars.write(shape.runKind()))
                 .putAllResources(shape.resources().asMap())
                 .addAllFlavors(shape.flavors())
-                .addAllHostPorts(shape.hostPorts()).addAllFeatures(Feature.spell(shape.features()))
+                .addAllHostPorts(shape.hostPorts())
+                .addAllFeatures(Feature.spell(shape.features()))
                 .setRules(write(shape.placement(), shape.fences()))
                 .addAllReplicasInTiers(demand.presence().tiers())
                 .addAllAvoided(demand.avoided())
@@ -62,7 +63,9 @@ final class QuestionMessages {
                 Resources.of(message.getResourcesMap()).withoutZeros(),
                 List.copyOf(message.getFlavorsList()),
                 List.copyOf(message.getHostPortsList()),
-                read(message.getRules()), fences, Feature.among(message.getFeaturesList()));
+                read(message.getRules()),
+                fences,
+                Feature.among(message.getFeaturesList()));
         var presence = new Presence(
                 message.getReplicasInTiersList(),
                 message.getReplicasInSpreadList().stream()
@@ -165,6 +168,7 @@ final class QuestionMessages {
                 .addAllOperator(where.operator())
                 .addAllProvider(where.provider())
                 .putAllLabels(where.labels())
+                .addAllAnyLabel(where.anyLabel())
                 .build();
     }
 
@@ -179,6 +183,7 @@ final class QuestionMessages {
                 match.getCountryList(),
                 match.getOperatorList(),
                 match.getProviderList(),
-                match.getLabelsMap());
+                match.getLabelsMap(),
+                match.getAnyLabelList());
     }
 }

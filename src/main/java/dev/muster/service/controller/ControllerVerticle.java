@@ -3,6 +3,7 @@ package dev.muster.service.controller;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.CredentialsBus;
 import dev.muster.bus.Empty;
+import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
@@ -24,7 +25,9 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ import org.slf4j.LoggerFactory;
 /** Takes over the database, serves while its commits succeed, and takes over again when one does not. */
 public final class ControllerVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(ControllerVerticle.class);
+    private static final SecureRandom RANDOM = new SecureRandom();
     private static final long RETRY_MILLIS = 500;
 
     private final Settings settings;
@@ -44,7 +48,8 @@ public final class ControllerVerticle extends VerticleBase {
     private String obstacle = "The controller is loading the fleet.";
     private boolean stopped;
 
-    public ControllerVerticle(Settings settings, Providers providers, Peer collector) {
+    /** Instances are given the server's own URL, unless {@code metadata.url} is set. */
+    public ControllerVerticle(Settings settings, Providers providers, Peer collector, String ownUrl) {
         this.settings = settings;
         this.collector = collector;
         policy = new Policy(
@@ -55,7 +60,12 @@ public final class ControllerVerticle extends VerticleBase {
                         .filter(Provider::selfReporting)
                         .map(Provider::name)
                         .collect(Collectors.toSet()),
-                settings.dispatchers().names());
+                settings.dispatchers().names(),
+                new Policy.Applications(
+                        settings.autoscale().interval(),
+                        Objects.requireNonNullElse(settings.metadata().url(), ownUrl)
+                                        .replaceFirst("/+$", "") + "/metadata/v1",
+                        ControllerVerticle::newKey));
     }
 
     @Override
@@ -87,6 +97,15 @@ public final class ControllerVerticle extends VerticleBase {
                                         ? Future.failedFuture(obstacle)
                                         : Future.succeededFuture(ProviderConfigs.credentials(
                                                 term.controller().situation().fleet(), key))),
+                        MetadataBus.READ.serve(
+                                bus,
+                                read -> during(current -> current.metadata().read(read))),
+                        MetadataBus.PUBLISH.serve(
+                                bus,
+                                publish -> during(current -> current.metadata().publish(publish))),
+                        MetadataBus.PUSH.serve(
+                                bus,
+                                push -> during(current -> current.metadata().push(push))),
                         ControllerBus.READY.serve(bus, empty -> Future.succeededFuture(term != null))))
                 .onSuccess(serving -> takeOver(profiles));
     }
@@ -123,7 +142,7 @@ public final class ControllerVerticle extends VerticleBase {
 
     private Empty begin(StoreBus.Tenure tenure, ProfileCourier profiles) {
         if (stopped) return Empty.VALUE;
-        var controller = new Controller(tenure.snapshot(), policy, new SecureRandom().nextLong(), Term.now());
+        var controller = new Controller(tenure.snapshot(), policy, RANDOM.nextLong(), Term.now());
         term = new Term(vertx, controller, tenure.installation(), tenure.epoch(), profiles, why -> {
             term = null;
             if (!stopped) LOG.warn("{} The controller drops its memory and loads again.", why);
@@ -137,6 +156,12 @@ public final class ControllerVerticle extends VerticleBase {
     private void retry(String why, ProfileCourier profiles) {
         obstacle = why;
         if (!stopped) vertx.setTimer(RETRY_MILLIS, timer -> takeOver(profiles));
+    }
+
+    private static String newKey() {
+        byte[] key = new byte[32];
+        RANDOM.nextBytes(key);
+        return HexFormat.of().formatHex(key);
     }
 
     private static void resetCourier(Snapshot snapshot, ProfileCourier profiles) {

@@ -47,6 +47,8 @@ final class Term {
     private final Studio studio;
     private final Waiters waiters = new Waiters();
     private final Writer writer;
+    private final MetadataDesk metadata;
+    private final Sampler sampler;
     private Promise<Void> nextCommit = Promise.promise();
     private boolean commitAwaited;
     private @Nullable Batch inFlight;
@@ -74,6 +76,8 @@ final class Term {
         }
         studio = new Studio(vertx, controller);
         writer = new Writer(vertx.eventBus(), this);
+        metadata = new MetadataDesk(vertx, this);
+        sampler = new Sampler(vertx.eventBus(), this);
     }
 
     static Instant now() {
@@ -87,6 +91,10 @@ final class Term {
 
     Writer writer() {
         return writer;
+    }
+
+    MetadataDesk metadata() {
+        return metadata;
     }
 
     Studio studio() {
@@ -140,6 +148,7 @@ final class Term {
         }
         waiters.refuseAll(Troubles.unavailable(why));
         nextCommit.fail(why);
+        metadata.close(why);
     }
 
     private void decide(Runnable step) {
@@ -163,6 +172,7 @@ final class Term {
         Instant now = now();
         if (inFlight == null || storeAsked.plus(CHECK_EVERY).isAfter(now)) controller.tick(now);
         feeds.values().forEach(feed -> feed.tick(now));
+        sampler.tick(now);
     }
 
     /** Runs after the messages that have already arrived, so that they share a batch. */
@@ -219,6 +229,7 @@ final class Term {
     private void followUp(Batch batch) {
         inFlight = null;
         batch.responses().forEach(response -> waiters.answer(response.ticket(), response.reply()));
+        metadata.committed(batch.writes());
         Batch.FollowUps followUps = batch.followUps();
         followUps.profiles().forEach(courier::deliver);
         followUps.rechecks().forEach(courier::recheck);

@@ -35,6 +35,7 @@ public final class DispatcherVerticle extends VerticleBase {
         EventBus bus = vertx.eventBus();
         return Future.all(
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),
+                DispatcherBus.SURVEY.of(name).serve(bus, enquiries::survey),
                 DispatcherBus.LOGS.of(name).serve(bus, enquiries::logs),
                 DispatcherBus.USAGE.of(name).serve(bus, enquiries::usage));
     }

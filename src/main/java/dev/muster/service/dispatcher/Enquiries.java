@@ -2,6 +2,7 @@ package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.DispatcherBus.LogQuery;
+import dev.muster.core.Observation;
 import dev.muster.model.Berth;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
@@ -11,13 +12,17 @@ import dev.muster.model.Usage;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Fetches logs and usage for users. These calls go beside a cluster's starts and stops, and have a bound of their own. */
 final class Enquiries {
@@ -54,6 +59,32 @@ final class Enquiries {
                                         "Its cluster has no figures for %s."
                                                 .formatted(berth.instance().name()),
                                         "Try again when it has run for a moment. Not every cluster measures usage."))));
+    }
+
+    /** A fixed number of callers work through the clusters, so that one which hangs holds up only its own. */
+    Future<List<Observation.UsageSeen>> survey(DispatcherBus.Survey survey) {
+        var seen = new ArrayList<Observation.UsageSeen>();
+        Iterator<Map.Entry<String, List<Berth>>> left =
+                survey.berths().entrySet().iterator();
+        return Future.all(IntStream.range(0, MOST_READS)
+                        .mapToObj(caller -> surveyOn(left, seen))
+                        .toList())
+                .map(done -> List.copyOf(seen));
+    }
+
+    private Future<Void> surveyOn(Iterator<Map.Entry<String, List<Berth>>> left, List<Observation.UsageSeen> seen) {
+        while (left.hasNext()) {
+            Map.Entry<String, List<Berth>> next = left.next();
+            Lane lane = lanes.apply(next.getKey()).filter(Lane::answering).orElse(null);
+            if (lane == null) continue;
+            Future<List<Usage>> call = lane.call(link -> link.usage(List.copyOf(next.getValue())));
+            if (call.succeeded()) seen.add(new Observation.UsageSeen(lane.cluster(), call.result()));
+            if (!call.isComplete())
+                return call.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
+                        .onSuccess(usages -> seen.add(new Observation.UsageSeen(lane.cluster(), usages)))
+                        .transform(done -> surveyOn(left, seen));
+        }
+        return Future.succeededFuture();
     }
 
     private <T> Future<Outcome<T>> read(

@@ -130,7 +130,8 @@ final class RandomFleet {
                 some(2, this::word).stream().distinct().toList(),
                 rarely(() -> 80),
                 placement,
-                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)), List.of());
+                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)),
+                List.of());
         var presence = new Presence(
                 placement.tiers().stream().map(tier -> random.nextInt(3)).toList(),
                 placement.spread().stream()
@@ -163,7 +164,8 @@ final class RandomFleet {
                 rarely(this::word),
                 rarely(this::word),
                 rarely(this::word),
-                random.nextInt(8) == 0 ? Map.of("tier", word()) : Map.of());
+                random.nextInt(8) == 0 ? Map.of("tier", word()) : Map.of(),
+                List.of());
     }
 
     private <T> List<T> rarely(Supplier<T> item) {

@@ -1,0 +1,33 @@
+package dev.muster.bus;
+
+import dev.muster.core.Reply;
+import dev.muster.model.Briefing;
+import dev.muster.model.Confidential;
+import dev.muster.model.Outcome;
+import dev.muster.model.PublishedValues;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The metadata service, which the controller serves. A caller shows an application's key, and no token. */
+public final class MetadataBus {
+    public static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+    public static final Address<Read, Outcome<Briefing>> READ =
+            new Address<>("metadata.read", LONGEST_WAIT.plusMinutes(1));
+    public static final Address<Publish, Outcome<Reply>> PUBLISH =
+            new Address<>("metadata.publish", Duration.ofMinutes(3));
+    public static final Address<Push, Outcome<Reply>> PUSH = new Address<>("metadata.push", Duration.ofMinutes(3));
+
+    private MetadataBus() {}
+
+    /** An instance of one part of an application. */
+    public record Caller(String applicationId, String alias, Confidential key) {}
+
+    /** With a version, the answer waits until the briefing has another, or for as long as {@code patience}. */
+    public record Read(Caller caller, @Nullable String after, Duration patience) {}
+
+    public record Publish(Caller caller, PublishedValues values) {}
+
+    public record Push(Caller caller, String instance, Map<String, Double> metrics) {}
+}
