@@ -33,6 +33,10 @@ public enum Kind {
         return type;
     }
 
+    public boolean takesRoom() {
+        return this == WORKLOAD || this == APPLICATION;
+    }
+
     /** The others have {@link Key#NO_NAMESPACE}. */
     public boolean namespaced() {
         return namespaced;

@@ -48,7 +48,9 @@ public final class Samples {
                 new Settings.Providers(fake, Map.of()),
                 new Settings.Schedulers(null, Duration.ofSeconds(5)),
                 new Settings.Controller(null, null),
-                SettingsReader.with().site());
+                SettingsReader.with().site(),
+                SettingsReader.with().autoscale(),
+                SettingsReader.with().metadata());
     }
 
     public static Berth berth(String uid, @Nullable String node) {

@@ -11,6 +11,7 @@ import dev.muster.core.control.Batch;
 import dev.muster.core.control.Controller;
 import dev.muster.core.control.Request;
 import dev.muster.core.fleet.Policy;
+import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Pool;
@@ -321,6 +322,10 @@ final class World {
                 .map(endpoint -> endpoint.workload() + "@" + endpoint.cluster())
                 .sorted()
                 .toList();
+    }
+
+    Situation situation() {
+        return controller.situation();
     }
 
     List<EventType> eventTypes() {

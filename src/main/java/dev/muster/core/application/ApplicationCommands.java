@@ -12,7 +12,6 @@ import dev.muster.model.Application;
 import dev.muster.model.ApplicationStatus;
 import dev.muster.model.Event;
 import dev.muster.model.EventType;
-import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
@@ -23,6 +22,7 @@ import dev.muster.model.Workload;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and deletes applications. A change that asks for room must also pass a {@link JointAdmission}. */
 public final class ApplicationCommands {
@@ -44,21 +44,12 @@ public final class ApplicationCommands {
                         ApplicationStatus.NEW)
                 : new Application(
                         current.metadata().changedTo(wanted.metadata(), specChanged), wanted.spec(), current.status());
-        Look look;
-        try {
-            look = new Look(
-                    situation,
-                    application,
-                    new Resolver(application, situation.fleet().library()::find, mismatch -> {
-                                throw mismatch;
-                            })
-                            .resolve());
-        } catch (InvalidField invalid) {
-            return Decision.refuse(Problem.invalid(
-                    invalid.field(),
-                    String.valueOf(invalid.getMessage()),
-                    "Correct the application, or apply the definitions that it names with it."));
-        }
+        return Resolver.strictly(application, situation.fleet().library()::find)
+                .fold(topology -> put(new Look(situation, application, topology), current), Decision::refuse);
+    }
+
+    private static Decision put(Look look, @Nullable Application current) {
+        Application application = look.application;
         Decision workloads = sync(look);
         if (workloads.reply() instanceof Outcome.Refused<Reply>) return workloads;
         if (current == null) return create(look, workloads);
@@ -68,9 +59,11 @@ public final class ApplicationCommands {
                 .save(
                         application,
                         EventType.APPLICATION_CHANGED,
-                        specChanged ? "Its spec changed." : "Its labels, annotations or workloads changed.");
+                        !current.spec().equals(application.spec())
+                                ? "Its spec changed."
+                                : "Its labels, annotations or workloads changed.");
         return JointAdmission.withinQuota(
-                situation,
+                look.situation,
                 Decision.of(changes.addAll(workloads.changes()), Reply.Effect.CHANGED, application, warnings(look)),
                 subject(application.key()));
     }

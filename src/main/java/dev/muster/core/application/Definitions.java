@@ -24,9 +24,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,7 +43,7 @@ public final class Definitions {
     public static Decision put(Situation situation, Resource wanted) {
         Library library = situation.fleet().library();
         Optional<Problem> obstacle = wanted instanceof Group group
-                ? cycle(library, List.of(group)).or(() -> unknownMember(library, group))
+                ? cycle(library, List.of(group)).or(() -> unknownMember(library::find, group))
                 : Optional.empty();
         if (obstacle.isPresent()) return Decision.refuse(obstacle.get());
         boolean component = wanted instanceof Component;
@@ -100,8 +104,31 @@ public final class Definitions {
                 "Delete or change those first.");
     }
 
+    /** What is wrong with each of the documents of one apply, with its definitions in the place of the stored ones. */
+    public static Function<Resource, Optional<Problem>> checker(Library library, List<Resource> documents) {
+        Map<Kind, Map<Key, Resource>> given = documents.stream()
+                .filter(resource -> resource instanceof Component || resource instanceof Group)
+                .collect(Collectors.groupingBy(
+                        Resource::kind,
+                        Collectors.toMap(
+                                Resource::key, resource -> resource, (first, last) -> last, LinkedHashMap::new)));
+        BiFunction<Kind, Key, Optional<Resource>> definitions = (kind, key) ->
+                Optional.ofNullable(given.getOrDefault(kind, Map.of()).get(key)).or(() -> library.find(kind, key));
+        Optional<Problem> cycle = cycle(
+                library,
+                given.getOrDefault(Kind.GROUP, Map.of()).values().stream()
+                        .map(Group.class::cast)
+                        .toList());
+        return resource -> {
+            if (resource instanceof Group group) return cycle.or(() -> unknownMember(definitions, group));
+            return resource instanceof Application application && cycle.isEmpty()
+                    ? Resolver.strictly(application, definitions).fold(topology -> Optional.empty(), Optional::of)
+                    : Optional.empty();
+        };
+    }
+
     /** Whether these groups, in the place of the stored ones of their names, would hold themselves. */
-    public static Optional<Problem> cycle(Library library, List<Group> groups) {
+    private static Optional<Problem> cycle(Library library, List<Group> groups) {
         var given = new HashMap<Key, Group>();
         groups.forEach(group -> given.put(group.key(), group));
         var done = new HashSet<Key>();
@@ -165,16 +192,18 @@ public final class Definitions {
         }
     }
 
-    private static Optional<Problem> unknownMember(Library library, Group group) {
-        return unknown(library, group, Kind.COMPONENT, group.spec().components())
-                .or(() -> unknown(library, group, Kind.GROUP, group.spec().groups()))
+    private static Optional<Problem> unknownMember(BiFunction<Kind, Key, Optional<Resource>> definitions, Group group) {
+        return unknown(definitions, group, Kind.COMPONENT, group.spec().components())
+                .or(() -> unknown(definitions, group, Kind.GROUP, group.spec().groups()))
                 .or(() -> circularOrder(group));
     }
 
-    private static Optional<Problem> unknown(Library library, Group group, Kind kind, List<String> names) {
+    private static Optional<Problem> unknown(
+            BiFunction<Kind, Key, Optional<Resource>> definitions, Group group, Kind kind, List<String> names) {
         String namespace = group.metadata().namespace();
         return names.stream()
-                .filter(name -> library.find(kind, new Key(namespace, name)).isEmpty())
+                .filter(name ->
+                        definitions.apply(kind, new Key(namespace, name)).isEmpty())
                 .findFirst()
                 .map(name -> Problem.invalid(
                         "spec.%s[%d]".formatted(kind.plural(), names.indexOf(name)),

@@ -1,6 +1,5 @@
 package dev.muster.core.application;
 
-import org.jspecify.annotations.Nullable;
 import dev.muster.core.fleet.Change;
 import dev.muster.model.Application;
 import dev.muster.model.ApplicationStatus;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The events that tell how an application's status changed. Children come before their parents. */
 final class PartEvents {

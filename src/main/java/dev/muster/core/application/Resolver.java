@@ -14,7 +14,9 @@ import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Needs;
+import dev.muster.model.Outcome;
 import dev.muster.model.Placement;
+import dev.muster.model.Problem;
 import dev.muster.model.Require;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
@@ -69,6 +71,20 @@ final class Resolver {
     static Topology topologyOf(Fleet fleet, Application stored) {
         return fleet.library()
                 .topologyOf(stored, () -> new Resolver(stored, fleet.library()::find, passedOver -> {}).resolve());
+    }
+
+    static Outcome<Topology> strictly(Application application, BiFunction<Kind, Key, Optional<Resource>> definitions) {
+        try {
+            return new Outcome.Ok<>(new Resolver(application, definitions, mismatch -> {
+                        throw mismatch;
+                    })
+                    .resolve());
+        } catch (InvalidField invalid) {
+            return new Outcome.Refused<>(Problem.invalid(
+                    invalid.field(),
+                    String.valueOf(invalid.getMessage()),
+                    "Correct the application, or apply the definitions that it names with it."));
+        }
     }
 
     /** Throws {@link InvalidField}. */

@@ -1,10 +1,10 @@
 package dev.muster.core.control;
 
-import dev.muster.core.application.Custody;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.core.application.ApplicationCommands;
 import dev.muster.core.application.Briefings;
+import dev.muster.core.application.Custody;
 import dev.muster.core.application.Definitions;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.ClusterUpkeep;

@@ -13,6 +13,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Leftover;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
+import dev.muster.model.PartPhase;
 import dev.muster.model.Resource;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadPhase;
@@ -94,7 +95,9 @@ public record Prune(List<List<Resource>> stages, List<Leftover> staying) {
     }
 
     private static boolean isDeleting(Resource resource) {
-        return resource.phase() == WorkloadPhase.DELETING || resource.phase() == ClusterPhase.DELETING;
+        return resource.phase() == WorkloadPhase.DELETING
+                || resource.phase() == ClusterPhase.DELETING
+                || resource.phase() == PartPhase.TERMINATING;
     }
 
     private static Set<Key> keys(List<Resource> resources, Kind kind) {

@@ -67,7 +67,8 @@ public record Forecast(
         boolean newCluster = IntStream.range(0, resources.size())
                 .anyMatch(i ->
                         resources.get(i) instanceof Cluster && before.get(i).isEmpty());
-        if (newCluster && resources.stream().anyMatch(Workload.class::isInstance))
+        if (newCluster
+                && resources.stream().anyMatch(resource -> resource.kind().takesRoom()))
             warnings.add("New clusters are taken to be Ready, with the capacity that they declare and no other.");
         if (rehearsal.wasCutShort())
             warnings.add("Working this out took too long, so only the first of the starts and stops are shown.");

@@ -58,9 +58,11 @@ public final class Autoscaler {
         }
         trend.add(situation.now(), load.least(), load.most(), terms.scaleDownAfter(), load.figures());
         Membership part = workload.status().part();
-        int current = part == null ? workload.wanted() : Objects.requireNonNullElse(part.demand(), terms.least());
+        int before = part == null ? workload.wanted() : Objects.requireNonNullElse(part.demand(), terms.least());
+        // A need beyond the maximum holds only while it lasts, or its group would go on growing.
+        int current = terms.clamp(before);
         int demand = Math.min(next(situation.now(), terms, trend, current), terms.most() + (part == null ? 0 : 1));
-        if (demand == current) return List.of();
+        if (demand == before) return List.of();
         if (part != null)
             return new Changes()
                     .save(workload.withStatus(workload.status().withPart(part.withDemand(demand))))

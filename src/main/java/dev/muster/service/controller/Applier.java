@@ -7,7 +7,6 @@ import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.control.Prune;
 import dev.muster.model.Applied;
-import dev.muster.model.Kind;
 import dev.muster.model.Leftover;
 import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
@@ -106,7 +105,7 @@ final class Applier {
         Future<Void> done = Future.succeededFuture();
         boolean placing = false;
         for (List<Integer> stage : ApplyOrder.stages(resources)) {
-            if (!placing && resources.get(stage.get(0)).kind() == Kind.WORKLOAD) {
+            if (!placing && resources.get(stage.get(0)).kind().takesRoom()) {
                 placing = true;
                 done = done.compose(before -> writes.interruption().isPresent()
                         ? Future.succeededFuture()

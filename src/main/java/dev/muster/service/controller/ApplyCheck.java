@@ -1,6 +1,7 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.core.application.Definitions;
 import dev.muster.core.control.Controller;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Problem;
@@ -9,6 +10,7 @@ import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What stops a whole apply before anything is stored. */
 final class ApplyCheck {
@@ -28,9 +30,15 @@ final class ApplyCheck {
         }
         var errors = new ArrayList<Problem.FieldError>();
         var remedies = new LinkedHashSet<String>();
+        Function<Resource, Optional<Problem>> references =
+                Definitions.checker(controller.situation().fleet().library(), apply.resources());
         for (Resource resource : apply.resources()) {
-            Problem problem =
-                    errors.size() < MOST_ERRORS ? controller.check(resource).orElse(null) : null;
+            Problem problem = errors.size() < MOST_ERRORS
+                    ? controller
+                            .check(resource)
+                            .or(() -> references.apply(resource))
+                            .orElse(null)
+                    : null;
             if (problem == null) continue;
             remedies.add(problem.remedy());
             String subject = " (in %s %s)".formatted(Spelling.of(resource.kind()), resource.key());
