@@ -138,7 +138,13 @@ class AutoscaleTest {
 
         shop.load(Map.of("shop.web", 2.0), 500);
         assertThat(workloads()).hasSize(2);
-        assertThat(shop.story(0, EventType.GROUP_SCALED)).hasSize(4);
+        assertThat(shop.story(0, EventType.GROUP_SCALED))
+                .as(
+                        "%s",
+                        shop.scalings().stream()
+                                .filter(message -> message.contains("group instance"))
+                                .toList())
+                .hasSize(4);
         assertThat(shop.story(0, EventType.APPLICATION_INACTIVE, EventType.COMPONENT_INACTIVE))
                 .isEmpty();
     }

@@ -80,8 +80,8 @@ final class GroupMonitor implements Monitor {
         String why = own == part.min() ? "its minimum is " + own : "its load last called for " + own;
         if (!overflows.isEmpty()) {
             why = overflows.get(0);
-            if (staying.size() >= part.max()) own = part.max() + 1;
-            else if (isSettled()) own = staying.size() + 1;
+            // While one instance has room to grow, another would not help.
+            if (overflows.size() == staying.size() && isSettled()) own = Math.min(staying.size(), part.max()) + 1;
         } else if (own > part.min() && idle().isPresent() && isSettled()) {
             own = Math.max(part.min(), Math.min(own, staying.size()) - 1);
             why = idle().orElseThrow().describeNeeds();
