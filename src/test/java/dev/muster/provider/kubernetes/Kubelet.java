@@ -17,7 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Plays the kubelet of every node: it reports pods as running, finishes their deletion, and serves three lines as their logs. An
- * image {@code exit-N} ends at once with that code. It also plays the provisioner of storage.
+ * image {@code exit-N} ends at once with that code, and a script that is one {@code echo} with 0. It also plays the provisioner
+ * of storage.
  */
 final class Kubelet implements AutoCloseable {
     private final ControlPlane plane;
@@ -92,6 +93,7 @@ final class Kubelet implements AutoCloseable {
             plane.call("DELETE", path + "?gracePeriodSeconds=0", "");
         } else if (!pod.path("status").has("containerStatuses")) {
             if (image.startsWith("exit-")) end(pod, Integer.parseInt(image.substring("exit-".length())));
+            else if (pod.at("/spec/containers/0/args/0").asText().matches("echo [a-z]+")) end(pod, 0);
             else plane.call("PATCH", path + "/status", status(pod.at("/spec/containers/0")));
         }
     }

@@ -63,7 +63,12 @@ class VolumesTest {
         bench.stop(first.berth());
         Assignment second = bench.assignment(STORE, "Store.0", 0);
         bench.start(second);
-        bench.awaitSighting(second.berth(), seen -> seen.message().contains("anti-affinity"));
+        bench.awaitSighting(second.berth(), seen -> seen.message().contains("still has its volume"));
+        eventually(() -> assertThat(plane.pods(second.berth().uid())
+                        .get(0)
+                        .at("/status/conditions")
+                        .toString())
+                .contains("anti-affinity"));
         plane.kubelet().lingering().remove(first.berth().uid());
         bench.awaitSighting(second.berth(), Sighting::ready);
         assertThat(erase("Store.0")).isEmpty();

@@ -72,7 +72,7 @@ public final class Observer {
                 .orElse(null);
         if (set.parts().job()) return ofJob(snapshot, set, pod, history, now);
         if (pod == null) return stuck(uid, withoutPod(set), history, now, 0);
-        Obstacle obstacle = obstacleOf(pod, snapshot.nodes().get(pod.node()));
+        Obstacle obstacle = obstacleOf(snapshot, set, pod);
         InstancePod.Container container = pod.container();
         if (obstacle != null) return stuck(uid, obstacle, history, now, container == null ? 0 : container.restarts());
         return started(snapshot, set, pod, Objects.requireNonNull(container), history, now);
@@ -118,7 +118,7 @@ public final class Observer {
                     failed == 0 ? "" : "Its last try failed, and Kubernetes pauses before the next.");
         }
         Node node = snapshot.nodes().get(pod.node());
-        Obstacle obstacle = obstacleOf(pod, node);
+        Obstacle obstacle = obstacleOf(snapshot, set, pod);
         if (obstacle != null && (pod.node().isEmpty() || (node != null && node.ready())))
             return stuck(uid, obstacle, history, now, restarts);
         history.note(null, now);
@@ -146,14 +146,19 @@ public final class Observer {
         return new Obstacle("Kubernetes' controller has not created its pod yet.", true);
     }
 
-    private static @Nullable Obstacle obstacleOf(InstancePod pod, @Nullable Node node) {
+    private static @Nullable Obstacle obstacleOf(Snapshot snapshot, ReplicaSet set, InstancePod pod) {
         if (pod.node().isEmpty()) {
+            InstancePod holder = snapshot.holderOfData(set).orElse(null);
+            if (holder != null)
+                return new Obstacle(
+                        "Pod %s on node %s still has its volume.".formatted(holder.name(), holder.node()), true);
             String why = pod.unschedulable();
             if (why == null) return new Obstacle("Kubernetes' scheduler has not looked at its pod yet.", true);
             // Storage may take minutes to be made.
             return new Obstacle(
                     "Its pod cannot be scheduled: " + why, why.contains("unbound immediate PersistentVolumeClaims"));
         }
+        Node node = snapshot.nodes().get(pod.node());
         if (node == null || !node.ready())
             return new Obstacle(
                     "Its pod is on node %s, which is %s.".formatted(pod.node(), node == null ? "gone" : "not ready"),

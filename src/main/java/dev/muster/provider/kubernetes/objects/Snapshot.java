@@ -110,6 +110,16 @@ public final class Snapshot {
                 .min(Comparator.naturalOrder());
     }
 
+    /** A pod on a node that has this instance's data: another instance's, or an earlier one of its own. */
+    Optional<InstancePod> holderOfData(ReplicaSet set) {
+        if (set.volume().isEmpty()) return Optional.empty();
+        return sets.values().stream()
+                .filter(other -> other.volume().equals(set.volume()))
+                .flatMap(other -> podsOf(other).stream())
+                .filter(pod -> !pod.node().isEmpty())
+                .findFirst();
+    }
+
     boolean seesServices() {
         return services != null;
     }
