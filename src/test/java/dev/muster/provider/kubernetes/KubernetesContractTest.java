@@ -4,13 +4,13 @@ import dev.muster.model.Credentials;
 import dev.muster.model.Profile;
 import dev.muster.model.Run;
 import dev.muster.model.Settings;
-import dev.muster.provider.CalledProviderContract;
+import dev.muster.provider.FeatureContract;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 
 /** A real control plane, and no rights but those of the documented role. */
 @Tag("backends")
-class KubernetesContractTest extends CalledProviderContract {
+class KubernetesContractTest extends FeatureContract {
     private ControlPlane plane;
 
     @Override
@@ -24,6 +24,11 @@ class KubernetesContractTest extends CalledProviderContract {
     @Override
     protected Profile profile() {
         return LinkBench.profile("contract-uid", 1, plane.url(), null);
+    }
+
+    @Override
+    protected boolean runsPrograms() {
+        return false;
     }
 
     @Override
