@@ -14,6 +14,7 @@ import dev.muster.cli.waiting.Waiter;
 import dev.muster.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ import picocli.CommandLine.Parameters;
                 "A bare name is taken as an instance's, else as a workload's. Where there are several instances, each line starts with the name of its own. Those of a job that have finished are included.",
         footer = {"  muster logs web", "  muster logs instance/web-0-3fa2c1 --lines 1000"})
 final class LogsCommand implements Callable<Integer> {
+    private static final Set<String> WITHOUT_LOGS = Set.of("Held", "Stopped");
+
     private final Shell shell;
 
     @Parameters(hidden = true)
@@ -88,12 +91,19 @@ final class LogsCommand implements Callable<Integer> {
                         "Run `muster get workloads,instances -A` to see those that exist."));
     }
 
-    private static List<Target> instancesOf(Api api, Target workload) {
+    private List<Target> instancesOf(Api api, Target workload) {
         var instances = new ArrayList<Target>();
-        Query.instancesOf(workload).forEach(api, instance -> instances.add(Target.of(Kind.INSTANCE, instance)));
+        Query.instancesOf(workload).forEach(api, instance -> {
+            Target each = Target.of(Kind.INSTANCE, instance);
+            String phase = instance.text("status.phase");
+            if (WITHOUT_LOGS.contains(phase)) shell.terminal().note(each + " is " + phase + ", and has no logs.");
+            else instances.add(each);
+        });
         if (!instances.isEmpty()) return instances;
         String state = Waiter.state(workload, api.read(Request.get(workload.path())));
         throw new Failure(
-                workload + " has no instances.", List.of(state), "See `muster describe " + workload.arguments() + "`.");
+                workload + " has no instances with logs.",
+                List.of(state),
+                "See `muster describe " + workload.arguments() + "`.");
     }
 }

@@ -61,7 +61,7 @@ final class StraysCommand implements Callable<Integer> {
                         stray.text("name"),
                         stray.text("node"),
                         stray.flag("removing") ? "Stopping" : "Running"));
-        if (named == null) new Query(Kind.CLUSTER, null, Map.of()).forEach(api, add);
+        if (named == null) new Query(Kind.CLUSTER, namespace.given(), Map.of()).forEach(api, add);
         else
             add.accept(api.read(
                     remove ? Request.write("POST", named.path() + "/remove-strays") : Request.get(named.path())));

@@ -10,6 +10,7 @@ import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.options.NamespaceOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.terminal.Table;
+import dev.muster.cli.view.Figures;
 import dev.muster.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,13 @@ final class TopCommand implements Callable<Integer> {
         Document named = api.read(Request.get(target.path()));
         var instances = new ArrayList<Document>();
         if (target.kind() == Kind.INSTANCE) instances.add(named);
-        else Query.instancesOf(target).forEach(api, instances::add);
+        else
+            Query.instancesOf(target).forEach(api, instance -> {
+                // Clusters of one name in different namespaces share a list.
+                boolean elsewhere = target.kind() == Kind.CLUSTER
+                        && !instance.text("spec.clusterNamespace").equals(target.namespace());
+                if (!elsewhere && !instance.flag("status.finished")) instances.add(instance);
+            });
         var table = new Table("NAME", "CLUSTER", "CPU", "RESERVED", "MEMORY", "RESERVED", "NOTE");
         Parallel.each(
                 instances,
@@ -67,11 +74,11 @@ final class TopCommand implements Callable<Integer> {
                             instance.text("spec.cluster"),
                             answer.text("cpu"),
                             instance.text("spec.resources.cpu"),
-                            answer.text("memory"),
+                            Figures.memory(answer),
                             instance.text("spec.resources.memory"),
                             answer.text("detail"));
                 });
-        if (table.size() == 0) shell.terminal().note(target + " has no instances.");
+        if (table.size() == 0) shell.terminal().note(target + " has no instances that run.");
         else table.lines().forEach(shell.terminal()::print);
         return ExitCode.OK;
     }

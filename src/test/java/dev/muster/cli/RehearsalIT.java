@@ -31,12 +31,13 @@ class RehearsalIT {
             cli.feed(PRODUCTION, "apply -f - --wait").ok();
             assertThat(cli.run("get clusters").ok()).containsPattern("prod +Ready +fake");
             assertThat(cli.run("get providerconfigs").ok()).contains("kubernetes.token");
-            assertThat(cli.run("top web").ok()).containsPattern("web-0-\\w+ +prod +\\d+m +1 +\\d+\\w+ +1Gi");
+            assertThat(cli.run("top web").ok()).containsPattern("web-0-\\w+ +prod +\\d+m +1 +[\\d.]+Mi +1Gi");
 
             String name =
                     server.api().list("instances").get(0).at("/metadata/name").asText();
             cli.run("stop", name).ok();
             cli.run("wait instance --for phase=Stopped", name).ok();
+            assertThat(cli.run("logs web").failedWith(1)).contains(name + " is Stopped, and has no logs.");
             cli.run("start", name).ok();
             cli.run("wait instance", name).ok();
             assertThat(cli.run("restart", name).ok()).contains("restarting");
@@ -53,6 +54,22 @@ class RehearsalIT {
     }
 
     @Test
+    void aSimulatedJobIsWaitedForAndKeepsItsLogs(@TempDir Path data) {
+        try (var server = MusterProcess.serve(data, "providers.fake.enabled=true", "collector.interval=200ms")) {
+            var cli = new Cli(Map.of("MUSTER_DATA", data.toString()));
+            String files = cli.run("fake --clusters 1 --print").ok() + """
+                    ---
+                    {apiVersion: muster/v1, kind: Workload, metadata: {name: job}, spec: {replicas: 2, run: {container: {image: job}, restart: never}}}
+                    """;
+
+            assertThat(cli.feed(files, "apply -f - --wait").err()).contains("ready or have succeeded");
+
+            assertThat(server.api().list("instances?phase=Succeeded")).hasSize(2);
+            assertThat(cli.run("logs job").ok()).contains("[job-0-", "[job-1-");
+        }
+    }
+
+    @Test
     void afterARestoreFromABackupLaterInstancesAreStrays(@TempDir Path temporary) throws Exception {
         Path data = temporary.resolve("data");
         try (var simulator = MusterProcess.start("simulator", "--listen", "127.0.0.1:0");
@@ -63,6 +80,7 @@ class RehearsalIT {
                         "providers.fake.simulator=" + simulator.awaitLine("listening at "))) {
             var cli = new Cli(Map.of("MUSTER_DATA", data.toString()));
             cli.run("fake --clusters 1").ok();
+            cli.run("wait clusters --all").ok();
             server.stop();
             Path backup = temporary.resolve("backup");
             assertThat(new ProcessBuilder("cp", "-a", data.toString(), backup.toString())

@@ -177,7 +177,8 @@ class OrkaTest {
         var instance = new Instance(
                 Metadata.of(new Key("default", "cache-0"), Map.of())
                         .created("u", Instant.parse("2030-01-02T03:04:05Z")),
-                new InstanceSpec("cache", "w", 0, 1, "c", "default", "k", null, Resources.NONE, List.of(), null, null, null),
+                new InstanceSpec(
+                        "cache", "w", 0, 1, "c", "default", "k", null, Resources.NONE, List.of(), null, null, null),
                 InstanceStatus.SCHEDULED);
         var seen = new Sighting(
                 "u", InstancePhase.RUNNING, true, List.of(new Endpoint("main", "192.0.2.4", 31000)), null, 2, 0, "");
@@ -203,5 +204,14 @@ class OrkaTest {
 
     private static String image(String text) {
         return workload(text).spec().run().container().image();
+    }
+
+    @Test
+    void aVariableFromASecretIsNotShownAsEmpty() {
+        Workload workload = Json.read("""
+                {"metadata": {"name": "web"}, "spec": {"run": {"container": {"image": "web"}, "restart": "never",
+                 "env": [{"name": "MODE", "value": "live"}, {"name": "KEY", "secret": {"name": "db", "key": "key"}}]}}}""", Workload.class);
+
+        assertThat(Orka.show(workload).orElseThrow().workload().environment()).containsExactly("MODE=live");
     }
 }

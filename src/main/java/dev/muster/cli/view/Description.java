@@ -191,7 +191,7 @@ public final class Description {
     }
 
     private void fact(String label, String value) {
-        if (!value.isEmpty()) lines.add("%-14s%s".formatted(label + ":", value));
+        if (!value.isEmpty()) lines.add("%-13s %s".formatted(label + ":", value));
     }
 
     private void section(String title, List<String> body) {

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Ages and amounts, rounded for reading. */
-final class Figures {
+public final class Figures {
     private Figures() {}
 
     /** {@code 45s}, {@code 12m}, {@code 5h}, {@code 3d}; empty for what is not a time. */
@@ -39,6 +39,15 @@ final class Figures {
         BigDecimal rounded =
                 BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(1L << (10 * power)), 1, RoundingMode.DOWN);
         return rounded.stripTrailingZeros().toPlainString() + "KMGTPE".charAt(power - 1) + "i";
+    }
+
+    /** The memory of a capacity or a usage; empty if it has none. */
+    public static String memory(Document figures) {
+        return figures.has("memory")
+                ? amount(
+                        Resources.MEMORY,
+                        Quantities.bytes(figures.text("memory")).count())
+                : "";
     }
 
     /** Reads a capacity as the API writes it. */
