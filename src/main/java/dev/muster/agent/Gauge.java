@@ -23,6 +23,9 @@ final class Gauge {
     /** Walking the instances' files is the dear part, so it is done once in this many measurements. */
     private static final int MEASUREMENTS_PER_WALK = 6;
 
+    /** The agent starts nothing before its first measurement, and a volume may hold millions. */
+    private static final long MOST_FILES_AT_FIRST = 10_000;
+
     private final Path data;
     private final Resources limits;
     private final OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
@@ -44,8 +47,10 @@ final class Gauge {
         long memory = offered(Resources.MEMORY, wholeMib(system.getTotalMemorySize()));
         long disk = offered(DISK, wholeMib(data.toFile().getTotalSpace()));
         long memoryForUs = availableMemory() + ourMemory;
-        if (measurements++ % MEASUREMENTS_PER_WALK == 0)
-            diskForUs = sizeOf(data) + data.toFile().getUsableSpace();
+        if (measurements == 0 || measurements % MEASUREMENTS_PER_WALK == 1)
+            diskForUs = sizeOf(data, measurements == 0 ? MOST_FILES_AT_FIRST : Long.MAX_VALUE)
+                    + data.toFile().getUsableSpace();
+        measurements++;
         // Under a limit, others count only as far as they eat into what is offered.
         return new Reading(
                 Resources.of(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory, DISK, disk)),
@@ -78,14 +83,15 @@ final class Gauge {
         return bytes / Bytes.MIB * Bytes.MIB;
     }
 
-    private static long sizeOf(Path folder) {
+    private static long sizeOf(Path folder, long mostFiles) {
         var sum = new SimpleFileVisitor<Path>() {
             long bytes;
+            long files;
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 bytes += attributes.size();
-                return FileVisitResult.CONTINUE;
+                return ++files < mostFiles ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
             }
 
             // Files come and go during the walk.

@@ -6,7 +6,6 @@ import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.agent.disk.NetworkMaps;
 import dev.muster.agent.disk.Progress;
 import dev.muster.agent.process.Census;
-import dev.muster.agent.process.Launch;
 import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
@@ -17,17 +16,12 @@ import dev.muster.model.Ref;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
-import io.vertx.core.Future;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +32,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration LOOK_AGAIN = Stepper.LOOK_AGAIN;
     private static final Duration STAYED_UP = Duration.ofSeconds(10);
     private static final Duration LONGEST_START = Duration.ofMinutes(2);
 
@@ -69,24 +63,18 @@ final class Supervisor {
         FINISHED
     }
 
-    /** Something that the runner is doing, and the step that follows it. */
-    private record Errand(Future<?> work, Supplier<Duration> then) {}
-
     private final Shared shared;
     private final InstanceFolder.Duty duty;
     private final InstanceFolder folder;
     private final Ref instance;
     private final Runner runner;
+    private final RunProcess process;
+    private final Stepper steps;
     private final Journal journal;
     private final Furnishings furnishings;
     private Stage stage = Stage.WAITING;
-    private long stageBeganNanos = System.nanoTime();
+
     private Duration backoff = Duration.ZERO;
-
-    private @Nullable ProcessTree tree;
-
-    /** Absent for a process that an earlier agent started: only a parent learns the exit code. */
-    private @Nullable Process child;
 
     /** Whether its process ended while no agent ran, as in a reboot, which is no crash. */
     private boolean endedUnwatched;
@@ -94,10 +82,8 @@ final class Supervisor {
     /** What keeps it from starting, or from stopping. */
     private String obstacle = "";
 
-    private @Nullable Errand errand;
     private @Nullable ReadinessWatch readiness;
     private @Nullable Runnable whenGone;
-    private Runnable cancelNextStep = () -> {};
 
     Supervisor(Shared shared, InstanceFolder.Duty duty, InstanceFolder folder) {
         this.shared = shared;
@@ -109,6 +95,8 @@ final class Supervisor {
         this.runner = duty.assignment().run().kind() == RunKind.CONTAINER
                 ? new ContainerRunner(shared, duty, folder, furnishings)
                 : new ProcessRunner(shared, duty.assignment(), folder, furnishings);
+        this.process = new RunProcess(shared, duty.assignment().run(), folder, journal, runner.reach());
+        this.steps = new Stepper(shared.thread(), journal::trimLog, this::step);
     }
 
     /** Takes over the run that an earlier agent left, if there is one, and else starts one. */
@@ -116,7 +104,7 @@ final class Supervisor {
         shared.ports().restore(instance, progress().ports());
         if (progress().launches() > 0) shared.volumes().claim(duty);
         ProcessTree.Root root = progress().process();
-        if (root != null) tree = ProcessTree.find(root).within(runner.reach());
+
         if (progress().result() != null) {
             if (root == null && folder.engine().isEmpty()) finish();
             else enter(Stage.CLEARING);
@@ -130,14 +118,14 @@ final class Supervisor {
             endedUnwatched = true;
             enter(Stage.STARTING);
         }
-        stepAfter(Duration.ZERO);
+        stepNow();
     }
 
     /** Ends its run, and calls back when nothing is left. */
     void stop(Runnable gone) {
         whenGone = gone;
         if (stage != Stage.CLEARING) enter(Stage.CLEARING);
-        stepAfter(Duration.ZERO);
+        stepNow();
     }
 
     InstanceFolder.Duty duty() {
@@ -182,24 +170,9 @@ final class Supervisor {
         return journal.progress();
     }
 
-    private void stepAfter(Duration delay) {
-        cancelNextStep.run();
-        cancelNextStep = shared.thread().after(delay, () -> {
-            // Set first, so that supervision goes on even after a step that throws.
-            stepAfter(LOOK_AGAIN);
-            step().ifPresentOrElse(this::stepAfter, () -> cancelNextStep.run());
-        });
-    }
-
     /** Gives the time until the next step; none once it has stopped or finished. */
     private Optional<Duration> step() {
-        journal.trimLog();
-        Errand awaited = errand;
-        if (awaited != null) {
-            if (!awaited.work().isComplete()) return Optional.of(LOOK_AGAIN);
-            errand = null;
-            return Optional.of(awaited.then().get());
-        }
+
         if (stage == Stage.WAITING && whenGone != null) {
             whenGone.run();
             return Optional.empty();
@@ -209,36 +182,19 @@ final class Supervisor {
                 switch (stage) {
                     case WAITING, FINISHED -> next();
                     case STARTING, SETTLING, RUNNING -> watch();
-                    case CLEARING -> after(runner.clear(), done -> cleared(), this::notCleared);
+                    case CLEARING -> steps.after(runner.clear(), done -> cleared(), this::notCleared);
                     case ENDING -> end();
                 });
     }
 
-    /** Goes on when the work is done, unless the stage has changed by then. */
-    private <T> Duration after(
-            CompletableFuture<T> work, Function<T, Duration> then, Function<String, Duration> failed) {
-        Future<T> outcome = Future.fromCompletionStage(work);
-        var next = new Errand(
-                outcome,
-                () -> outcome.succeeded()
-                        ? then.apply(outcome.result())
-                        : failed.apply(Crashes.reason(outcome.cause())));
-        if (outcome.isComplete()) return next.then().get();
-        errand = next;
-        outcome.onComplete(done -> shared.thread().run(() -> {
-            if (next.equals(errand)) stepAfter(Duration.ZERO);
-        }));
-        return LOOK_AGAIN;
-    }
-
     private Duration next() {
         if (progress().result() != null) return finish();
-        if (inStage().compareTo(backoff) < 0) return backoff.minus(inStage());
+        if (steps.inStage().compareTo(backoff) < 0) return backoff.minus(steps.inStage());
         obstacle = shared.volumes()
                 .claim(duty)
                 .map(holder -> "Waiting for instance %s to let go of its volume.".formatted(holder.key()))
                 .orElse("");
-        if (!obstacle.isEmpty()) return patience(25, LOOK_AGAIN.toMillis());
+        if (!obstacle.isEmpty()) return steps.patience(25, LOOK_AGAIN.toMillis());
         return journal.attempt() ? prepare() : Duration.ZERO;
     }
 
@@ -248,7 +204,7 @@ final class Supervisor {
             List<Blueprint.Bind> binds = furnishings.lay();
             Map<String, Integer> ports = shared.ports()
                     .claim(instance, runner.hostPorts(), progress().ports());
-            return after(runner.prepare(ports, binds), program -> begin(program, ports), this::unprepared);
+            return steps.after(runner.prepare(ports, binds), program -> begin(program, ports), this::unprepared);
         } catch (IOException | InvalidField refused) {
             return unprepared(Crashes.reason(refused));
         }
@@ -256,7 +212,7 @@ final class Supervisor {
 
     private Duration begin(Program program, Map<String, Integer> ports) {
         try {
-            long pid = launch(program, ports);
+            long pid = process.launch(program, ports, this::stepNow);
             LOG.info("Started instance {} as process {}", instance.key(), pid);
         } catch (IOException refused) {
             return unstartable(Crashes.reason(refused));
@@ -268,7 +224,7 @@ final class Supervisor {
     private Duration reattach(Program program) {
         endedUnwatched = false;
         try {
-            long pid = launch(program, progress().ports());
+            long pid = process.launch(program, progress().ports(), this::stepNow);
             LOG.info("Found instance {} running, and follows it with process {}", instance.key(), pid);
         } catch (IOException refused) {
             LOG.warn("Cannot follow the output of instance {}: {}", instance.key(), refused.getMessage());
@@ -277,43 +233,17 @@ final class Supervisor {
         return LOOK_AGAIN;
     }
 
-    /** Gives the pid. */
-    private long launch(Program program, Map<String, Integer> ports) throws IOException {
-        Files.deleteIfExists(folder.exitFile());
-        Launch launch = Launch.prepare(program, folder.log().file());
-        tree = launch.tree().within(runner.reach());
-        try {
-            journal.launched(launch.tree().root(), ports);
-        } catch (IOException unrecorded) {
-            launch.abandon();
-            throw unrecorded;
-        }
-        if (isJob()) launch.releaseRecording(folder.exitFile());
-        else launch.release();
-        child = launch.process();
-        Future.fromCompletionStage(child.onExit())
-                .onSuccess(ended -> shared.thread().run(() -> noticeExit(ended)));
-        return launch.process().pid();
-    }
-
-    private void noticeExit(Process ended) {
-        if (child != null && child.pid() == ended.pid()) stepAfter(Duration.ZERO);
-    }
-
     private Duration watch() {
-        ProcessTree.Root root = progress().process();
-        boolean lives =
-                child != null ? child.isAlive() : root != null && root.leader().isAlive();
-        Integer code = child == null || lives ? null : Integer.valueOf(child.exitValue());
-        return after(runner.look(lives, code), this::take, this::notFound);
+        boolean lives = process.lives();
+        return steps.after(runner.look(lives, process.exitCode()), this::take, this::notFound);
     }
 
     /** The engine may yet come back with a job's exit code. */
     private Duration notFound(String why) {
         String story = "It cannot be found: " + why + ".";
-        if (!isJob()) return ended(null, story);
+        if (!duty.assignment().run().isJob()) return ended(null, story);
         obstacle = story;
-        return patience(250, 10_000);
+        return steps.patience(250, 10_000);
     }
 
     private Duration take(Runner.Finding finding) {
@@ -321,19 +251,19 @@ final class Supervisor {
         if (finding instanceof Runner.Finding.Ended end) return ended(end.code(), end.story());
         if (finding instanceof Runner.Finding.Detached detached) return reattach(detached.program());
         if (finding instanceof Runner.Finding.Up) return up();
-        if (stage == Stage.STARTING && inStage().compareTo(LONGEST_START) > 0)
+        if (stage == Stage.STARTING && steps.inStage().compareTo(LONGEST_START) > 0)
             return unstartable("it is not up after " + Spelling.of(LONGEST_START));
-        return patience(100, LOOK_AGAIN.toMillis());
+        return steps.patience(100, LOOK_AGAIN.toMillis());
     }
 
     private Duration up() {
         if (stage == Stage.STARTING) enter(Stage.SETTLING);
         if (stage == Stage.SETTLING) {
             Duration settling = Crashes.settlingAfter(progress().crashes());
-            if (inStage().compareTo(settling) < 0) return settling.minus(inStage());
+            if (steps.inStage().compareTo(settling) < 0) return settling.minus(steps.inStage());
             enterRunning();
         }
-        if (!progress().lastError().isEmpty() && inStage().compareTo(STAYED_UP) >= 0)
+        if (!progress().lastError().isEmpty() && steps.inStage().compareTo(STAYED_UP) >= 0)
             journal.note(progress().stayedUp());
         return LOOK_AGAIN;
     }
@@ -388,15 +318,11 @@ final class Supervisor {
     private Duration notCleared(String why) {
         if (!isStopping() && progress().result() == null) return cleared();
         obstacle = "Cannot remove %s: %s.".formatted(runner.title(), why);
-        return patience(250, 10_000);
+        return steps.patience(250, 10_000);
     }
 
     private Duration end() {
-        if (tree != null
-                && !tree.end(
-                        shared.census(),
-                        shared.options().graceOf(duty.assignment().run()))) return patience(10, 250);
-        tree = null;
+        if (!process.end()) return steps.patience(10, 250);
         journal.note(progress().cleared());
         enter(Stage.WAITING);
         return Duration.ZERO;
@@ -404,7 +330,7 @@ final class Supervisor {
 
     /** A result is shown only once it is on the disk, since it promises that the job will not run again. */
     private Duration finish() {
-        if (!journal.flush()) return patience(1000, 30_000);
+        if (!journal.flush()) return steps.patience(1000, 30_000);
         furnishings.clear();
         shared.ports().release(instance);
         shared.volumes().release(duty);
@@ -415,22 +341,12 @@ final class Supervisor {
     private void enter(Stage next) {
         if (readiness != null) readiness.cancel();
         readiness = null;
-        errand = null;
-        if (next == Stage.CLEARING) child = null;
+        if (next == Stage.CLEARING) process.disown();
         stage = next;
-        stageBeganNanos = System.nanoTime();
+        steps.beginStage();
     }
 
-    private Duration inStage() {
-        return Duration.ofNanos(System.nanoTime() - stageBeganNanos);
-    }
-
-    /** A pause that grows with the time in this stage. */
-    private Duration patience(long leastMillis, long mostMillis) {
-        return Duration.ofMillis(Math.max(leastMillis, Math.min(inStage().toMillis() / 4, mostMillis)));
-    }
-
-    private boolean isJob() {
-        return duty.assignment().run().isJob();
+    private void stepNow() {
+        steps.stepAfter(Duration.ZERO);
     }
 }

@@ -9,6 +9,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Problem;
+import dev.muster.model.Room;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import dev.muster.provider.Authority;
@@ -33,6 +34,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster as the sum of its hosts. A host that fails or hangs is left out of an answer, and fails no other. */
 public final class HostCluster implements ClusterLink {
@@ -46,6 +48,8 @@ public final class HostCluster implements ClusterLink {
 
     /** One for each installation that has published. */
     private List<MapRelay> relays = List.of();
+
+    private @Nullable Room lastRoom;
 
     /**
      * Does no I/O.
@@ -76,7 +80,10 @@ public final class HostCluster implements ClusterLink {
         return attendance()
                 .compose(present -> ask(present.connected(), Host::inventory)
                         .compose(Round::unlessSilent)
-                        .map(round -> new Probe.Healthy(Rooms.of(round, present.gone()))));
+                        .map(round -> {
+                            lastRoom = Rooms.of(round, present.gone(), lastRoom);
+                            return new Probe.Healthy(lastRoom);
+                        }));
     }
 
     @Override

@@ -84,6 +84,14 @@ class HostClusterTest {
                 .containsExactly(
                         new Room.Gaps(List.of(RunKind.CONTAINER), List.of(Feature.VOLUMES, Feature.JOBS)),
                         Room.Gaps.NONE);
+
+        Room whole = room();
+        for (Box present : List.of(one, two)) {
+            connected = List.of(present);
+            assertThat(room().runs()).isEqualTo(whole.runs());
+            assertThat(room().nodes().stream().map(Room.Node::lacks))
+                    .isEqualTo(whole.nodes().stream().map(Room.Node::lacks).toList());
+        }
     }
 
     @Test
