@@ -56,6 +56,15 @@ failover:
   # Failover is held while at least three clusters, and more than this share of all, are Unreachable.
   holdAbove: 0.55
 
+autoscale:
+  # The time between two looks at the load of autoscaled workloads.
+  interval: 10s
+
+metadata:
+  # The server's URL as instances reach it, such as http://muster.example.com:8080. They get it, with /metadata/v1 added,
+  # in MUSTER_METADATA_URL. Without it, they get the address that the server listens on.
+  url:
+
 events:
   # How many of the latest events the feed keeps.
   keep: 1000000

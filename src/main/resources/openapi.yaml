@@ -19,6 +19,10 @@ tags:
   - {name: Clusters, description: Places that run instances.}
   - {name: Workloads, description: Things to keep running.}
   - {name: Instances, description: The copies of workloads. Muster makes them.}
+  - {name: Components, description: Services that applications are made of.}
+  - {name: Groups, description: "Components and other groups that start, scale and stop together."}
+  - {name: Applications, description: "Many parts that are started in order, wired together, scaled and removed as one."}
+  - {name: MetadataService, description: "What the instances of an application call, with its key."}
   - {name: Secrets, description: Values that instances get and nobody reads back.}
   - {name: Volumes, description: Where replicas keep their data. Muster makes them.}
   - {name: ProviderConfigs, description: Credentials that clusters share.}
@@ -688,6 +692,319 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Usage'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/instances/{name}/metrics:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: pushInstanceMetrics
+      tags: [Instances]
+      summary: Say what an instance bears, for the autoscaler
+      description: >-
+        The values are kept in memory only. A metric that the workload has no target for gives a warning.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+      responses:
+        '204': {$ref: '#/components/responses/Taken'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/components:
+    get:
+      operationId: listAllComponents
+      tags: [Components]
+      summary: List the components of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/ComponentList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/components:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listComponents
+      tags: [Components]
+      summary: List the components of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/ComponentList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createComponent
+      tags: [Components]
+      summary: Define a component
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Component'}
+      responses:
+        '201': {$ref: '#/components/responses/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/components/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getComponent
+      tags: [Components]
+      summary: Read a component
+      responses:
+        '200': {$ref: '#/components/responses/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putComponent
+      tags: [Components]
+      summary: Create or replace a component
+      description: The applications that use it follow the change.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Component'}
+      responses:
+        '200': {$ref: '#/components/responses/Component'}
+        '201': {$ref: '#/components/responses/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchComponent
+      tags: [Components]
+      summary: Change part of a component
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteComponent
+      tags: [Components]
+      summary: Delete a component
+      description: >-
+        Answers 409 `Conflict` while a group or an application uses it, with or without `force`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/groups:
+    get:
+      operationId: listAllGroups
+      tags: [Groups]
+      summary: List the groups of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/GroupList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/groups:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listGroups
+      tags: [Groups]
+      summary: List the groups of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+      responses:
+        '200': {$ref: '#/components/responses/GroupList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createGroup
+      tags: [Groups]
+      summary: Define a group
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Group'}
+      responses:
+        '201': {$ref: '#/components/responses/Group'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/groups/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getGroup
+      tags: [Groups]
+      summary: Read a group
+      responses:
+        '200': {$ref: '#/components/responses/Group'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putGroup
+      tags: [Groups]
+      summary: Create or replace a group
+      description: The applications that use it follow the change.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Group'}
+      responses:
+        '200': {$ref: '#/components/responses/Group'}
+        '201': {$ref: '#/components/responses/Group'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchGroup
+      tags: [Groups]
+      summary: Change part of a group
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Group'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteGroup
+      tags: [Groups]
+      summary: Delete a group
+      description: >-
+        Answers 409 `Conflict` while a group or an application uses it, with or without `force`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/applications:
+    get:
+      operationId: listAllApplications
+      tags: [Applications]
+      summary: List the applications of all namespaces
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/applicationPhase'
+      responses:
+        '200': {$ref: '#/components/responses/ApplicationList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/applications:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+    get:
+      operationId: listApplications
+      tags: [Applications]
+      summary: List the applications of a namespace
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/applicationPhase'
+      responses:
+        '200': {$ref: '#/components/responses/ApplicationList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createApplication
+      tags: [Applications]
+      summary: Deploy an application
+      description: >-
+        Answers 409 `AlreadyExists` if the name is taken. It is admitted whole or not at all: if one part does not fit, the
+        answer is 409 `NoRoom`, and nothing is stored.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody: {$ref: '#/components/requestBodies/Application'}
+      responses:
+        '201': {$ref: '#/components/responses/Application'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/applications/{name}:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getApplication
+      tags: [Applications]
+      summary: Read an application
+      responses:
+        '200': {$ref: '#/components/responses/Application'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putApplication
+      tags: [Applications]
+      summary: Create or replace an application
+      description: A change reaches its parts in their order. Follow `status.updating`.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/Application'}
+      responses:
+        '200': {$ref: '#/components/responses/Application'}
+        '201': {$ref: '#/components/responses/Application'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchApplication
+      tags: [Applications]
+      summary: Change part of an application
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {$ref: '#/components/requestBodies/MergePatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Application'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteApplication
+      tags: [Applications]
+      summary: Delete an application, after its parts have stopped
+      description: >-
+        Answers 202 while they stop, in the reverse of their order. With `force` all stop at once, and the answer is 204.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '202': {$ref: '#/components/responses/Application'}
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/applications/{name}/rotate-key:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: rotateApplicationKey
+      tags: [Applications]
+      summary: Give an application a new key
+      description: >-
+        The old key is refused at once. Instances get the new one in a rollout, in their order. No reply has either.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Application'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/secrets:
     get:
       operationId: listAllSecrets
@@ -1206,6 +1523,67 @@ paths:
       responses:
         '204': {description: Failover is not held.}
         default: {$ref: '#/components/responses/Problem'}
+  /metadata/v1/{id}/{alias}:
+    parameters:
+      - $ref: '#/components/parameters/applicationId'
+      - $ref: '#/components/parameters/alias'
+    get:
+      operationId: getBriefing
+      tags: [MetadataService]
+      security:
+        - applicationKey: []
+      summary: Read a part's payload, and the addresses and values of those before it
+      description: >-
+        With `after`, the answer waits until the briefing has another version. After `wait` seconds it is given unchanged.
+      parameters:
+        - {name: after, in: query, description: The `version` that the caller has., schema: {type: string}}
+        - name: wait
+          in: query
+          description: The most seconds to wait. Without `after`, nothing is waited for.
+          schema: {type: integer, minimum: 0, maximum: 300, default: 30}
+      responses:
+        '200':
+          description: The briefing as it now is.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Briefing'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metadata/v1/{id}/{alias}/values:
+    parameters:
+      - $ref: '#/components/parameters/applicationId'
+      - $ref: '#/components/parameters/alias'
+    put:
+      operationId: publishValues
+      tags: [MetadataService]
+      security:
+        - applicationKey: []
+      summary: Publish values for the parts that come after this one
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/PublishedValues'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/PublishedValues'}}
+      responses:
+        '204': {$ref: '#/components/responses/Taken'}
+        default: {$ref: '#/components/responses/Problem'}
+  /metadata/v1/{id}/{alias}/metrics:
+    parameters:
+      - $ref: '#/components/parameters/applicationId'
+      - $ref: '#/components/parameters/alias'
+    post:
+      operationId: pushPartMetrics
+      tags: [MetadataService]
+      security:
+        - applicationKey: []
+      summary: Say what one instance of this part bears, for the autoscaler
+      description: The body needs `instance`.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+      responses:
+        '204': {$ref: '#/components/responses/Taken'}
+        default: {$ref: '#/components/responses/Problem'}
   /v0/workloads:
     get:
       operationId: listOrkaWorkloads
@@ -1397,11 +1775,19 @@ components:
       type: http
       scheme: bearer
       description: The administrator's token is in `admin.token`, in the server's data directory.
+    applicationKey:
+      type: http
+      scheme: bearer
+      description: >-
+        An instance finds it in `MUSTER_APPLICATION_KEY`. It opens the metadata service for its own application, and nothing
+        else. A wrong key and an unknown id get the same 401.
 
   parameters:
     namespace: {name: namespace, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
     name: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
     id: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    applicationId: {name: id, in: path, required: true, description: "`MUSTER_APPLICATION_ID`: the application's uid.", schema: {type: string}}
+    alias: {name: alias, in: path, required: true, description: "`MUSTER_ALIAS`: the part's id.", schema: {$ref: '#/components/schemas/Name'}}
     limit:
       name: limit
       in: query
@@ -1420,6 +1806,7 @@ components:
     clusterPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/ClusterPhase'}}
     workloadPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/WorkloadPhase'}}
     instancePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/InstancePhase'}}
+    applicationPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/PartPhase'}}
     volumePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/VolumePhase'}}
     schedulerPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/SchedulerPhase'}}
     namespacePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/NamespacePhase'}}
@@ -1560,6 +1947,24 @@ components:
       content:
         application/json: {schema: {$ref: '#/components/schemas/Namespace'}}
         application/yaml: {schema: {$ref: '#/components/schemas/Namespace'}}
+    Component:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Component'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Component'}}
+    Group:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Group'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Group'}}
+    Application:
+      required: true
+      description: At most 1 MiB. What the server owns, such as `status`, is ignored.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Application'}}
+        application/yaml: {schema: {$ref: '#/components/schemas/Application'}}
     Documents:
       required: true
       description: YAML or JSON documents, at most 64 MiB. Errors in a multipart body name their file.
@@ -1680,6 +2085,42 @@ components:
       description: One page, by name.
       content:
         application/json: {schema: {$ref: '#/components/schemas/NamespaceList'}}
+    Component:
+      description: The component as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Component'}}
+    ComponentList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ComponentList'}}
+    Group:
+      description: The group as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Group'}}
+    GroupList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/GroupList'}}
+    Application:
+      description: The application as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+        Location: {$ref: '#/components/headers/Location'}
+        Warning: {$ref: '#/components/headers/Warning'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Application'}}
+    ApplicationList:
+      description: One page, by namespace and name.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ApplicationList'}}
     Endpoints:
       description: An `EndpointList`, or with `format=prometheus` a list of `TargetGroup`.
       content:
@@ -1708,6 +2149,10 @@ components:
         Retry-After: {$ref: '#/components/headers/Retry-After'}
       content:
         application/json: {schema: {$ref: '#/components/schemas/OrkaError'}}
+    Taken:
+      description: It was taken.
+      headers:
+        Warning: {$ref: '#/components/headers/Warning'}
     Gone:
       description: It is gone.
     Problem:
@@ -1751,7 +2196,7 @@ components:
         - {type: integer, minimum: 1, maximum: 100000}
         - {type: string, pattern: '^((100|[1-9][0-9]?)%|100000|[1-9][0-9]{0,4})$'}
     LabelKey: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./-]+$'}
-    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Secret, Cluster, Workload, Volume, Instance]}
+    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Secret, Cluster, Component, Group, Workload, Application, Volume, Instance]}
     Metadata:
       type: object
       description: What every resource has. Name and namespace must agree with the path. Some kinds have no namespace.
@@ -2034,6 +2479,25 @@ components:
           description: Among workloads that wait for room, the higher goes first. Nothing is stopped to make room.
         job: {$ref: '#/components/schemas/Job'}
         deleteVolumes: {type: boolean, default: false, description: Whether the data of its volumes are deleted with it.}
+        autoscale: {$ref: '#/components/schemas/Autoscale'}
+    Autoscale:
+      type: object
+      description: >-
+        What each instance should bear on average. It needs a target, and the one that needs the most replicas wins. In a
+        workload `max` is required; in an application `min` and `max` go beside it. It cannot be used with a job, or with `per`
+        `cluster` or `node`. Fewer replicas must have been enough for `scaleDownAfter`: `1s` to `24h`, and `5m` unless given.
+      properties:
+        min: {type: integer, minimum: 1, maximum: 100000, description: "Left out, 1."}
+        max: {type: integer, minimum: 1, maximum: 100000, description: At least `min`.}
+        cpu: {type: number, format: double, minimum: 1, maximum: 10000, description: "In percent of what it requests, or of one core."}
+        memory: {type: number, format: double, minimum: 1, maximum: 10000, description: "In percent of what it requests, or of 1Gi."}
+        requestsInFlight: {type: number, format: double, minimum: 0.001, maximum: 1000000000000, description: Instances push it.}
+        metrics:
+          type: object
+          maxProperties: 16
+          description: Targets for other metrics that instances push, by name.
+          additionalProperties: {type: number, format: double, minimum: 0.001, maximum: 1000000000000}
+        scaleDownAfter: {$ref: '#/components/schemas/Duration'}
     Job:
       type: object
       description: >-
@@ -2219,11 +2683,14 @@ components:
         country: {type: array, items: {type: string}}
         operator: {type: array, items: {type: string}}
         provider: {type: array, items: {type: string}}
+        anyLabel: {type: array, items: {$ref: '#/components/schemas/LabelKey'}, description: "Keys of labels, whatever their values."}
         labels: {$ref: '#/components/schemas/Labels'}
     Level:
       type: string
-      description: "`cluster`, `zone`, `region`, `country`, `operator`, `provider` or `label:KEY`."
-      pattern: '^(cluster|zone|region|country|operator|provider|label:[A-Za-z0-9_./-]{1,253})$'
+      description: >-
+        `cluster`, `zone`, `region`, `country`, `operator`, `provider`, `label:KEY`, or `anyLabel:KEY,KEY`, by which a
+        cluster's value is the first of those keys that it has.
+      pattern: '^(cluster|zone|region|country|operator|provider|label:[A-Za-z0-9_./-]{1,253}|anyLabel:[A-Za-z0-9_./-]{1,253}(,[A-Za-z0-9_./-]{1,253})*)$'
     Spread:
       type: object
       description: Shares the replicas between the values of a level, as evenly as room allows.
@@ -2336,8 +2803,8 @@ components:
       type: string
       description: Why a workload is not as wanted.
       enum:
-        [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, Running, QuotaExceeded, RolloutStalled,
-        DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned, Stopped,
+        [Placing, Starting, Updating, Soaking, Paused, Moving, Stopping, Running, AwaitingDependency, QuotaExceeded,
+        RolloutStalled, DisruptionBudget, NoRoom, SchedulerFailed, Crashing, ClusterOut, FailoverHeld, AwaitingRelease, Pinned, Stopped,
         AwaitingVolume, SecretUnreadable, CompletionsFailed, DeadlineExceeded]
     WorkloadStatus:
       type: object
@@ -2359,6 +2826,22 @@ components:
         deleting: {type: boolean}
         secretsRevision: {type: integer, format: int64, description: When the latest of the secret values that it uses changed.}
         job: {$ref: '#/components/schemas/JobStatus'}
+        part: {$ref: '#/components/schemas/Membership'}
+    Membership:
+      type: object
+      description: What an application says to one of its workloads. Such a workload is changed only through its application.
+      required: [application, applicationId, part, gate]
+      properties:
+        application: {type: string}
+        applicationId: {type: string}
+        part: {type: string, description: Its id in the application.}
+        gate:
+          type: string
+          enum: [open, steady, shut, stopped]
+          description: "`steady` holds updates back, and `shut` new instances too. `stopped` also stops those that run."
+        waitingFor: {type: string, description: Why the gate is not open.}
+        demand: {type: integer, description: The replicas that its own load calls for; one more than its maximum if that is too few.}
+        keyRevision: {type: integer, format: int64, description: When the application's key was last rotated.}
     JobStatus:
       type: object
       description: Which completions of a job are over. None of those runs again.
@@ -2547,6 +3030,233 @@ components:
         restarts: {type: integer, minimum: 0}
         crashes: {type: integer, minimum: 0, description: Starts in a row that ended in a crash.}
         message: {type: string, description: Cut after 1000 characters.}
+
+    Component:
+      type: object
+      description: A service whose definition applications can share.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Component, pattern: '^Component$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/ComponentSpec'}
+        status: {$ref: '#/components/schemas/DefinitionStatus'}
+      example:
+        metadata: {name: db}
+        spec: {run: {process: {command: [sleep, '3600']}}, exports: [user]}
+    ComponentSpec:
+      type: object
+      description: >-
+        What a component runs, or where it is if Muster does not run it. Give exactly one of `run` and `external`.
+        `resources` cannot be used with `external`.
+      properties:
+        description: {type: string}
+        run: {$ref: '#/components/schemas/Run'}
+        resources: {$ref: '#/components/schemas/Needs'}
+        external: {$ref: '#/components/schemas/ExternalAddress'}
+        exports: {type: array, items: {$ref: '#/components/schemas/ExportKey'}, description: The keys of the values that its instances may publish.}
+        hostName: {type: string, description: What its users call it. Muster only passes it on.}
+        payload: {type: object, additionalProperties: {type: string}, description: What its instances can read from the metadata service.}
+    ExternalAddress: {type: string, pattern: '^.+:[0-9]{1,5}$', description: The `HOST:PORT` of a service that Muster does not run.}
+    ExportKey: {type: string, pattern: '^[A-Za-z0-9_.-]{1,48}$'}
+    DefinitionStatus:
+      type: object
+      description: A definition has no state of its own. Writes ignore it.
+      properties:
+        phase: {type: string, enum: [Active]}
+
+    Group:
+      type: object
+      description: Components and other groups that start, scale and stop together.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Group, pattern: '^Group$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/GroupSpec'}
+        status: {$ref: '#/components/schemas/DefinitionStatus'}
+      example:
+        metadata: {name: backend}
+        spec: {components: [db, api], dependencies: {startupOrders: [{aliases: [db, api]}]}}
+    GroupSpec:
+      type: object
+      description: Its members, by the names of their definitions. It needs at least one.
+      properties:
+        description: {type: string}
+        components: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        groups: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        dependencies: {$ref: '#/components/schemas/Dependencies'}
+    Dependencies:
+      type: object
+      description: How the members of an application, or of a group, depend on each other.
+      properties:
+        startupOrders: {type: array, items: {$ref: '#/components/schemas/Aliases'}, description: Chains. Each member starts when the one before it is active.}
+        scalingDependents: {type: array, items: {$ref: '#/components/schemas/Aliases'}, description: Sets of members that keep their proportions.}
+        terminationBehaviour:
+          type: string
+          enum: [terminateNone, terminateDependents, terminateAll]
+          default: terminateNone
+          description: What else stops when a member turns inactive.
+    Aliases:
+      type: object
+      description: Members, each by its alias or its definition's name. `component.`, `cartridge.` or `group.` may stand in front.
+      required: [aliases]
+      properties:
+        aliases: {type: array, minItems: 1, items: {type: string}}
+
+    Application:
+      type: object
+      description: Many parts that run as one. Its name has at most 63 characters, and its uid is its id.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Application, pattern: '^Application$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/ApplicationSpec'}
+        status: {$ref: '#/components/schemas/ApplicationStatus'}
+      example:
+        metadata: {name: shop}
+        spec:
+          components:
+            - {alias: db, run: {process: {command: [sleep, '3600']}}}
+            - {alias: api, min: 2, run: {process: {command: [sleep, '3600']}}}
+          dependencies: {startupOrders: [{aliases: [db, api]}]}
+    ApplicationSpec:
+      type: object
+      description: >-
+        Its parts; it needs at least one. `placement` is for each that has none nearer to it. No placement in it may have
+        `whenFull` `wait`.
+      properties:
+        description: {type: string}
+        components: {type: array, items: {$ref: '#/components/schemas/ComponentUse'}}
+        groups: {type: array, items: {$ref: '#/components/schemas/GroupUse'}}
+        dependencies: {$ref: '#/components/schemas/Dependencies'}
+        placement: {$ref: '#/components/schemas/Placement'}
+        payload: {type: object, additionalProperties: {type: string}, description: "For every part, under its own."}
+    Alias:
+      type: string
+      description: Unique in its application. Left out, the name of the definition serves as one.
+      pattern: '^[A-Za-z][A-Za-z0-9_-]{0,47}$'
+    ComponentUse:
+      type: object
+      description: >-
+        A component in an application. Give exactly one of `component`, which names a definition, `run` and `external`.
+        `resources` and `hostName` replace the definition's; `exports` and `payload` are added to its own.
+      properties:
+        alias: {$ref: '#/components/schemas/Alias'}
+        component: {$ref: '#/components/schemas/Name'}
+        run: {$ref: '#/components/schemas/Run'}
+        external: {$ref: '#/components/schemas/ExternalAddress'}
+        resources: {$ref: '#/components/schemas/Needs'}
+        exports: {type: array, items: {$ref: '#/components/schemas/ExportKey'}}
+        hostName: {type: string}
+        payload: {type: object, additionalProperties: {type: string}}
+        min: {type: integer, minimum: 1, maximum: 100000, default: 1, description: The replicas that must be ready for it to be active.}
+        max: {type: integer, minimum: 1, maximum: 100000, description: "At least `min`. Left out, the same."}
+        autoscale: {$ref: '#/components/schemas/Autoscale'}
+        placement: {$ref: '#/components/schemas/Placement'}
+        failover: {$ref: '#/components/schemas/Failover'}
+        rollout: {$ref: '#/components/schemas/Rollout'}
+        deleteVolumes: {type: boolean, default: false, description: Whether the data of its volumes are deleted with it.}
+    GroupUse:
+      type: object
+      description: >-
+        A group in an application: a definition that `group` names, or one that is made of `components` and `groups`. A
+        definition's members that are left out have one replica. `dependencies` replace the definition's.
+      properties:
+        alias: {$ref: '#/components/schemas/Alias'}
+        group: {$ref: '#/components/schemas/Name'}
+        min: {type: integer, minimum: 1, maximum: 1000, default: 1, description: The instances of the whole group that must be active.}
+        max: {type: integer, minimum: 1, maximum: 1000, description: "At least `min`. Left out, the same."}
+        placement: {$ref: '#/components/schemas/Placement'}
+        components: {type: array, items: {$ref: '#/components/schemas/ComponentUse'}}
+        groups: {type: array, items: {$ref: '#/components/schemas/GroupUse'}}
+        dependencies: {$ref: '#/components/schemas/Dependencies'}
+    PartPhase:
+      type: string
+      description: >-
+        A part is `Waiting` for those before it, and `Inactive` if it was active. One that is `Terminated` starts again in its
+        turn, unless it is being removed. An application is never `Waiting`, and is gone once `Terminated`.
+      enum: [Waiting, Starting, Active, Inactive, Terminating, Terminated]
+    ApplicationStatus:
+      type: object
+      description: How far an application is. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/PartPhase'}
+        reason: {type: string}
+        updating: {type: boolean, description: Whether a change has yet to reach all its parts.}
+        deleting: {type: boolean}
+        parts:
+          type: array
+          description: The tree. Each part comes after its parent, and members in the order in which they start.
+          items: {$ref: '#/components/schemas/ApplicationPart'}
+    ApplicationPart:
+      type: object
+      description: A component, a group, or one instance of a group.
+      required: [id, kind, alias, phase, since]
+      properties:
+        id: {type: string, description: "The alias, and the numbers of the group instances around it unless those are 1: `db.2`. Of a group instance: `shard#2`."}
+        kind: {type: string, enum: [Component, Group, GroupInstance]}
+        alias: {type: string}
+        parent: {type: string, description: Its id. Absent at the top.}
+        phase: {$ref: '#/components/schemas/PartPhase'}
+        reason: {type: string, description: What it waits for.}
+        workload: {type: string, description: Of a component that Muster runs.}
+        since: {type: string, format: date-time, description: When its phase last changed.}
+        activeWith: {type: integer, description: The minimum with which it was last active. Absent once its failure has been acted on.}
+        demand: {type: integer, description: "Of a group, the instances that its own load calls for."}
+        leaving: {type: boolean, description: Whether it is being removed.}
+    Briefing:
+      type: object
+      description: What one part of an application is told.
+      required: [version, application, alias, payload, values, dependencies]
+      properties:
+        version: {type: string, description: Differs whenever anything else here does.}
+        application: {type: string, description: Its name.}
+        alias: {type: string}
+        payload: {type: object, additionalProperties: {type: string}}
+        values: {type: object, additionalProperties: {type: string}, description: What the part has published itself.}
+        dependencies: {type: object, additionalProperties: {$ref: '#/components/schemas/BriefingDependency'}, description: "By alias, every component that starts before it."}
+    BriefingDependency:
+      type: object
+      description: A component. In a group of several instances that the reader is no part of, it stands for that component in all of them.
+      required: [active, addresses, values]
+      properties:
+        active: {type: boolean}
+        hostName: {type: string}
+        addresses: {type: array, items: {$ref: '#/components/schemas/BriefingAddress'}}
+        values: {type: object, additionalProperties: {type: string}, description: What it has published.}
+    BriefingAddress:
+      type: object
+      description: A ready endpoint.
+      required: [name, host, port, expose]
+      properties:
+        name: {type: string, description: "The port's, or `external`."}
+        host: {type: string}
+        port: {type: integer}
+        expose: {$ref: '#/components/schemas/Expose'}
+        cluster: {type: string, description: Absent for an external component.}
+    PublishedValues:
+      type: object
+      description: Values that a part gives its dependents. Those that are left out stay as they are.
+      required: [values]
+      properties:
+        values:
+          type: object
+          minProperties: 1
+          description: By a key of the component's `exports`. An application's values may be 512Ki in all.
+          additionalProperties: {type: string, maxLength: 16384}
+    PushedMetrics:
+      type: object
+      description: What one instance bears at present. `instance` is its name, which it finds in `MUSTER_INSTANCE`.
+      required: [metrics]
+      properties:
+        instance: {$ref: '#/components/schemas/Name'}
+        metrics:
+          type: object
+          minProperties: 1
+          description: By name, such as `requestsInFlight`. Clusters measure `cpu` and `memory`, so those are refused.
+          additionalProperties: {type: number, format: double, minimum: 0, maximum: 1000000000000000}
 
     Secret:
       type: object
@@ -2896,6 +3606,30 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Namespace'}}
         next: {type: string, description: The cursor of the following page. Absent on the last.}
         revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    ComponentList:
+      type: object
+      description: One page of components.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Component'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    GroupList:
+      type: object
+      description: One page of groups.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Group'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    ApplicationList:
+      type: object
+      description: One page of applications.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Application'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
     Applied:
       type: object
       description: What became of each document, in the order in which they were given.
@@ -2955,7 +3689,12 @@ components:
         SecretCreated, SecretChanged, SecretDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
         ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
         ClusterDrained, ClusterStraysFound, ClusterStraysRemoving,
-        ClusterDeleting, ClusterUnregistered, WorkloadCreated, WorkloadChanged, WorkloadReady,
+        ClusterDeleting, ClusterUnregistered, ComponentDefined, ComponentChanged, ComponentDeleted, GroupDefined, GroupChanged,
+        GroupDeleted, ApplicationCreated, ApplicationChanged, ApplicationActive, ApplicationInactive, ApplicationKeyRotated,
+        ApplicationTerminating, ApplicationTerminated, ComponentCreated, ComponentActive, ComponentInactive,
+        ComponentTerminating, ComponentTerminated, GroupScaled, GroupInstanceCreated, GroupInstanceActive,
+        GroupInstanceInactive, GroupInstanceTerminating, GroupInstanceTerminated,
+        WorkloadScaled, WorkloadCreated, WorkloadChanged, WorkloadReady,
         WorkloadDegraded, WorkloadSucceeded, WorkloadFailed, WorkloadDeleting,
         WorkloadDeleted, RolloutAdvanced, RolloutPaused, RolloutResumed,
         RolloutStalled, RolloutUndone, RolloutFinished, VolumeCreated, VolumeChanged, VolumeDeleting, VolumeDeleted,
@@ -2986,6 +3725,10 @@ components:
         workload: {type: string}
         cluster: {type: string}
         clusterNamespace: {type: string}
+        part: {type: string, description: The id of the part of an application that the event is about. `phase` is then the part's.}
+        workloads: {type: array, items: {type: string}, description: Of a new application.}
+        aliases: {type: array, items: {type: string}, description: Of a new application.}
+        hostNames: {type: array, items: {type: string}, description: Of a new application.}
     EventList:
       type: object
       description: Some events.

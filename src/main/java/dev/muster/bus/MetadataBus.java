@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataBus {
     public static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
+    /** Only checks the key, so that nothing more is read from a caller who has none. */
+    public static final Address<Caller, Outcome<Empty>> ADMIT = new Address<>("metadata.admit", Duration.ofSeconds(10));
+
+    /** Ends the wait of the read with this ticket, whose caller has gone. */
+    public static final Address<String, Outcome<Empty>> LEAVE = new Address<>("metadata.leave", Duration.ofSeconds(10));
+
     public static final Address<Read, Outcome<Briefing>> READ =
             new Address<>("metadata.read", LONGEST_WAIT.plusMinutes(1));
     public static final Address<Publish, Outcome<Reply>> PUBLISH =
@@ -25,7 +31,7 @@ public final class MetadataBus {
     public record Caller(String applicationId, String alias, Confidential key) {}
 
     /** With a version, the answer waits until the briefing has another, or for as long as {@code patience}. */
-    public record Read(Caller caller, @Nullable String after, Duration patience) {}
+    public record Read(Caller caller, @Nullable String after, Duration patience, String ticket) {}
 
     public record Publish(Caller caller, PublishedValues values) {}
 

@@ -117,7 +117,7 @@ class DocumentsTest {
             replicas: 6           | replicas: 4294967297       | spec.replicas is too large
             replicas: 6           | replicas: 1e999999999      | spec.replicas must be a whole number
             replicas: 6           | replicas: [6]              | spec.replicas must be a whole number, but is a list
-            replicas: 6           | autoscale: {max: 9}     | spec.autoscale is not a known field; the fields here are replicas,
+            replicas: 6           | horizon: {max: 9}          | spec.horizon is not a known field; the fields here are replicas,
             replicas: 6           | ports: []                  | spec.ports is not a known field; it may belong under run
             {name: web}           | {name: web, name: api}     | metadata.name is given twice, first on line 3
             {name: web}           | {labels: {}}               | metadata.name is required

@@ -97,6 +97,12 @@ public final class ControllerVerticle extends VerticleBase {
                                         ? Future.failedFuture(obstacle)
                                         : Future.succeededFuture(ProviderConfigs.credentials(
                                                 term.controller().situation().fleet(), key))),
+                        MetadataBus.ADMIT.serve(
+                                bus,
+                                caller -> during(current -> current.metadata().check(caller))),
+                        MetadataBus.LEAVE.serve(
+                                bus,
+                                ticket -> during(current -> current.metadata().leave(ticket))),
                         MetadataBus.READ.serve(
                                 bus,
                                 read -> during(current -> current.metadata().read(read))),

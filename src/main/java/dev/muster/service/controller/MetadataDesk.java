@@ -1,5 +1,6 @@
 package dev.muster.service.controller;
 
+import dev.muster.bus.Empty;
 import dev.muster.bus.MetadataBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
@@ -23,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Serves {@link MetadataBus} for one term. A reader that waits is woken only by a commit about its own application. */
+/** Serves {@link MetadataBus} for one term. A reader that waits is woken only by a commit that can concern its application. */
 final class MetadataDesk {
     private static final int MOST_WAITING = 1000;
     private static final int MOST_FOR_ONE_APPLICATION = 500;
@@ -31,7 +32,7 @@ final class MetadataDesk {
     private final Vertx vertx;
     private final Term term;
     private final Map<Key, Set<Reader>> waiting = new HashMap<>();
-    private int readers;
+    private final Map<String, Reader> byTicket = new HashMap<>();
 
     private record Reader(MetadataBus.Read read, Promise<Outcome<Briefing>> answer) {}
 
@@ -40,22 +41,34 @@ final class MetadataDesk {
         this.term = term;
     }
 
+    Future<Outcome<Empty>> check(MetadataBus.Caller caller) {
+        return Future.succeededFuture(admit(caller).then(application -> new Outcome.Ok<>(Empty.VALUE)));
+    }
+
+    /** Otherwise an instance that keeps crashing would use up its application's share of waits. */
+    Future<Outcome<Empty>> leave(String ticket) {
+        Reader reader = byTicket.get(ticket);
+        if (reader != null)
+            reader.answer().tryComplete(new Outcome.Refused<>(Troubles.unavailable("The caller has gone.")));
+        return Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE));
+    }
+
     Future<Outcome<Briefing>> read(MetadataBus.Read read) {
         Outcome<Briefing> now = brief(read.caller());
         if (isNews(read, now) || read.patience().isZero()) return onceStored(now);
         Key application = admit(read.caller()).fold(Application::key, problem -> Key.global(""));
-        if (readers >= MOST_WAITING
+        if (byTicket.size() >= MOST_WAITING
                 || waiting.getOrDefault(application, Set.of()).size() >= MOST_FOR_ONE_APPLICATION)
             return Future.succeededFuture(new Outcome.Refused<>(
                     Troubles.overloaded("Too many instances are waiting for a change; read without waiting.")));
         var reader = new Reader(read, Promise.promise());
-        readers++;
+        byTicket.put(read.ticket(), reader);
         waiting.computeIfAbsent(application, key -> new LinkedHashSet<>()).add(reader);
         long timer = vertx.setTimer(
                 Math.max(1, read.patience().toMillis()), id -> reader.answer().tryComplete(brief(read.caller())));
         return reader.answer().future().compose(answer -> {
             vertx.cancelTimer(timer);
-            readers--;
+            byTicket.remove(read.ticket());
             waiting.computeIfPresent(
                     application, (key, others) -> others.remove(reader) && others.isEmpty() ? null : others);
             return onceStored(answer);
@@ -89,6 +102,11 @@ final class MetadataDesk {
                     ? metadata.name()
                     : metadata.labels().get(Application.LABEL);
             if (application != null) touched.add(new Key(metadata.namespace(), application));
+            // A definition's payload reaches briefings without a write to any application.
+            if (saved.resource().kind() == Kind.COMPONENT || saved.resource().kind() == Kind.GROUP)
+                waiting.keySet().stream()
+                        .filter(key -> key.namespace().equals(metadata.namespace()))
+                        .forEach(touched::add);
         }
         // An instance that is removed changes its workload's status, which is among those saved.
         writes.removed().stream()

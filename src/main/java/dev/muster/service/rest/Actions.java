@@ -5,6 +5,7 @@ import dev.muster.core.Command.SetCordon.Step;
 import dev.muster.model.ClusterReport;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
+import dev.muster.model.PushedMetrics;
 import dev.muster.model.Require;
 import dev.muster.model.Sighting;
 import dev.muster.model.WorkloadSpec;
@@ -101,8 +102,19 @@ final class Actions {
                 Map.entry(
                         "restartInstance",
                         call -> writing.bare(call, new Command.SetHalt(call.key(), InstanceStatus.Halt.RESTART))),
+                Map.entry("pushInstanceMetrics", taking(writing, PushedMetrics.class, Actions::push)),
+                Map.entry("rotateApplicationKey", call -> writing.bare(call, new Command.RotateKey(call.key()))),
                 Map.entry("removeStrays", call -> writing.bare(call, new Command.RemoveStrays(call.key()))),
                 Map.entry("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover())));
+    }
+
+    private static Command push(PushedMetrics pushed, Key instance) {
+        if (pushed.instance() != null && !pushed.instance().equals(instance.name()))
+            throw Refusal.invalid(
+                    "instance",
+                    "is %s, but the URL says %s".formatted(pushed.instance(), instance.name()),
+                    "Leave it out.");
+        return new Command.PushMetrics(instance, pushed.metrics());
     }
 
     private static <T> Call.Handler taking(Writing writing, Class<T> bodyType, BiFunction<T, Key, Command> command) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the contract says that an operation takes, in the form that each request is checked against.
  *
+ * @param secured whether it needs a token; the metadata service checks its own keys
  * @param headers in lower case
  * @param mediaTypes empty if it takes no body
  */
@@ -57,6 +58,11 @@ record Signature(String id, boolean secured, Map<String, Rule> query, Set<String
                         .sorted()
                         .toList();
         return new Signature(
-                operation.getOperationId(), !operation.getSecurityRequirements().isEmpty(), query, headers, mediaTypes);
+                operation.getOperationId(),
+                operation.getSecurityRequirements().stream()
+                        .anyMatch(needed -> !needed.getNames().contains(MetadataRoutes.SCHEME)),
+                query,
+                headers,
+                mediaTypes);
     }
 }

@@ -7,6 +7,7 @@ import dev.muster.bus.StoreBus;
 import dev.muster.format.Orka;
 import dev.muster.format.Written;
 import dev.muster.model.Applied;
+import dev.muster.model.Briefing;
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
 import dev.muster.model.ClusterReport;
@@ -21,6 +22,8 @@ import dev.muster.model.Page;
 import dev.muster.model.Plan;
 import dev.muster.model.Portion;
 import dev.muster.model.Problem;
+import dev.muster.model.PublishedValues;
+import dev.muster.model.PushedMetrics;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
@@ -35,6 +38,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,6 +59,9 @@ class ContractTest {
             Map.entry("Usage", Usage.class),
             Map.entry("EventList", StoreBus.EventPage.class),
             Map.entry("Problem", Problem.class),
+            Map.entry("Briefing", Briefing.class),
+            Map.entry("PublishedValues", PublishedValues.class),
+            Map.entry("PushedMetrics", PushedMetrics.class),
             Map.entry("Scale", Actions.Scale.class),
             Map.entry("CordonRequest", Actions.Cordon.class),
             Map.entry("DrainRequest", Actions.Drain.class),
@@ -72,6 +79,7 @@ class ContractTest {
             Set.of(Confidential.class, Cpu.class, Bytes.class, HostPort.class);
 
     private final Set<JsonObject> visited = new HashSet<>();
+    private final Set<List<?>> compared = new HashSet<>();
 
     @Test
     void theWholeDocumentIsValidOpenApiAndOnlyProbesAndDocumentsNeedNoToken() {
@@ -83,6 +91,12 @@ class ContractTest {
                                     operation.getSecurityRequirements().isEmpty())
                             .map(Operation::getOpenAPIPath))
                     .containsExactlyInAnyOrder("/healthz", "/readyz", "/openapi.yaml", "/docs", "/docs/{file}");
+            assertThat(contract.operations())
+                    .filteredOn(
+                            operation -> !operation.getSecurityRequirements().isEmpty()
+                                    && !Signature.of(operation).secured())
+                    .extracting(Operation::getOperationId)
+                    .containsExactlyInAnyOrder("getBriefing", "publishValues", "pushPartMetrics");
         } finally {
             await(vertx.close());
         }
@@ -153,6 +167,8 @@ class ContractTest {
     }
 
     private void compareRecord(String path, Class<?> type, JsonObject schema, Class<?> item) {
+        // A group holds groups.
+        if (!compared.add(Arrays.asList(type, schema, item))) return;
         JsonObject properties = schema.getJsonObject("properties");
         var fields = new HashMap<String, Type>();
         if (Resource.class.isAssignableFrom(type))

@@ -12,10 +12,12 @@ import io.vertx.json.schema.JsonSchemaOptions;
 import io.vertx.json.schema.OutputFormat;
 import io.vertx.json.schema.OutputUnit;
 import io.vertx.json.schema.Validator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The contract as a judge. Its schemas leave objects open for the sake of clients; here they are closed. */
 final class Schemas {
@@ -42,7 +44,7 @@ final class Schemas {
                 .computeIfAbsent(
                         schema.encode(),
                         key -> Validator.create(
-                                JsonSchema.of(closed(schema)),
+                                JsonSchema.of(closed(schema, List.of())),
                                 new JsonSchemaOptions()
                                         .setDraft(Draft.DRAFT4)
                                         .setBaseUri("app://")
@@ -89,15 +91,21 @@ final class Schemas {
                 .orElse(problem);
     }
 
-    private static JsonObject closed(JsonObject node) {
+    /** A schema that holds itself is unrolled three times, and nothing deeper is valid. */
+    private static JsonObject closed(JsonObject node, List<String> around) {
+        String reference = node.getString("$ref", "");
+        if (!reference.isEmpty() && Collections.frequency(around, reference) == 3)
+            return JsonObject.of("not", new JsonObject());
+        List<String> inside =
+                Stream.concat(around.stream(), Stream.of(reference)).toList();
         JsonObject schema = resolved(node).copy();
         for (String child : List.of("items", "additionalProperties")) {
-            if (schema.containsKey(child)) schema.put(child, closed(schema.getJsonObject(child)));
+            if (schema.containsKey(child)) schema.put(child, closed(schema.getJsonObject(child), inside));
         }
         JsonObject properties = schema.getJsonObject("properties");
         if (properties == null) return schema;
         for (String name : List.copyOf(properties.fieldNames()))
-            properties.put(name, closed(properties.getJsonObject(name)));
+            properties.put(name, closed(properties.getJsonObject(name), inside));
         return schema.put("additionalProperties", false);
     }
 

@@ -9,6 +9,8 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
+import dev.muster.model.PublishedValues;
+import dev.muster.model.PushedMetrics;
 import dev.muster.model.Sighting;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -61,6 +63,9 @@ class VerdictsTest {
             "zone",
             "label:rack",
             "label:",
+            "anyLabel:a,b",
+            "anyLabel:a,",
+            "terminateAll",
             "noExecute",
             "stopFirst",
             "Unwatchable",
@@ -79,7 +84,8 @@ class VerdictsTest {
 
     /** Rules between fields, which a schema cannot state in a way that client generators follow. Descriptions have them. */
     private static final Pattern BEYOND_SCHEMAS = Pattern.compile(
-            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says|cannot be used with|needs run.restart|together with secret|size must be more than 0");
+            "must have exactly one of|is required when|the name of one of the ports|readiness.*port must be from 1|must be from (1s|50ms) to|but the URL says|cannot be used with|needs run.restart|together with secret|size must be more than 0"
+                    + "|have components or groups|alias is required|autoscale.max is required|whenFull must be refuse|the names of its workloads begin|max must be from 2 to");
 
     private final List<String> disagreements = new ArrayList<>();
     private int taken;
@@ -107,7 +113,7 @@ class VerdictsTest {
                   "run": {"process": {"command": ["./server", "-v"]}, "env": [{"name": "MODE", "value": "live"}], "ports": [{"name": "http", "port": 80}],
                    "readiness": {"http": {"port": "http", "path": "/"}, "interval": "1s", "timeout": "1s"}, "restart": "always"},
                   "placement": {"whenFull": "refuse", "where": {"cluster": ["a"], "region": ["a"], "zone": ["a"], "city": ["a"], "province": ["a"],
-                   "area": ["a"], "country": ["a"], "operator": ["a"], "provider": ["a"], "labels": {"tier": "edge"}}}}}""");
+                   "area": ["a"], "country": ["a"], "operator": ["a"], "provider": ["a"], "anyLabel": ["a"], "labels": {"tier": "edge"}}}}}""");
         compare("Workload", reader, """
                 {"metadata": {"name": "web"},
                  "spec": {"run": {"container": {"image": "nginx", "command": ["a"], "args": ["b"]}, "readiness": {"tcp": {"port": "80"}}}}}""");
@@ -144,6 +150,29 @@ class VerdictsTest {
                 {"kind": "Secret", "metadata": {"name": "db"}, "spec": {"description": "d", "data": {"password": "p"}}}""");
         compare("Volume", source -> Documents.readOne(source, Kind.VOLUME, "default", null), """
                 {"metadata": {"name": "web-0"}, "spec": {"workload": "web", "index": 0, "cluster": "c", "clusterNamespace": "default", "node": "n"}}""");
+    }
+
+    @Test
+    void definitionsApplicationsAndAutoscaling() {
+        compare("Component", source -> Documents.readOne(source, Kind.COMPONENT, "default", null), """
+                {"kind": "Component", "metadata": {"name": "db"}, "spec": {"description": "d", "run": {"vm": {"image": "debian"}},
+                 "resources": {"cpu": "1"}, "exports": ["user"], "hostName": "db.example", "payload": {"size": "small"}}}""");
+        compare("Component", source -> Documents.readOne(source, Kind.COMPONENT, "default", null), """
+                {"metadata": {"name": "mail"}, "spec": {"external": "mail.example:25"}}""");
+        compare("Group", source -> Documents.readOne(source, Kind.GROUP, "default", null), """
+                {"kind": "Group", "metadata": {"name": "backend"}, "spec": {"description": "d", "components": ["db"], "groups": ["inner"],
+                 "dependencies": {"startupOrders": [{"aliases": ["db"]}], "scalingDependents": [{"aliases": ["db"]}], "terminationBehaviour": "terminateAll"}}}""");
+        compare("Application", source -> Documents.readOne(source, Kind.APPLICATION, "default", null), """
+                {"kind": "Application", "metadata": {"name": "shop"}, "spec": {"description": "d", "payload": {"k": "v"}, "placement": {"whenFull": "refuse"},
+                 "components": [{"alias": "api", "component": "api", "min": 1, "hostName": "h", "deleteVolumes": true}],
+                 "groups": [{"alias": "outer", "group": "outer", "min": 1, "groups": [{"alias": "inner", "group": "inner", "max": 3}]}]}}""");
+        compare("Workload", source -> Documents.readOne(source, Kind.WORKLOAD, "default", null), """
+                {"metadata": {"name": "web"}, "spec": {"run": {"vm": {"image": "debian"}},
+                 "autoscale": {"min": 1, "max": 100000, "cpu": 60, "memory": 80, "requestsInFlight": 20, "metrics": {"queue": 5}, "scaleDownAfter": "1m"}}}""");
+        compare("PushedMetrics", source -> Documents.readBody(source, PushedMetrics.class), """
+                {"instance": "web-0", "metrics": {"queue": 5}}""");
+        compare("PublishedValues", source -> Documents.readBody(source, PublishedValues.class), """
+                {"values": {"user": "shop"}}""");
     }
 
     @Test
