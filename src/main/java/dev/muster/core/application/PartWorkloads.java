@@ -60,7 +60,7 @@ final class PartWorkloads {
         if (!anywhere && given.neighbours().isEmpty()) return given;
         return new Placement(
                 given.where(),
-                given.spread(),
+                anywhere ? spreadWithoutTiers(given) : given.spread(),
                 anywhere ? List.of() : given.tiers(),
                 given.near(),
                 given.prefer(),
@@ -69,6 +69,19 @@ final class PartWorkloads {
                 neighbours(look, given.with(), alias, numbers),
                 neighbours(look, given.awayFrom(), alias, numbers),
                 given.whenFull());
+    }
+
+    /** By the labels of tiers that no cluster is in, all clusters are one place, and a max there would limit the whole part. */
+    private static List<Placement.Spread> spreadWithoutTiers(Placement given) {
+        List<String> labels = given.tiers().stream()
+                .flatMap(tier -> tier.where().anyLabel().stream())
+                .toList();
+        return given.spread().stream()
+                .filter(spread -> !spread.by().startsWith(Placement.BY_ANY_LABEL)
+                        || !labels.containsAll(List.of(spread.by()
+                                .substring(Placement.BY_ANY_LABEL.length())
+                                .split(",", -1))))
+                .toList();
     }
 
     /** An alias stands for that component in the same group instance. A rule that a whole group shares skips the one that it names. */
