@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What users send, read strictly. Bad input never throws: it gives one problem that lists all the errors.
  *
- * @param manifests in the order in which they were written
+ * @param manifests in the order in which they were written, but Stratos applications last
  * @param warnings those that are about no one resource
  */
 public record Documents(List<Manifest> manifests, List<String> warnings) {
@@ -26,7 +26,8 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
 
     private static final int MOST_WARNINGS = 100;
     private static final Dialect OURS = new MusterDialect();
-    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), new OrkaDialect(), OURS);
+    private static final Dialect STRATOS = new StratosDialect();
+    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), new OrkaDialect(), STRATOS, OURS);
 
     public Documents {
         manifests = List.copyOf(manifests);
@@ -109,6 +110,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         private final List<Manifest> manifests = new ArrayList<>();
         private final Map<Kind, Map<Key, Place>> seen = new EnumMap<>(Kind.class);
         private final List<String> warnings = new ArrayList<>();
+        private final StratosFiles stratos = new StratosFiles(Key.DEFAULT_NAMESPACE, findings);
         private int warningCount;
         private int count;
 
@@ -131,13 +133,18 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                 list.items().forEach(this::take);
                 return;
             }
-            List<Manifest> read = dialectOf(document).read(document, Key.DEFAULT_NAMESPACE, findings);
+            Dialect dialect = dialectOf(document);
+            List<Manifest> read = dialect == STRATOS
+                    ? stratos.add(document)
+                    : dialect.read(document, Key.DEFAULT_NAMESPACE, findings);
             count += Math.max(0, read.size() - 1);
-            for (Manifest manifest : read) {
-                requireFirst(manifest.resource(), document);
-                manifests.add(manifest);
-            }
+            read.forEach(manifest -> keep(document, manifest));
             findings.takeWarnings().forEach(warning -> warn(document.place() + ": " + warning));
+        }
+
+        private void keep(Node document, Manifest manifest) {
+            requireFirst(manifest.resource(), document);
+            manifests.add(manifest);
         }
 
         private void warn(String warning) {
@@ -156,6 +163,10 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         }
 
         Outcome<Documents> outcome(List<Source> sources, boolean mayBeEmpty) {
+            stratos.finish(this::keep);
+            if (stratos.hasIdlePolicies())
+                warnings.add(
+                        "Stratos policies are not stored, so these have no effect; apply them together with their application.");
             if (count == 0 && !mayBeEmpty && findings.errorCount() == 0) {
                 Place place = sources.size() == 1 ? Place.in(sources.get(0).name()) : Place.NOWHERE;
                 findings.error(place, "", "there are no documents; send YAML or JSON with an apiVersion and a kind");

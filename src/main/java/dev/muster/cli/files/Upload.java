@@ -47,7 +47,8 @@ public final class Upload {
     private static byte[] multipart(List<Source> sources, String boundary) {
         var body = new ByteArrayOutputStream();
         for (Source source : sources) {
-            // The name serves only in messages, so what would end the header's value can simply be replaced.
+            // The name serves only in messages and to tell folders apart, so what would end the header's value can
+            // simply be replaced.
             String name = Escapes.line(source.name()).replace('"', '\'').replace('\\', '/');
             body.writeBytes(("--" + boundary + "\r\nContent-Disposition: form-data; name=\"file\"; filename=\"" + name
                             + "\"\r\nContent-Type: application/octet-stream\r\n\r\n")
