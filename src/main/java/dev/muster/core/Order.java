@@ -1,13 +1,13 @@
 package dev.muster.core;
 
-import java.time.Duration;
-import java.util.List;
-import dev.muster.model.Plot;
-import dev.muster.model.ReadyEndpoint;
-import dev.muster.model.Ref;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.Plot;
 import dev.muster.model.Profile;
+import dev.muster.model.ReadyEndpoint;
+import dev.muster.model.Ref;
+import java.time.Duration;
+import java.util.List;
 
 /** What a dispatcher is to make true. A later order about the same cluster or instance replaces the earlier one. */
 public sealed interface Order {
@@ -37,13 +37,17 @@ public sealed interface Order {
     record Start(String clusterUid, Assignment assignment) implements Order {}
 
     /** Stop it after the delay, and report {@code Stopped} once the cluster confirms that. */
-record Stop(String clusterUid, Berth berth, Duration delay) implements Order { public Stop(String clusterUid, Berth berth) { this(clusterUid, berth, Duration.ZERO); } }
+    record Stop(String clusterUid, Berth berth, Duration delay) implements Order {
+        public Stop(String clusterUid, Berth berth) {
+            this(clusterUid, berth, Duration.ZERO);
+        }
+    }
 
-/** Delete a volume's data, and report when they are gone. */
-record Erase(String clusterUid, Plot plot) implements Order {}
+    /** Delete a volume's data, and report when they are gone. */
+    record Erase(String clusterUid, Plot plot) implements Order {}
 
-/** All the ready endpoints of one instance. Every dispatcher is told, whichever has the cluster. */
-record Advertise(String clusterUid, Ref instance, List<ReadyEndpoint> endpoints) implements Order {}
+    /** All the ready endpoints of one instance. Every dispatcher is told, whichever has the cluster. */
+    record Advertise(String clusterUid, Ref instance, List<ReadyEndpoint> endpoints) implements Order {}
 
     /** Neither start nor stop it, nor report on it. */
     record Leave(String clusterUid, String instanceUid) implements Order {}

@@ -1,8 +1,8 @@
 package dev.muster.model;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a cluster needs to start an instance. The instance's uid is the idempotency key.

@@ -122,10 +122,12 @@ public record ClusterStatus(
     }
 
     /** Where nothing has been declared, it is left to the start to find out. A cluster that reports on itself is sent no secrets. */
-public boolean supports(Feature feature) { if (feature == Feature.SECRETS && provider.equals(ClusterReport.PROVIDER)) return false;
-return room == null || room.supports().contains(feature); }
+    public boolean supports(Feature feature) {
+        if (feature == Feature.SECRETS && provider.equals(ClusterReport.PROVIDER)) return false;
+        return room == null || room.supports().contains(feature);
+    }
 
-public String describeStrays() {
+    public String describeStrays() {
         return "It runs %s that Muster has no record of. See `muster strays`."
                 .formatted(Spelling.count(strays.size(), "instance"));
     }

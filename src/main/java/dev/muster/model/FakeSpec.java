@@ -16,7 +16,8 @@ public record FakeSpec(
         @Default("1") int nodes,
         @Default("0s") Duration startDelay,
         boolean failStarts,
-        @Default("0") double load, @Default("1s") Duration runTime) {
+        @Default("0") double load,
+        @Default("1s") Duration runTime) {
     public static final FakeSpec HEALTHY = new FakeSpec(State.READY, 1, Duration.ZERO, false, 0, Duration.ofSeconds(1));
 
     public enum State {
@@ -32,6 +33,7 @@ public record FakeSpec(
     public FakeSpec {
         Require.between("nodes", nodes, 1, 1000);
         Require.atLeast("startDelay", startDelay, Duration.ZERO);
-        Require.atLeast("runTime", runTime, Duration.ZERO); Require.between("load", load, 0, 1);
+        Require.atLeast("runTime", runTime, Duration.ZERO);
+        Require.between("load", load, 0, 1);
     }
 }

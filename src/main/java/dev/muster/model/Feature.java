@@ -15,8 +15,16 @@ public enum Feature {
 
     public static final List<Feature> ALL = List.of(values());
 
-public static List<String> spell(List<Feature> features) { return features.stream().map(Spelling::of).toList(); }
+    public static List<String> spell(List<Feature> features) {
+        return features.stream().map(Spelling::of).toList();
+    }
 
-/** Words that this version does not know are left out. */
-public static List<Feature> among(List<String> words) { return words.isEmpty() ? List.of() : ALL.stream().filter(feature -> words.contains(Spelling.of(feature))).toList(); }
+    /** Words that this version does not know are left out. */
+    public static List<Feature> among(List<String> words) {
+        return words.isEmpty()
+                ? List.of()
+                : ALL.stream()
+                        .filter(feature -> words.contains(Spelling.of(feature)))
+                        .toList();
+    }
 }

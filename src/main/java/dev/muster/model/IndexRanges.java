@@ -12,7 +12,9 @@ final class IndexRanges {
         if (text.isEmpty()) return indexes;
         for (String range : text.split(",", -1)) {
             int dash = range.indexOf('-');
-            indexes.set(Integer.parseInt(dash < 0 ? range : range.substring(0, dash)), Integer.parseInt(range.substring(dash + 1)) + 1);
+            indexes.set(
+                    Integer.parseInt(dash < 0 ? range : range.substring(0, dash)),
+                    Integer.parseInt(range.substring(dash + 1)) + 1);
         }
         return indexes;
     }

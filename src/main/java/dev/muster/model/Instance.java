@@ -32,9 +32,11 @@ public record Instance(
         return new Key(metadata.namespace(), spec.workload());
     }
 
-    public @Nullable Key volumeKey() { return spec.volume() == null ? null : new Key(metadata.namespace(), spec.volume()); }
+    public @Nullable Key volumeKey() {
+        return spec.volume() == null ? null : new Key(metadata.namespace(), spec.volume());
+    }
 
-/** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
+    /** Whether it stands for a replica, or is about to: it has been neither told to stop nor given up. */
     public boolean isPresent() {
         return status.phase().isActive() || status.phase() == InstancePhase.HELD || status.halt() != null;
     }

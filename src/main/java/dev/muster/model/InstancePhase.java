@@ -10,8 +10,9 @@ public enum InstancePhase {
     RUNNING,
     STOPPING,
     STOPPED,
-/** A completion of a job that exited with 0. */
-SUCCEEDED, FAILED,
+    /** A completion of a job that exited with 0. */
+    SUCCEEDED,
+    FAILED,
     /** Its cluster is out, and it has been replaced or released. */
     LOST;
 

@@ -25,7 +25,8 @@ public record InstanceSpec(
         @Default("{}") Resources resources,
         List<Integer> hostPorts,
         @Nullable Double score,
-        @Nullable String predecessorUid, @Nullable String volume) {
+        @Nullable String predecessorUid,
+        @Nullable String volume) {
     public InstanceSpec {
         hostPorts = List.copyOf(hostPorts);
     }

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param retries how often each may run again after it fails
  * @param deadline from the start of the job, after which what is left fails
  */
-public record Job(@Nullable Integer parallelism, @Nullable Integer retries, @Nullable Duration deadline) {
+public record Job(
+        @Nullable Integer parallelism,
+        @Nullable Integer retries,
+        @Nullable Duration deadline) {
     public static final Job STANDARD = new Job(null, null, null);
 
     private static final int RETRIES_ON_FAILURE = 3;

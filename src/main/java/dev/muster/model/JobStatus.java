@@ -1,8 +1,8 @@
 package dev.muster.model;
 
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -45,9 +45,11 @@ public record JobStatus(
         return IndexRanges.parse(failedIndexes).cardinality();
     }
 
-    public int failedBelow(int completions) { return IndexRanges.parse(failedIndexes).get(0, completions).cardinality(); }
+    public int failedBelow(int completions) {
+        return IndexRanges.parse(failedIndexes).get(0, completions).cardinality();
+    }
 
-/** The indexes that do not run again. */
+    /** The indexes that do not run again. */
     public BitSet over() {
         BitSet over = IndexRanges.parse(succeededIndexes);
         over.or(IndexRanges.parse(failedIndexes));
@@ -55,7 +57,13 @@ public record JobStatus(
     }
 
     public JobStatus withSuccess(int index) {
-        return new JobStatus(startedAt, IndexRanges.with(succeededIndexes, index, true), IndexRanges.with(failedIndexes, index, false), counted(index, 0), deadlineExceeded, result);
+        return new JobStatus(
+                startedAt,
+                IndexRanges.with(succeededIndexes, index, true),
+                IndexRanges.with(failedIndexes, index, false),
+                counted(index, 0),
+                deadlineExceeded,
+                result);
     }
 
     /** One more instance of that completion failed. */
@@ -63,7 +71,13 @@ public record JobStatus(
         if (over().get(index)) return this;
         int count = failures.getOrDefault(Integer.toString(index), 0) + 1;
         boolean spent = count > retries;
-        return new JobStatus(startedAt, succeededIndexes, IndexRanges.with(failedIndexes, index, spent), counted(index, spent ? 0 : count), deadlineExceeded, result);
+        return new JobStatus(
+                startedAt,
+                succeededIndexes,
+                IndexRanges.with(failedIndexes, index, spent),
+                counted(index, spent ? 0 : count),
+                deadlineExceeded,
+                result);
     }
 
     public JobStatus pastDeadline() {

@@ -1,8 +1,8 @@
 package dev.muster.model;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder whose content outlives the instance.
@@ -13,7 +13,10 @@ public record Mount(String name, String path, @Nullable Bytes size) {
     private static final Pattern NAME = Pattern.compile("[a-z]([a-z0-9-]{0,30}[a-z0-9])?");
 
     public Mount {
-        Require.that(NAME.matcher(name).matches(), "name", "must be at most 32 small letters, digits or '-', start with a letter and not end with '-'");
+        Require.that(
+                NAME.matcher(name).matches(),
+                "name",
+                "must be at most 32 small letters, digits or '-', start with a letter and not end with '-'");
         path = InstancePaths.tidy("path", path);
         Require.that(size == null || size.count() > 0, "size", "must be more than 0");
     }

@@ -17,28 +17,42 @@ public record Room(
         @Default("{}") Resources usedByOthers,
         List<Node> nodes,
         List<RunKind> runs,
-        @Nullable String identity, List<Feature> supports) {
+        @Nullable String identity,
+        List<Feature> supports) {
     /** One host. A counter that it does not have is limited for the cluster as a whole only. */
     public record Node(
             String name,
             boolean ready,
             @Default("{}") Resources total,
-            @Default("{}") Resources usedByOthers, @Default("{}") Gaps lacks) {
-public Node(String name, boolean ready, Resources total, Resources usedByOthers) { this(name, ready, total, usedByOthers, Gaps.NONE); } }
+            @Default("{}") Resources usedByOthers,
+            @Default("{}") Gaps lacks) {
+        public Node(String name, boolean ready, Resources total, Resources usedByOthers) {
+            this(name, ready, total, usedByOthers, Gaps.NONE);
+        }
+    }
 
-/** What its cluster runs and supports, and one node does not. */
-public record Gaps(List<RunKind> runs, List<Feature> features) {
-public static final Gaps NONE = new Gaps(List.of(), List.of());
+    /** What its cluster runs and supports, and one node does not. */
+    public record Gaps(List<RunKind> runs, List<Feature> features) {
+        public static final Gaps NONE = new Gaps(List.of(), List.of());
 
-public Gaps { runs = List.copyOf(runs); features = List.copyOf(features); }
+        public Gaps {
+            runs = List.copyOf(runs);
+            features = List.copyOf(features);
+        }
 
-public boolean ruleOut(RunKind kind, List<Feature> needed) { return runs.contains(kind) || (!features.isEmpty() && !Collections.disjoint(features, needed)); }
-}
+        public boolean ruleOut(RunKind kind, List<Feature> needed) {
+            return runs.contains(kind) || (!features.isEmpty() && !Collections.disjoint(features, needed));
+        }
+    }
 
     public Room {
         nodes = List.copyOf(nodes);
-        runs = List.copyOf(runs); supports = supports.equals(Feature.ALL) ? Feature.ALL : List.copyOf(supports); }
+        runs = List.copyOf(runs);
+        supports = supports.equals(Feature.ALL) ? Feature.ALL : List.copyOf(supports);
+    }
 
-/** Of a cluster that declares no {@link Feature}. */
-public Room(Resources total, Resources usedByOthers, List<Node> nodes, List<RunKind> runs) { this(total, usedByOthers, nodes, runs, null, List.of()); }
+    /** Of a cluster that declares no {@link Feature}. */
+    public Room(Resources total, Resources usedByOthers, List<Node> nodes, List<RunKind> runs) {
+        this(total, usedByOthers, nodes, runs, null, List.of());
+    }
 }

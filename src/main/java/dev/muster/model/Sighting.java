@@ -37,6 +37,8 @@ public record Sighting(
         return new Sighting(uid, phase, ready, List.of(), null, 0, 0, "");
     }
 
-/** Whether it was started at all. A job that a cluster turns away has not used up a try. */
-public boolean hasRun() { return phase == InstancePhase.SUCCEEDED || exitCode != null || crashes > 0; }
+    /** Whether it was started at all. A job that a cluster turns away has not used up a try. */
+    public boolean hasRun() {
+        return phase == InstancePhase.SUCCEEDED || exitCode != null || crashes > 0;
+    }
 }

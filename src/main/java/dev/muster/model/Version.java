@@ -7,4 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secretsRevision when the latest of the secret values that it uses had changed
  */
-public record Version(int number, Run run, @Default("{}") Needs resources, @Nullable Long secretsRevision) {}
+public record Version(
+        int number,
+        Run run,
+        @Default("{}") Needs resources,
+        @Nullable Long secretsRevision) {}

@@ -9,8 +9,9 @@ public enum WorkloadPhase {
     PROGRESSING,
     /** Something is in the way. */
     DEGRADED,
-/** Every completion of a job has succeeded. */
-SUCCEEDED,
-/** A job is over, and not every completion has succeeded. */
-FAILED, DELETING
+    /** Every completion of a job has succeeded. */
+    SUCCEEDED,
+    /** A job is over, and not every completion has succeeded. */
+    FAILED,
+    DELETING
 }

@@ -1,12 +1,12 @@
 package dev.muster.provider;
 
-import dev.muster.model.NetworkMap;
-import dev.muster.model.Plot;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Key;
 import dev.muster.model.Listing;
+import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
+import dev.muster.model.Plot;
 import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -31,9 +31,9 @@ public interface ClusterLink extends Polled {
     Future<List<Sighting>> stop(Authority authority, List<Berth> berths);
 
     /**
- * The instances of this installation. A job that has finished is shown, with its logs kept, until it is told to stop. An
- * error is a failed future, never an empty list.
- */
+     * The instances of this installation. A job that has finished is shown, with its logs kept, until it is told to stop. An
+     * error is a failed future, never an empty list.
+     */
     Future<Listing> list(Authority authority);
 
     /**
@@ -50,14 +50,20 @@ public interface ClusterLink extends Polled {
     Future<Outcome<String>> logs(Berth berth, int lines);
 
     /** What these use now. One that is not running, or that the cluster does not measure, is left out. */
-    default Future<List<Usage>> usage(List<Berth> berths) { return Future.succeededFuture(List.of()); }
+    default Future<List<Usage>> usage(List<Berth> berths) {
+        return Future.succeededFuture(List.of());
+    }
 
-/**
- * Deletes the data of these, and gives those of which nothing is left or ever was. One that an instance still uses is
- * left out, as is one whose node does not answer. A cluster that supports volumes must override it.
- */
-default Future<List<Plot>> erase(Authority authority, List<Plot> plots) { return Future.succeededFuture(plots); }
+    /**
+     * Deletes the data of these, and gives those of which nothing is left or ever was. One that an instance still uses is
+     * left out, as is one whose node does not answer. A cluster that supports volumes must override it.
+     */
+    default Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
+        return Future.succeededFuture(plots);
+    }
 
-/** Hands the cluster its map, and fails if a part of the cluster that wants it did not get it. */
-default Future<Void> publish(Authority authority, NetworkMap map) { return Future.succeededFuture(); }
+    /** Hands the cluster its map, and fails if a part of the cluster that wants it did not get it. */
+    default Future<Void> publish(Authority authority, NetworkMap map) {
+        return Future.succeededFuture();
+    }
 }

@@ -1,11 +1,10 @@
 package dev.muster.rpc;
 
-import dev.muster.model.Feature;
-import java.util.List;
 import dev.muster.core.Observation.HealthReported;
 import dev.muster.core.Observation.RoomReported;
 import dev.muster.core.Observation.Stamp;
 import dev.muster.model.Capacity;
+import dev.muster.model.Feature;
 import dev.muster.model.Health;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
@@ -19,6 +18,7 @@ import dev.muster.proto.centaurus.ClusterState;
 import dev.muster.proto.collector.RoomReport;
 import dev.muster.proto.collector.WatchedCluster;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -74,20 +74,30 @@ public final class ReportMessages {
         var report = RoomReport.newBuilder()
                 .setIdentity(Objects.requireNonNullElse(room.identity(), ""))
                 .putAllTotal(room.total().asMap())
-                .putAllUsedByOthers(room.usedByOthers().asMap()).addAllRuns(write(room.runs())).addAllSupports(Feature.spell(room.supports()));
+                .putAllUsedByOthers(room.usedByOthers().asMap())
+                .addAllRuns(write(room.runs()))
+                .addAllSupports(Feature.spell(room.supports()));
         for (Room.Node node : room.nodes()) {
             report.addNodes(RoomReport.Node.newBuilder()
                     .setName(node.name())
                     .setReady(node.ready())
                     .putAllTotal(node.total().asMap())
-                    .putAllUsedByOthers(node.usedByOthers().asMap()).addAllCannotRun(write(node.lacks().runs())).addAllLacks(Feature.spell(node.lacks().features())));
+                    .putAllUsedByOthers(node.usedByOthers().asMap())
+                    .addAllCannotRun(write(node.lacks().runs()))
+                    .addAllLacks(Feature.spell(node.lacks().features())));
         }
-        return report; }
+        return report;
+    }
 
-private static List<RoomReport.Run> write(List<RunKind> kinds) { return kinds.stream().map(kind -> switch (kind) {
-                        case PROCESS -> RoomReport.Run.RUN_PROCESS;
-                        case CONTAINER -> RoomReport.Run.RUN_CONTAINER;
-                        case VM -> RoomReport.Run.RUN_VM; }).toList(); }
+    private static List<RoomReport.Run> write(List<RunKind> kinds) {
+        return kinds.stream()
+                .map(kind -> switch (kind) {
+                    case PROCESS -> RoomReport.Run.RUN_PROCESS;
+                    case CONTAINER -> RoomReport.Run.RUN_CONTAINER;
+                    case VM -> RoomReport.Run.RUN_VM;
+                })
+                .toList();
+    }
 
     public static RoomReported read(String incarnation, RoomReport report) {
         Ref cluster = read(report.getCluster());
@@ -106,17 +116,34 @@ private static List<RoomReport.Run> write(List<RunKind> kinds) { return kinds.st
                     node.getName(),
                     node.getReady(),
                     counters(node.getTotalMap()),
-                    counters(node.getUsedByOthersMap()), gaps(node)));
+                    counters(node.getUsedByOthersMap()),
+                    gaps(node)));
         }
-        
+
         return new Room(
                 counters(report.getTotalMap()),
                 counters(report.getUsedByOthersMap()),
-                nodes, kinds(report.getRunsList()), report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()), Feature.among(report.getSupportsList())); }
+                nodes,
+                kinds(report.getRunsList()),
+                report.getIdentity().isEmpty() ? null : PeerText.tidy(report.getIdentity()),
+                Feature.among(report.getSupportsList()));
+    }
 
-private static Room.Gaps gaps(RoomReport.Node node) { return node.getCannotRunCount() + node.getLacksCount() == 0 ? Room.Gaps.NONE : new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList())); }
+    private static Room.Gaps gaps(RoomReport.Node node) {
+        return node.getCannotRunCount() + node.getLacksCount() == 0
+                ? Room.Gaps.NONE
+                : new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList()));
+    }
 
-private static List<RunKind> kinds(List<RoomReport.Run> written) { var runs = new ArrayList<RunKind>(); for (RoomReport.Run run : written) { if (run == RoomReport.Run.RUN_PROCESS) runs.add(RunKind.PROCESS); if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER); if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM); } return runs; }
+    private static List<RunKind> kinds(List<RoomReport.Run> written) {
+        var runs = new ArrayList<RunKind>();
+        for (RoomReport.Run run : written) {
+            if (run == RoomReport.Run.RUN_PROCESS) runs.add(RunKind.PROCESS);
+            if (run == RoomReport.Run.RUN_CONTAINER) runs.add(RunKind.CONTAINER);
+            if (run == RoomReport.Run.RUN_VM) runs.add(RunKind.VM);
+        }
+        return runs;
+    }
 
     public static WatchedCluster write(Ref cluster) {
         return WatchedCluster.newBuilder()

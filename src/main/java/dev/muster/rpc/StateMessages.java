@@ -39,7 +39,8 @@ public final class StateMessages {
             case PHASE_RUNNING -> InstancePhase.RUNNING;
             case PHASE_STOPPING -> InstancePhase.STOPPING;
             case PHASE_STOPPED -> InstancePhase.STOPPED;
-            case PHASE_SUCCEEDED -> InstancePhase.SUCCEEDED; case PHASE_FAILED -> InstancePhase.FAILED;
+            case PHASE_SUCCEEDED -> InstancePhase.SUCCEEDED;
+            case PHASE_FAILED -> InstancePhase.FAILED;
             case PHASE_UNSPECIFIED, UNRECOGNIZED ->
                 throw new InvalidField("phase", "must be starting, running, stopping, stopped, succeeded or failed");
         };

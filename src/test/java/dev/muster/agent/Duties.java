@@ -27,10 +27,29 @@ public final class Duties {
 
     public static Run container(String image, List<String> command, List<String> args) {
         return new Run(
-                null, new Run.Container(image, command, args, null), null, List.of(), List.of(), null, Run.Restart.ALWAYS, List.of(), List.of(), Run.Stop.STANDARD);
+                null,
+                new Run.Container(image, command, args, null),
+                null,
+                List.of(),
+                List.of(),
+                null,
+                Run.Restart.ALWAYS,
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 
     public static Run with(Run run, List<Run.Variable> env, List<Run.Port> ports, @Nullable Readiness readiness) {
-        return new Run(run.process(), run.container(), run.vm(), env, ports, readiness, run.restart(), List.of(), List.of(), Run.Stop.STANDARD);
+        return new Run(
+                run.process(),
+                run.container(),
+                run.vm(),
+                env,
+                ports,
+                readiness,
+                run.restart(),
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 }

@@ -102,7 +102,19 @@ class JsonTest {
     @Test
     void loadedResourcesShareWhatTheyRepeat() {
         String stored = Json.store(new InstanceSpec(
-                "web", "w-1", 0, 1, "osl-1", "default", "c-1", null, Resources.of(500, 1024), List.of(), null, null, null));
+                "web",
+                "w-1",
+                0,
+                1,
+                "osl-1",
+                "default",
+                "c-1",
+                null,
+                Resources.of(500, 1024),
+                List.of(),
+                null,
+                null,
+                null));
         InstanceSpec first = Json.read(stored, InstanceSpec.class);
         InstanceSpec second = Json.read(stored, InstanceSpec.class);
         assertThat(second.clusterUid()).isSameAs(first.clusterUid());

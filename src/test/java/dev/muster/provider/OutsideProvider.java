@@ -42,11 +42,14 @@ public final class OutsideProvider implements Provider {
         public Future<Probe> poll() {
             return credentials
                     .current()
-                    .<Probe>map(found ->
-                            found.custom().secrets().get("password").text().equals("sesame")
-                                    ? new Probe.Healthy(new Room(
-                                            Resources.of(1000, 1000), Resources.NONE, List.of(), List.of(), address, List.of()))
-                                    : new Probe.Unwatchable("Wrong password."))
+                    .<Probe>map(found -> found.custom()
+                                    .secrets()
+                                    .get("password")
+                                    .text()
+                                    .equals("sesame")
+                            ? new Probe.Healthy(new Room(
+                                    Resources.of(1000, 1000), Resources.NONE, List.of(), List.of(), address, List.of()))
+                            : new Probe.Unwatchable("Wrong password."))
                     .otherwise(cause -> new Probe.Unwatchable(cause.getMessage()));
         }
 

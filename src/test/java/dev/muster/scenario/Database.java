@@ -96,7 +96,8 @@ final class Database {
         var onNodes = new HashMap<String, Long>();
         var grown = new HashSet<String>();
         for (Instance instance : all(Instance.class)) {
-            if (!instance.spec().clusterUid().equals(cluster.uid()) || instance.status().finished()) continue;
+            if (!instance.spec().clusterUid().equals(cluster.uid())
+                    || instance.status().finished()) continue;
             instance.spec().resources().asMap().forEach((counter, amount) -> {
                 long own = amount - instance.status().borrowed().get(counter);
                 reserved.merge(counter, own, Long::sum);

@@ -1,21 +1,28 @@
 package dev.muster.scenario;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Command;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EndpointTest {
-    private final World world = new World("dispatchers.count=2").cluster("east", "sharedWith: ['*']").cluster("west", "");
+    private final World world = new World("dispatchers.count=2")
+            .cluster("east", "sharedWith: ['*']")
+            .cluster("west", "");
 
     @Test
     void aMapHasItsClustersEndpointsAndThePublicOnesOfItsNamespaces() {
-        world.workload("inner", on("east", "cluster")).workload("outer", on("east", "public")).workload("closed", on("east", "none")).workload("shop/other", on("east", "public"));
+        world.workload("inner", on("east", "cluster"))
+                .workload("outer", on("east", "public"))
+                .workload("closed", on("east", "none"))
+                .workload("shop/other", on("east", "public"));
 
         assertThat(world.mapOf("east", "default", "shop")).containsExactly("inner@east", "other@east", "outer@east");
         assertThat(world.mapOf("west", "default")).containsExactly("outer@east");
         assertThat(world.restartAfter(Duration.ZERO).mapOf("west", "default")).containsExactly("outer@east");
-        assertThat(world.link(Remote.Link.CUT, "east").advanceSeconds(20).mapOf("west", "default")).isEmpty();
+        assertThat(world.link(Remote.Link.CUT, "east").advanceSeconds(20).mapOf("west", "default"))
+                .isEmpty();
     }
 
     @Test
@@ -29,6 +36,7 @@ class EndpointTest {
     }
 
     private static String on(String cluster, String expose) {
-        return "run: {process: {command: [serve]}, ports: [{name: http, expose: %s}]}, placement: {where: {cluster: [%s]}}".formatted(expose, cluster);
+        return "run: {process: {command: [serve]}, ports: [{name: http, expose: %s}]}, placement: {where: {cluster: [%s]}}"
+                .formatted(expose, cluster);
     }
 }

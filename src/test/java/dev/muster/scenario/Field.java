@@ -1,18 +1,16 @@
 package dev.muster.scenario;
 
-import java.util.HashSet;
-import dev.muster.core.dispatch.Atlas;
-import dev.muster.model.Plot;
-import java.util.Set;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
 import dev.muster.core.cluster.HealthTracker;
 import dev.muster.core.control.Batch;
+import dev.muster.core.dispatch.Atlas;
 import dev.muster.core.dispatch.Call;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
 import dev.muster.model.Berth;
 import dev.muster.model.Key;
+import dev.muster.model.Plot;
 import dev.muster.model.Probe;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
@@ -21,10 +19,12 @@ import dev.muster.model.Sighting;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -37,7 +37,7 @@ final class Field {
     private final Map<String, Duties> duties = new LinkedHashMap<>();
     private final List<Observation> news = new ArrayList<>();
     final Atlas atlas = new Atlas();
-private final String incarnation;
+    private final String incarnation;
     private final BooleanSupplier deliveriesFail;
     private long sequence;
 
@@ -80,9 +80,15 @@ private final String incarnation;
                     if (order instanceof Order.Track track) {
                         duties.computeIfAbsent(
                                 dispatcher + order.clusterUid(),
-                                uid -> new Duties(track.profile().cluster(), new Worklist(Pace.every(POLL_INTERVAL)), new HashSet<>()));
+                                uid -> new Duties(
+                                        track.profile().cluster(),
+                                        new Worklist(Pace.every(POLL_INTERVAL)),
+                                        new HashSet<>()));
                     }
-                    if (order instanceof Order.Advertise advertise) atlas.take(advertise); else if (order instanceof Order.Erase erase) duties.get(dispatcher + order.clusterUid()).erasures().add(erase.plot()); else duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
+                    if (order instanceof Order.Advertise advertise) atlas.take(advertise);
+                    else if (order instanceof Order.Erase erase)
+                        duties.get(dispatcher + order.clusterUid()).erasures().add(erase.plot());
+                    else duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
                 }));
     }
 
@@ -90,15 +96,21 @@ private final String incarnation;
     List<Observation> work(Instant now) {
         watches.values().stream().filter(watch -> !watch.due.isAfter(now)).forEach(watch -> poll(watch, now));
         duties.values().forEach(each -> each.worklist().next(now).ifPresent(call -> call(each, call, now)));
-        duties.values().forEach(this::erase); List<Observation> taken = List.copyOf(news);
+        duties.values().forEach(this::erase);
+        List<Observation> taken = List.copyOf(news);
         news.clear();
         return taken;
     }
 
-    private void erase(Duties each) { Remote remote = remotes.apply(each.cluster().name()); if (each.erasures().isEmpty() || remote.link != Remote.Link.UP) return;
-List<Plot> gone = remote.erase(each.erasures()); gone.forEach(each.erasures()::remove); if (!gone.isEmpty()) news.add(new Observation.VolumesErased(each.cluster(), gone)); }
+    private void erase(Duties each) {
+        Remote remote = remotes.apply(each.cluster().name());
+        if (each.erasures().isEmpty() || remote.link != Remote.Link.UP) return;
+        List<Plot> gone = remote.erase(each.erasures());
+        gone.forEach(each.erasures()::remove);
+        if (!gone.isEmpty()) news.add(new Observation.VolumesErased(each.cluster(), gone));
+    }
 
-private void poll(Watch watch, Instant now) {
+    private void poll(Watch watch, Instant now) {
         watch.due = now.plus(POLL_INTERVAL);
         Ref cluster = watch.profile.cluster();
         Optional<Probe> probe = remotes.apply(cluster.name()).poll();

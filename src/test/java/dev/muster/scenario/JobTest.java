@@ -1,23 +1,24 @@
 package dev.muster.scenario;
 
-import dev.muster.model.Assignment;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Command;
-import java.time.Duration;
+import dev.muster.core.Reply;
+import dev.muster.model.Assignment;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.EventType;
-import net.jqwik.api.ForAll;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import dev.muster.core.Reply;
 import dev.muster.model.Resources;
-import org.junit.jupiter.api.Test;
 import dev.muster.model.WaitCode;
 import dev.muster.model.WorkloadPhase;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class JobTest {
     private static final String ONCE = "run: {process: {command: [render]}, restart: never}";
@@ -37,7 +38,10 @@ class JobTest {
         assertThat(indexesRun()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
         assertThat(world.status("render").phase()).isEqualTo(WorkloadPhase.SUCCEEDED);
         assertThat(world.status("render").job().succeededIndexes()).isEqualTo("0-9");
-        assertThat(world.instances("render")).hasSize(10).allMatch(instance -> instance.phase() == InstancePhase.SUCCEEDED && instance.status().exitCode() == 0);
+        assertThat(world.instances("render"))
+                .hasSize(10)
+                .allMatch(instance -> instance.phase() == InstancePhase.SUCCEEDED
+                        && instance.status().exitCode() == 0);
         assertThat(world.storedCluster("east").status().allocated()).isEqualTo(Resources.NONE);
         assertThat(world.eventTypes()).containsOnlyOnce(EventType.WORKLOAD_SUCCEEDED);
     }
@@ -49,10 +53,15 @@ class JobTest {
         east.work();
         // They finished, and Muster went down before it heard.
         world.restartAfter(Duration.ofMinutes(5)).advanceSeconds(10);
-        world.accepted(new Command.Delete(Kind.INSTANCE, world.instances("render").get(0).key(), false));
+        world.accepted(new Command.Delete(
+                Kind.INSTANCE, world.instances("render").get(0).key(), false));
         assertThat(east.finished).hasSize(2);
 
-        assertThat(world.accepted(World.put("render", ONCE.replace("render", "two"))).warnings()).singleElement().asString().contains("do not run again");
+        assertThat(world.accepted(World.put("render", ONCE.replace("render", "two")))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("do not run again");
         world.cluster("west", "").accepted(new Command.Delete(Kind.CLUSTER, World.key("east"), false));
         world.restartAfter(Duration.ofMinutes(5)).advanceSeconds(60);
 
@@ -70,10 +79,12 @@ class JobTest {
 
         assertThat(indexesRun()).containsExactly(0, 1, 1, 1, 2);
         assertThat(world.status("render").phase()).isEqualTo(WorkloadPhase.FAILED);
-        assertThat(world.status("render").reason()).contains("2 of 3 completions succeeded, and 1 failed", "exit code 3");
+        assertThat(world.status("render").reason())
+                .contains("2 of 3 completions succeeded, and 1 failed", "exit code 3");
 
         east.exit = assignment -> 0;
-        world.workload("render", ONCE.replace("render", "fixed") + ", job: {retries: 2}").advanceSeconds(10);
+        world.workload("render", ONCE.replace("render", "fixed") + ", job: {retries: 2}")
+                .advanceSeconds(10);
         assertThat(indexesRun()).containsExactly(0, 1, 1, 1, 1, 2);
         assertThat(world.status("render").phase()).isEqualTo(WorkloadPhase.SUCCEEDED);
     }
@@ -81,7 +92,9 @@ class JobTest {
     @Test
     void onFailureLeavesTheRetriesToTheClusterAndNeverHasNone() {
         east.exit = assignment -> 1;
-        world.workload("again", ONCE.replace("never", "onFailure")).workload("once", ONCE).advanceSeconds(600);
+        world.workload("again", ONCE.replace("never", "onFailure"))
+                .workload("once", ONCE)
+                .advanceSeconds(600);
 
         assertThat(east.started).extracting(Assignment::retries).containsExactly(3, 0);
         assertThat(world.status("again").code()).isEqualTo(WaitCode.COMPLETIONS_FAILED);
@@ -91,7 +104,8 @@ class JobTest {
     @Test
     void theDeadlineStopsWhatIsLeft() {
         east.exit = assignment -> assignment.index() == 0 ? Integer.valueOf(0) : null;
-        world.workload("render", ONCE + ", replicas: 9, job: {parallelism: 2, deadline: 1m}").advanceSeconds(59);
+        world.workload("render", ONCE + ", replicas: 9, job: {parallelism: 2, deadline: 1m}")
+                .advanceSeconds(59);
         assertThat(east.running).hasSize(2);
 
         world.advanceSeconds(2);
@@ -103,11 +117,13 @@ class JobTest {
 
     @Test
     void moreCompletionsThanRoomWaitTheirTurnAndScalingAddsOnlyNewOnes() {
-        assertThat(world.refused(World.put("render", ONCE + ", replicas: 6")).code()).isEqualTo(ErrorCode.NO_ROOM);
+        assertThat(world.refused(World.put("render", ONCE + ", replicas: 6")).code())
+                .isEqualTo(ErrorCode.NO_ROOM);
         east.exit = assignment -> 0;
         world.workload("render", "resources: {}, " + ONCE + ", replicas: 2").advanceSeconds(10);
         assertThat(world.storedCluster("east").status().instances()).isZero();
-        world.workload("render", ONCE + ", replicas: 7, placement: {whenFull: wait}").advanceSeconds(30);
+        world.workload("render", ONCE + ", replicas: 7, placement: {whenFull: wait}")
+                .advanceSeconds(30);
 
         assertThat(indexesRun()).containsExactly(0, 1, 2, 3, 4, 5, 6);
         assertThat(world.status("render").phase()).isEqualTo(WorkloadPhase.SUCCEEDED);
@@ -131,7 +147,9 @@ class JobTest {
     void deletingItDropsTheLogsAndWaitsForNoClusterThatOnlyHasThose() {
         east.exit = assignment -> 0;
         world.workload("render", ONCE + ", replicas: 2").advanceSeconds(10).link(Remote.Link.CUT, "east");
-        assertThat(world.accepted(new Command.Delete(Kind.WORKLOAD, World.key("render"), false)).effect()).isEqualTo(Reply.Effect.DELETED);
+        assertThat(world.accepted(new Command.Delete(Kind.WORKLOAD, World.key("render"), false))
+                        .effect())
+                .isEqualTo(Reply.Effect.DELETED);
 
         world.restartAfter(Duration.ZERO).link(Remote.Link.UP, "east").advanceSeconds(20);
         assertThat(east.finished).isEmpty();
@@ -140,7 +158,10 @@ class JobTest {
 
     @Test
     void aJobCannotBecomeAService() {
-        assertThat(world.workload("render", ONCE).refused(World.put("render", "")).detail()).contains("spec.run.restart");
+        assertThat(world.workload("render", ONCE)
+                        .refused(World.put("render", ""))
+                        .detail())
+                .contains("spec.run.restart");
     }
 
     @Property(tries = 60, seed = "20300602")
@@ -152,12 +173,15 @@ class JobTest {
         world.workload("render", ONCE + ", replicas: 12, job: {parallelism: 5}, failover: {mode: atMostOne}");
         for (int step = 0; step < 10; step++) {
             if (random.nextInt(3) == 0) world.restartAfter(Duration.ofSeconds(3));
-            world.link(Remote.Link.values()[random.nextInt(3)], random.nextBoolean() ? "a" : "b").advanceSeconds(random.nextInt(50));
+            world.link(Remote.Link.values()[random.nextInt(3)], random.nextBoolean() ? "a" : "b")
+                    .advanceSeconds(random.nextInt(50));
         }
         world.link(Remote.Link.UP, "a", "b").advanceSeconds(400);
 
         assertThat(world.status("render").phase()).isEqualTo(WorkloadPhase.SUCCEEDED);
-        assertThat(remotes.stream().flatMap(remote -> remote.started.stream()).map(Assignment::index)).hasSize(12).doesNotHaveDuplicates();
+        assertThat(remotes.stream().flatMap(remote -> remote.started.stream()).map(Assignment::index))
+                .hasSize(12)
+                .doesNotHaveDuplicates();
     }
 
     private List<Integer> indexesRun() {

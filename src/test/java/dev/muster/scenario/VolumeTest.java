@@ -1,17 +1,18 @@
 package dev.muster.scenario;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Command;
-import java.time.Duration;
+import dev.muster.format.MergePatch;
 import dev.muster.model.Failover;
 import dev.muster.model.Kind;
-import java.util.List;
-import dev.muster.format.MergePatch;
-import org.junit.jupiter.api.Test;
 import dev.muster.model.Volume;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class VolumeTest {
     private static final String STORE = "run: {process: {command: [one]}, volumes: [{name: data, path: data}]}";
@@ -46,23 +47,32 @@ class VolumeTest {
 
     @Test
     void anOutageStartsNoEmptyCopyEvenAfterAReleaseUntilTheDataAreGivenUp() {
-        world.workload("db", STORE).cluster("west", "").link(Remote.Link.CUT, "east").advanceSeconds(3600);
+        world.workload("db", STORE)
+                .cluster("west", "")
+                .link(Remote.Link.CUT, "east")
+                .advanceSeconds(3600);
         assertThat(world.status("db").code()).isEqualTo(WaitCode.PINNED);
 
         world.accepted(new Command.Release(world.instance("db").key()));
         assertThat(world.advanceSeconds(60).status("db").code()).isEqualTo(WaitCode.AWAITING_VOLUME);
-        assertThat(world.status("db").reason()).contains("muster delete volume " + volume().key().name() + " --force");
+        assertThat(world.status("db").reason())
+                .contains("muster delete volume " + volume().key().name() + " --force");
         assertThat(world.remote("west").starts).isZero();
 
         world.accepted(new Command.Delete(Kind.VOLUME, volume().key(), true));
         assertThat(world.servingOn("db")).containsExactly("west");
-        assertThat(world.link(Remote.Link.UP, "east").advanceSeconds(30).remote("east").volumes).hasSize(1);
+        assertThat(world.link(Remote.Link.UP, "east").advanceSeconds(30).remote("east").volumes)
+                .hasSize(1);
     }
 
     @Test
     void aReleasedInstanceIsGoneBeforeItsSuccessorOpensTheVolume() {
-        List<String> homes = world.workload("db", STORE).instances("db").stream().map(instance -> instance.spec().volume()).toList();
-        world.link(Remote.Link.CUT, "east").advanceSeconds(60).accepted(new Command.Release(world.instance("db").key()));
+        List<String> homes = world.workload("db", STORE).instances("db").stream()
+                .map(instance -> instance.spec().volume())
+                .toList();
+        world.link(Remote.Link.CUT, "east")
+                .advanceSeconds(60)
+                .accepted(new Command.Release(world.instance("db").key()));
 
         world.link(Remote.Link.UP, "east").advanceSeconds(30);
         assertThat(world.servingOn("db")).containsExactly("east");
@@ -82,7 +92,9 @@ class VolumeTest {
     @Test
     void dataGoOnlyWhenAskedAndNeverFromUnderAnInstance() {
         world.workload("db", STORE);
-        assertThat(world.refused(new Command.Delete(Kind.VOLUME, volume().key(), true)).detail()).contains("in use");
+        assertThat(world.refused(new Command.Delete(Kind.VOLUME, volume().key(), true))
+                        .detail())
+                .contains("in use");
         world.accepted(new Command.Scale(World.key("db"), 0));
         world.link(Remote.Link.CUT, "east").accepted(new Command.Delete(Kind.VOLUME, volume().key(), false));
         assertThat(volume().phase()).isEqualTo(Volume.Phase.DELETING);
@@ -91,7 +103,8 @@ class VolumeTest {
         assertThat(world.database.all(Volume.class)).isEmpty();
         assertThat(world.remote("east").volumes).isEmpty();
 
-        world.workload("db", STORE + ", replicas: 2, deleteVolumes: true").accepted(new Command.Scale(World.key("db"), 1));
+        world.workload("db", STORE + ", replicas: 2, deleteVolumes: true")
+                .accepted(new Command.Scale(World.key("db"), 1));
         assertThat(world.remote("east").volumes).hasSize(2);
         world.accepted(new Command.Delete(Kind.WORKLOAD, World.key("db"), false));
         assertThat(world.database.all(Volume.class)).isEmpty();
@@ -101,7 +114,10 @@ class VolumeTest {
     @Test
     void aDrainNamesItAndCrashesDoNotMoveIt() {
         world.workload("db", STORE).cluster("west", "");
-        assertThat(world.obstacleTo(new Command.SetCordon(World.key("east"), null, Command.SetCordon.Step.DRAIN, false)).orElseThrow().detail()).contains("does not copy its data");
+        assertThat(world.obstacleTo(new Command.SetCordon(World.key("east"), null, Command.SetCordon.Step.DRAIN, false))
+                        .orElseThrow()
+                        .detail())
+                .contains("does not copy its data");
 
         world.remote("east").crashes = assignment -> true;
         world.workload("db", STORE + ", failover: {mode: replace}").advanceSeconds(600);
@@ -110,16 +126,23 @@ class VolumeTest {
 
     @Test
     void whoAsksForFailoverGetsAnEmptyVolumeAndKeepsTheOldOne() {
-        world.workload("db", STORE + ", failover: {mode: replace}").cluster("west", "").link(Remote.Link.DOWN, "east").advanceSeconds(60);
+        world.workload("db", STORE + ", failover: {mode: replace}")
+                .cluster("west", "")
+                .link(Remote.Link.DOWN, "east")
+                .advanceSeconds(60);
 
         assertThat(world.servingOn("db")).containsExactly("west");
-        assertThat(world.database.all(Volume.class)).extracting(volume -> volume.spec().cluster()).containsExactly("east", "west");
+        assertThat(world.database.all(Volume.class))
+                .extracting(volume -> volume.spec().cluster())
+                .containsExactly("east", "west");
     }
 
     @Test
     void volumesThatAPatchAddsPinTheWorkloadToo() {
         Workload plain = world.workload("db", "").database.all(Workload.class).get(0);
-        Workload patched = (Workload) MergePatch.apply(plain, "{\"spec\": {\"run\": {\"volumes\": [{\"name\": \"data\", \"path\": \"data\"}]}}}").fold(found -> found, problem -> plain);
+        Workload patched = (Workload) MergePatch.apply(
+                        plain, "{\"spec\": {\"run\": {\"volumes\": [{\"name\": \"data\", \"path\": \"data\"}]}}}")
+                .fold(found -> found, problem -> plain);
 
         assertThat(plain.spec().failoverMode()).isEqualTo(Failover.Mode.REPLACE);
         assertThat(patched.spec().failover().mode()).isEqualTo(Failover.Mode.NEVER);
@@ -134,6 +157,10 @@ class VolumeTest {
     }
 
     private static List<String> homesOf(World world) {
-        return world.instances("db").stream().map(instance -> instance.spec().volume() + " on " + instance.spec().node()).sorted().toList();
+        return world.instances("db").stream()
+                .map(instance ->
+                        instance.spec().volume() + " on " + instance.spec().node())
+                .sorted()
+                .toList();
     }
 }

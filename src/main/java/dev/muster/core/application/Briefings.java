@@ -18,7 +18,6 @@ import dev.muster.model.Problem;
 import dev.muster.model.PublishedValues;
 import dev.muster.model.ReadyEndpoint;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -33,12 +32,12 @@ public final class Briefings {
 
     /** An unknown id is refused like a wrong key, so that nobody learns which applications there are. */
     public static Outcome<Application> admit(Fleet fleet, String id, String key) {
-        byte[] offered = key.getBytes(StandardCharsets.UTF_8);
+
         return fleet.library()
                 .applicationWithId(id)
                 .filter(application -> Values.of(fleet, application)
                         .map(values -> values.get(Membership.KEY))
-                        .filter(own -> MessageDigest.isEqual(offered, own.text().getBytes(StandardCharsets.UTF_8)))
+                        .filter(own -> own.matches(key))
                         .isPresent())
                 .<Outcome<Application>>map(Outcome.Ok::new)
                 .orElseGet(

@@ -1,6 +1,5 @@
 package dev.muster.core.cluster;
 
-import dev.muster.model.Feature;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -10,6 +9,7 @@ import dev.muster.model.Cluster;
 import dev.muster.model.ClusterReport;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Delivery;
+import dev.muster.model.Feature;
 import dev.muster.model.Health;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
@@ -123,7 +123,8 @@ public final class ClusterNews {
                 room.usedByOthers(),
                 room.nodes(),
                 room.runs().isEmpty() ? List.of(RunKind.values()) : room.runs(),
-                room.identity(), room.supports().isEmpty() ? Feature.ALL : room.supports());
+                room.identity(),
+                room.supports().isEmpty() ? Feature.ALL : room.supports());
     }
 
     private static String shorten(String reason) {

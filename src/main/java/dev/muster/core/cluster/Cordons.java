@@ -120,7 +120,8 @@ public final class Cordons {
                 && situation
                         .fleet()
                         .workloadOf(instance)
-                        .filter(workload -> workload.spec().failoverMode() == Failover.Mode.NEVER && workload.status().job() == null)
+                        .filter(workload -> workload.spec().failoverMode() == Failover.Mode.NEVER
+                                && workload.status().job() == null)
                         .isPresent();
     }
 

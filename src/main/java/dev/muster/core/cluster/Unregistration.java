@@ -1,6 +1,5 @@
 package dev.muster.core.cluster;
 
-import dev.muster.model.Volume;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
@@ -9,6 +8,7 @@ import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
+import dev.muster.model.Volume;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -42,9 +42,16 @@ public final class Unregistration {
                     EventType.INSTANCE_ABANDONED,
                     "Left behind on cluster %s, which was deleted by force.".formatted(cluster.key()));
         }
-        for (Instance finished : situation.fleet().finishedOn(cluster)) changes.remove(finished, EventType.INSTANCE_ABANDONED, "It had finished, and its cluster is unregistered.");
-for (Volume volume : situation.fleet().volumes().on(cluster.key())) { if (volume.phase() == Volume.Phase.DELETING) changes.remove(volume, EventType.VOLUME_DELETED, "Forgotten, because its cluster is unregistered. Its data may be left there."); }
-return changes.remove(cluster, EventType.CLUSTER_UNREGISTERED, "Unregistered.")
+        for (Instance finished : situation.fleet().finishedOn(cluster))
+            changes.remove(finished, EventType.INSTANCE_ABANDONED, "It had finished, and its cluster is unregistered.");
+        for (Volume volume : situation.fleet().volumes().on(cluster.key())) {
+            if (volume.phase() == Volume.Phase.DELETING)
+                changes.remove(
+                        volume,
+                        EventType.VOLUME_DELETED,
+                        "Forgotten, because its cluster is unregistered. Its data may be left there.");
+        }
+        return changes.remove(cluster, EventType.CLUSTER_UNREGISTERED, "Unregistered.")
                 .add(new Change.Unregister(
                         cluster.profile().removedAt(situation.fleet().revision() + 1)));
     }

@@ -1,16 +1,16 @@
 package dev.muster.core.dispatch;
 
+import dev.muster.core.Order;
 import dev.muster.model.Expose;
+import dev.muster.model.NetworkMap;
+import dev.muster.model.ReadyEndpoint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.muster.model.NetworkMap;
-import org.jspecify.annotations.Nullable;
-import dev.muster.core.Order;
-import dev.muster.model.ReadyEndpoint;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every ready endpoint, from which each cluster's {@link NetworkMap} is drawn. */
 public final class Atlas {
@@ -31,14 +31,16 @@ public final class Atlas {
     }
 
     public NetworkMap mapFor(String clusterUid, Set<String> namespaces, long sequence) {
-        Stream<ReadyEndpoint> own = byCluster.getOrDefault(clusterUid, Map.of()).values().stream().flatMap(List::stream);
+        Stream<ReadyEndpoint> own =
+                byCluster.getOrDefault(clusterUid, Map.of()).values().stream().flatMap(List::stream);
         Stream<ReadyEndpoint> others = namespaces.stream()
                 .sorted()
                 .flatMap(namespace -> publicByNamespace.getOrDefault(namespace, Map.of()).values().stream())
                 .filter(order -> !order.clusterUid().equals(clusterUid))
                 .flatMap(order -> order.endpoints().stream())
                 .filter(Atlas::isPublic);
-        List<ReadyEndpoint> all = Stream.concat(own, others).limit(NetworkMap.MOST_ENDPOINTS + 1).toList();
+        List<ReadyEndpoint> all =
+                Stream.concat(own, others).limit(NetworkMap.MOST_ENDPOINTS + 1).toList();
         boolean truncated = all.size() > NetworkMap.MOST_ENDPOINTS;
         return new NetworkMap(sequence, truncated ? all.subList(0, NetworkMap.MOST_ENDPOINTS) : all, truncated);
     }

@@ -16,9 +16,9 @@ final class Duty {
     final @Nullable Assignment assignment;
 
     /** Whether it is a stop whose time has not come. */
-boolean delayed;
+    boolean delayed;
 
-private @Nullable Sighting reported;
+    private @Nullable Sighting reported;
 
     Duty(Berth berth, @Nullable Assignment assignment) {
         this.berth = berth;

@@ -1,7 +1,5 @@
 package dev.muster.core.dispatch;
 
-import java.util.Comparator;
-import java.util.PriorityQueue;
 import dev.muster.core.Order;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Listing;
@@ -9,6 +7,7 @@ import dev.muster.model.Sighting;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,10 +42,10 @@ public final class Worklist {
 
     private record Delayed(Instant until, Duty stop) {}
 
-/** One whose duty is no longer delayed is dropped when its time comes. */
-private final PriorityQueue<Delayed> delayed = new PriorityQueue<>(1, Comparator.comparing(Delayed::until));
+    /** One whose duty is no longer delayed is dropped when its time comes. */
+    private final PriorityQueue<Delayed> delayed = new PriorityQueue<>(1, Comparator.comparing(Delayed::until));
 
-private Set<String> unordered = Set.of();
+    private Set<String> unordered = Set.of();
     private boolean hasStrays;
     private boolean answering;
     private @Nullable Call inFlight;
@@ -67,14 +67,20 @@ private Set<String> unordered = Set.of();
         if (order instanceof Order.Start start) {
             put(new Duty(start.assignment().berth(), start.assignment()), now);
         } else if (order instanceof Order.Stop stop) {
-            var duty = new Duty(stop.berth(), null); if (put(duty, now) && !stop.delay().isZero()) { unqueue(duty); duty.delayed = true; delayed.add(new Delayed(now.plus(stop.delay()), duty)); }
+            var duty = new Duty(stop.berth(), null);
+            if (put(duty, now) && !stop.delay().isZero()) {
+                unqueue(duty);
+                duty.delayed = true;
+                delayed.add(new Delayed(now.plus(stop.delay()), duty));
+            }
         } else if (order instanceof Order.Leave leave) {
             unqueue(duties.remove(leave.instanceUid()));
         } else if (order instanceof Order.WatchStrays watch) {
             hasStrays = watch.any();
         } else if (order instanceof Order.Track track) {
             if (track.answering() && !answering) resume(now);
-            answering = track.answering(); } else if (order instanceof Order.Untrack || order instanceof Order.HandOver) {
+            answering = track.answering();
+        } else if (order instanceof Order.Untrack || order instanceof Order.HandOver) {
             answering = false;
             duties.values().forEach(this::unqueue);
             duties.clear();
@@ -84,7 +90,8 @@ private Set<String> unordered = Set.of();
     /** When {@link #next} has a call, which may be in the past. Empty while only an order or a result can bring one. */
     public Optional<Instant> dueAt() {
         if (!answering || inFlight != null) return Optional.empty();
-        Instant due = retries.isEmpty() ? listAt : earlier(listAt, retryAt); if (!delayed.isEmpty()) due = earlier(due, delayed.element().until());
+        Instant due = retries.isEmpty() ? listAt : earlier(listAt, retryAt);
+        if (!delayed.isEmpty()) due = earlier(due, delayed.element().until());
         return Optional.of(stops.isEmpty() && starts.isEmpty() ? due : earlier(due, orderedAt));
     }
 
@@ -95,8 +102,12 @@ private Set<String> unordered = Set.of();
             retryPause = pace.longerThan(retryPause);
             queueRetries();
         }
-        while (!delayed.isEmpty() && !delayed.element().until().isAfter(now)) { Duty stop = delayed.remove().stop(); if (stop.delayed) queue(stop, now); stop.delayed = false; }
-inFlight = choose(now);
+        while (!delayed.isEmpty() && !delayed.element().until().isAfter(now)) {
+            Duty stop = delayed.remove().stop();
+            if (stop.delayed) queue(stop, now);
+            stop.delayed = false;
+        }
+        inFlight = choose(now);
         return Optional.of(inFlight);
     }
 
@@ -193,9 +204,11 @@ inFlight = choose(now);
     }
 
     /** That of each instance that it has an order for. */
-public Stream<String> namespaces() { return duties.values().stream().map(duty -> duty.berth.instance().namespace()); }
+    public Stream<String> namespaces() {
+        return duties.values().stream().map(duty -> duty.berth.instance().namespace());
+    }
 
-/** How many instances it has an order for. */
+    /** How many instances it has an order for. */
     public int size() {
         return duties.size();
     }
@@ -237,10 +250,14 @@ public Stream<String> namespaces() { return duties.values().stream().map(duty ->
     }
 
     /** Returns whether the order is new. */
-private boolean put(Duty duty, Instant now) { Duty earlier = duties.get(duty.berth.uid()); if (earlier != null && earlier.sameOrderAs(duty)) return false;
+    private boolean put(Duty duty, Instant now) {
+        Duty earlier = duties.get(duty.berth.uid());
+        if (earlier != null && earlier.sameOrderAs(duty)) return false;
         if (duties.isEmpty()) listAt = now.plus(pace.interval());
         unqueue(earlier);
-        duties.put(duty.berth.uid(), duty); queue(duty, now); return true;
+        duties.put(duty.berth.uid(), duty);
+        queue(duty, now);
+        return true;
     }
 
     private void resume(Instant now) {
@@ -271,7 +288,8 @@ private boolean put(Duty duty, Instant now) { Duty earlier = duties.get(duty.ber
         return duty.delayed || stops.contains(duty) || starts.contains(duty) || retries.contains(duty);
     }
 
-    private void unqueue(@Nullable Duty duty) { if (duty != null) duty.delayed = false;
+    private void unqueue(@Nullable Duty duty) {
+        if (duty != null) duty.delayed = false;
         stops.remove(duty);
         starts.remove(duty);
         retries.remove(duty);

@@ -1,10 +1,10 @@
 package dev.muster.core.fleet;
 
-import java.util.LinkedHashMap;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +17,18 @@ final class InstanceIndex {
     private final Map<String, Replicas> byWorkload = new HashMap<>();
 
     private final Map<String, Map<String, Instance>> finishedByCluster = new HashMap<>();
-private final Map<String, Map<String, Instance>> finishedByWorkload = new HashMap<>();
+    private final Map<String, Map<String, Instance>> finishedByWorkload = new HashMap<>();
 
-/** By uid. */
-Map<String, Instance> finishedOn(String clusterUid) { return finishedByCluster.getOrDefault(clusterUid, Map.of()); }
+    /** By uid. */
+    Map<String, Instance> finishedOn(String clusterUid) {
+        return finishedByCluster.getOrDefault(clusterUid, Map.of());
+    }
 
-Map<String, Instance> finishedOf(String workloadUid) { return finishedByWorkload.getOrDefault(workloadUid, Map.of()); }
+    Map<String, Instance> finishedOf(String workloadUid) {
+        return finishedByWorkload.getOrDefault(workloadUid, Map.of());
+    }
 
-Collection<Instance> all() {
+    Collection<Instance> all() {
         return byKey.values();
     }
 
@@ -43,10 +47,17 @@ Collection<Instance> all() {
     }
 
     @Nullable
-    Instance put(Instance instance) { if (instance.status().finished()) { vacate(instance);
-finishedByCluster.computeIfAbsent(instance.spec().clusterUid(), uid -> new LinkedHashMap<>()).put(instance.uid(), instance);
-finishedByWorkload.computeIfAbsent(instance.spec().workloadUid(), uid -> new LinkedHashMap<>()).put(instance.uid(), instance);
-return byKey.put(instance.key(), instance); }
+    Instance put(Instance instance) {
+        if (instance.status().finished()) {
+            vacate(instance);
+            finishedByCluster
+                    .computeIfAbsent(instance.spec().clusterUid(), uid -> new LinkedHashMap<>())
+                    .put(instance.uid(), instance);
+            finishedByWorkload
+                    .computeIfAbsent(instance.spec().workloadUid(), uid -> new LinkedHashMap<>())
+                    .put(instance.uid(), instance);
+            return byKey.put(instance.key(), instance);
+        }
         byCluster
                 .computeIfAbsent(instance.spec().clusterUid(), uid -> new Occupancy())
                 .put(instance);
@@ -57,15 +68,26 @@ return byKey.put(instance.key(), instance); }
     }
 
     @Nullable
-    Instance remove(Instance instance) { vacate(instance); drop(finishedByCluster, instance.spec().clusterUid(), instance); drop(finishedByWorkload, instance.spec().workloadUid(), instance); return byKey.remove(instance.key()); }
+    Instance remove(Instance instance) {
+        vacate(instance);
+        drop(finishedByCluster, instance.spec().clusterUid(), instance);
+        drop(finishedByWorkload, instance.spec().workloadUid(), instance);
+        return byKey.remove(instance.key());
+    }
 
-private static void drop(Map<String, Map<String, Instance>> groups, String group, Instance instance) { groups.computeIfPresent(group, (same, members) -> members.remove(instance.uid()) != null && members.isEmpty() ? null : members); }
+    private static void drop(Map<String, Map<String, Instance>> groups, String group, Instance instance) {
+        groups.computeIfPresent(
+                group, (same, members) -> members.remove(instance.uid()) != null && members.isEmpty() ? null : members);
+    }
 
-private void vacate(Instance instance) { byCluster.computeIfPresent(instance.spec().clusterUid(), (uid, occupancy) -> {
+    private void vacate(Instance instance) {
+        byCluster.computeIfPresent(instance.spec().clusterUid(), (uid, occupancy) -> {
             occupancy.remove(instance.uid());
             return occupancy.instances().isEmpty() ? null : occupancy;
         });
         byWorkload.computeIfPresent(instance.spec().workloadUid(), (uid, replicas) -> {
             replicas.remove(instance);
-            return replicas.isEmpty() ? null : replicas; }); }
+            return replicas.isEmpty() ? null : replicas;
+        });
+    }
 }

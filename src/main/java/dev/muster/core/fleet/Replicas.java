@@ -77,7 +77,9 @@ public final class Replicas {
                         : Stream.concat(others.stream(), Stream.of(instance)).toList());
     }
 
-    void remove(Instance instance) { if (at(instance.spec().index()).isEmpty()) return; set(instance.spec().index(), othersAt(instance));
+    void remove(Instance instance) {
+        if (at(instance.spec().index()).isEmpty()) return;
+        set(instance.spec().index(), othersAt(instance));
     }
 
     private List<Instance> othersAt(Instance instance) {

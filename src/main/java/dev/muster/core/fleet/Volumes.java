@@ -1,17 +1,17 @@
 package dev.muster.core.fleet;
 
+import dev.muster.model.Key;
+import dev.muster.model.Volume;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.time.Instant;
-import dev.muster.model.Key;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import dev.muster.model.Volume;
+import org.jspecify.annotations.Nullable;
 
 /** The volumes, by name, by replica and by cluster. They go by names, since they outlive workloads and clusters. */
 public final class Volumes {
@@ -30,7 +30,9 @@ public final class Volumes {
     public List<Volume> ofReplica(Key workload, int index) {
         return resolve(byReplica.of(new Replica(workload, index))).stream()
                 .filter(volume -> volume.phase() == Volume.Phase.KEPT)
-                .sorted(Comparator.comparing((Volume volume) -> Objects.requireNonNullElse(volume.metadata().createdAt(), Instant.EPOCH)).reversed())
+                .sorted(Comparator.comparing((Volume volume) ->
+                                Objects.requireNonNullElse(volume.metadata().createdAt(), Instant.EPOCH))
+                        .reversed())
                 .toList();
     }
 

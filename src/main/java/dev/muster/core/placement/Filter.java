@@ -21,7 +21,8 @@ public enum Filter {
     NOT_NEAR("not where the instance must be"),
     TOO_NEAR("too near a workload that it keeps away from"),
     CORDONED("cordoned"),
-    UNSUPPORTED("without support for all that the workload uses"), LEFT("that the instance is leaving"),
+    UNSUPPORTED("without support for all that the workload uses"),
+    LEFT("that the instance is leaving"),
     LIMIT("at a max of spread or tiers"),
     ROOM("without room"),
     /** A scheduler in another process left it out of an exhaustive answer, and did not say why. */

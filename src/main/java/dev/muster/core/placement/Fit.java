@@ -68,7 +68,8 @@ public final class Fit {
             return new Tally.Miss(name + " has no flavor " + flavors + " left", lacking.size() == 0 ? 1 : 2);
         }
         if (lacking.size() > 0) return new Tally.Miss(name + " lacks " + lacking, gap(lacking, need));
-        return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream().filter(node -> !node.lacks().ruleOut(shape.runKind(), shape.features()))
+        return Objects.requireNonNullElse(site.nodes(), List.<Site.NodeRoom>of()).stream()
+                .filter(node -> !node.lacks().ruleOut(shape.runKind(), shape.features()))
                 .map(node -> need.minus(node.free().leastOf(need)).withoutZeros())
                 .min(Comparator.comparingDouble(lack -> gap(lack, need)))
                 .map(lack -> new Tally.Miss(
@@ -77,7 +78,8 @@ public final class Fit {
                                         ? "its best node lacks " + lack
                                         : "no node on which ports " + shape.hostPorts() + " are free"),
                         gap(lack, need)))
-                .orElseGet(() -> new Tally.Miss(name + " has no node that is ready, not cordoned and able to run it", 1));
+                .orElseGet(
+                        () -> new Tally.Miss(name + " has no node that is ready, not cordoned and able to run it", 1));
     }
 
     private static long flavorsLeft(Shape shape, Site site) {
@@ -93,7 +95,8 @@ public final class Fit {
         return gap;
     }
 
-    private static long timesOnNode(Shape shape, Resources need, List<Integer> ports, Site.NodeRoom node) { if (node.lacks().ruleOut(shape.runKind(), shape.features())) return 0;
+    private static long timesOnNode(Shape shape, Resources need, List<Integer> ports, Site.NodeRoom node) {
+        if (node.lacks().ruleOut(shape.runKind(), shape.features())) return 0;
         long times = ports.isEmpty() ? UNLIMITED : Collections.disjoint(ports, node.ports()) ? 1 : 0;
         for (int i = 0; i < need.size(); i++) {
             if (need.amount(i) > 0 && node.free().has(need.name(i)))

@@ -33,7 +33,9 @@ public record Site(
                     free.minus(seat.resources()),
                     seat.ports().isEmpty()
                             ? ports
-                            : Stream.concat(ports.stream(), seat.ports().stream()).toList(), lacks);
+                            : Stream.concat(ports.stream(), seat.ports().stream())
+                                    .toList(),
+                    lacks);
         }
     }
 
@@ -47,7 +49,10 @@ public record Site(
                 if (!node.ready() || cluster.status().isCordoned(node.name())) continue;
                 Seat held = heldOnNode.apply(node.name());
                 nodes.add(new NodeRoom(
-                        node.name(), node.total().minus(node.usedByOthers()).minus(held.resources()), held.ports(), node.lacks()));
+                        node.name(),
+                        node.total().minus(node.usedByOthers()).minus(held.resources()),
+                        held.ports(),
+                        node.lacks()));
             }
         }
         Resources limit = cluster.limit();
@@ -59,9 +64,18 @@ public record Site(
     }
 
     /** This site with that node alone. With no node, or where instances are not bound to nodes, the whole site. */
-public Site onNode(@Nullable String node) { return node == null || nodes == null ? this : new Site(cluster, limit, free, instances, nodes.stream().filter(each -> each.name().equals(node)).toList()); }
+    public Site onNode(@Nullable String node) {
+        return node == null || nodes == null
+                ? this
+                : new Site(
+                        cluster,
+                        limit,
+                        free,
+                        instances,
+                        nodes.stream().filter(each -> each.name().equals(node)).toList());
+    }
 
-/** This site with one more instance. */
+    /** This site with one more instance. */
     public Site with(Seat seat) {
         List<NodeRoom> rest = nodes;
         if (nodes != null) {

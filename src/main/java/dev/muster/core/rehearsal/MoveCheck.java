@@ -50,8 +50,9 @@ public final class MoveCheck {
         List<Workload> blockers = left.stream()
                 .filter(instance -> instance.phase().isActive())
                 .flatMap(instance -> fleet.workloadOf(instance).stream())
-// A drain lets a job finish.
-.filter(workload -> command instanceof Command.Move || workload.status().job() == null)
+                // A drain lets a job finish.
+                .filter(workload ->
+                        command instanceof Command.Move || workload.status().job() == null)
                 .distinct()
                 .toList();
         if (blockers.isEmpty()) return Optional.empty();

@@ -1,29 +1,29 @@
 package dev.muster.core.workload;
 
-import java.util.BitSet;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
-import java.util.stream.Collectors;
-import java.time.Duration;
+import dev.muster.core.fleet.Review;
+import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
-import java.time.Instant;
 import dev.muster.model.Job;
 import dev.muster.model.JobStatus;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.muster.core.fleet.Review;
 import dev.muster.model.Run;
-import java.util.Set;
 import dev.muster.model.Sighting;
-import dev.muster.core.fleet.Situation;
 import dev.muster.model.Spelling;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadSpec;
 import dev.muster.model.WorkloadStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The decisions about a job: what an instance's end means, which indexes are left, and when it is over. */
 final class Completions {
@@ -44,16 +44,21 @@ final class Completions {
         Run.Restart restart = workload.spec().run().restart();
         if (succeeded) job = job.withSuccess(index);
         else if (instance.spec().version() == workload.status().version())
-            job = job.withFailure(index, restart == Run.Restart.NEVER ? workload.spec().jobTerms().retriesWith(restart) : 0);
+            job = job.withFailure(
+                    index,
+                    restart == Run.Restart.NEVER ? workload.spec().jobTerms().retriesWith(restart) : 0);
         Instance finished = instance.withStatus(instance.status().finishedAs(seen));
-        var changes = new Changes().save(
-                finished,
-                succeeded ? EventType.INSTANCE_SUCCEEDED : EventType.INSTANCE_FAILED,
-                ((succeeded ? "Succeeded. " : "Failed. ") + seen.message()).strip());
+        var changes = new Changes()
+                .save(
+                        finished,
+                        succeeded ? EventType.INSTANCE_SUCCEEDED : EventType.INSTANCE_FAILED,
+                        ((succeeded ? "Succeeded. " : "Failed. ") + seen.message()).strip());
         Lifecycle.passRoomOn(changes, situation, instance);
         Workload counted = workload.withStatus(workload.status().withJob(job));
-        if (!succeeded) counted = counted.withStatus(counted.status().withFailure(
-                new WorkloadStatus.Failure(situation.now(), Backoff.lastError(finished), 1, List.of())));
+        if (!succeeded)
+            counted = counted.withStatus(counted.status()
+                    .withFailure(
+                            new WorkloadStatus.Failure(situation.now(), Backoff.lastError(finished), 1, List.of())));
         return changes.save(counted).list();
     }
 
@@ -61,7 +66,10 @@ final class Completions {
     static Set<Integer> surplus(Roster roster, JobStatus job) {
         BitSet over = job.over();
         int completions = job.deadlineExceeded() ? 0 : roster.workload().wanted();
-        return roster.situation().fleet().replicasOf(roster.workload()).indexes()
+        return roster.situation()
+                .fleet()
+                .replicasOf(roster.workload())
+                .indexes()
                 .filter(index -> index >= completions || over.get(index))
                 .boxed()
                 .collect(Collectors.toSet());
@@ -74,31 +82,45 @@ final class Completions {
         if (job == null || deadline == null || workload.atOnce() == 0) return Review.NOTHING;
         Instant due = job.startedAt().plus(deadline);
         if (due.isAfter(roster.situation().now())) return new Review(List.of(), due);
-        return new Review(new Changes().save(workload.withStatus(workload.status().withJob(job.pastDeadline()))).list(), null);
+        return new Review(
+                new Changes()
+                        .save(workload.withStatus(workload.status().withJob(job.pastDeadline())))
+                        .list(),
+                null);
     }
 
     /** Absent while something is left to run, or still running. */
     static JobStatus.@Nullable Result result(Roster roster, JobStatus job) {
         if (roster.workload().atOnce() > 0 || roster.placed() > 0) return null;
-        return job.deadlineExceeded() || job.failedBelow(roster.workload().wanted()) > 0 ? JobStatus.Result.FAILED : JobStatus.Result.SUCCEEDED;
+        return job.deadlineExceeded() || job.failedBelow(roster.workload().wanted()) > 0
+                ? JobStatus.Result.FAILED
+                : JobStatus.Result.SUCCEEDED;
     }
 
     /** Absent once it has succeeded. */
     static @Nullable Wait state(Roster roster, JobStatus job) {
         Workload workload = roster.workload();
         int failed = job.failedBelow(workload.wanted());
-        String count = "%d of %s succeeded%s.".formatted(
-                job.over().get(0, workload.wanted()).cardinality() - failed, Spelling.count(workload.wanted(), "completion"), failed == 0 ? "" : ", and " + failed + " failed");
+        String count = "%d of %s succeeded%s."
+                .formatted(
+                        job.over().get(0, workload.wanted()).cardinality() - failed,
+                        Spelling.count(workload.wanted(), "completion"),
+                        failed == 0 ? "" : ", and " + failed + " failed");
         JobStatus.Result result = result(roster, job);
         if (result == null) return new Wait(WaitCode.RUNNING, "So far, " + count);
         if (result == JobStatus.Result.SUCCEEDED) return null;
         if (job.deadlineExceeded())
-            return new Wait(WaitCode.DEADLINE_EXCEEDED, "Its deadline has passed. " + count + " To run the rest, change job.deadline.");
+            return new Wait(
+                    WaitCode.DEADLINE_EXCEEDED,
+                    "Its deadline has passed. " + count + " To run the rest, change job.deadline.");
         WorkloadStatus.Failure last = workload.status().lastFailure();
         return new Wait(
                 WaitCode.COMPLETIONS_FAILED,
                 "%s%s See `muster logs %s`. Those that failed run again when run or job.retries is changed."
-                        .formatted(count, last == null ? "" : " The last error is from " + Obstacles.sentence(last.message()), workload.key().arguments()));
+                        .formatted(
+                                count,
+                                last == null ? "" : " The last error is from " + Obstacles.sentence(last.message()),
+                                workload.key().arguments()));
     }
 
     /** The job's status after a user's change. What has succeeded never runs again. */
@@ -110,7 +132,8 @@ final class Completions {
         boolean anotherChance = status.version() != before.status().version()
                 || !Objects.equals(was.retries(), is.retries())
                 || !Objects.equals(was.deadline(), is.deadline());
-        boolean reopened = job.result() == JobStatus.Result.SUCCEEDED && Objects.requireNonNullElse(spec.replicas(), 0) > before.wanted();
+        boolean reopened = job.result() == JobStatus.Result.SUCCEEDED
+                && Objects.requireNonNullElse(spec.replicas(), 0) > before.wanted();
         // The result stands until the next look, so that a job that is still over is not announced twice.
         return anotherChance || reopened ? status.withJob(job.forgiven(now).withResult(job.result())) : status;
     }

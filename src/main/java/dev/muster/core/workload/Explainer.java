@@ -54,9 +54,13 @@ public final class Explainer {
         String state = "%d of %s placed, and %d ready. %s"
                 .formatted(status.placed(), Spelling.count(status.wanted(), "replica"), status.ready(), status.reason())
                 .strip();
-        String next = workload.isEverywhere() ? "It runs on each %s that matches, whatever the scores.".formatted(Spelling.of(workload.spec().per())) : standings.candidates().isEmpty() ? "No cluster can take another instance."
-                : "The next instance would go to "
-                        + standings.candidates().get(0).cluster() + ".";
+        String next = workload.isEverywhere()
+                ? "It runs on each %s that matches, whatever the scores."
+                        .formatted(Spelling.of(workload.spec().per()))
+                : standings.candidates().isEmpty()
+                        ? "No cluster can take another instance."
+                        : "The next instance would go to "
+                                + standings.candidates().get(0).cluster() + ".";
         return explanation(
                 situation,
                 state + " " + next,
@@ -76,9 +80,28 @@ public final class Explainer {
                                 : ", which scored " + spec.score() + " when it was placed.");
         Workload workload = situation.fleet().workloadOf(instance).orElse(null);
         if (workload == null) return new Explanation(placed + " Its workload is deleted.", List.of(), List.of(), null);
-        if (instance.status().finished()) return new Explanation("Instance %s ran on %s, and has finished.".formatted(instance.key(), spec.clusterKey()), List.of(), List.of(), null);
-if (workload.isEverywhere() || spec.volume() != null) return new Explanation("Instance %s is on %s, %s.".formatted(instance.key(), spec.clusterKey(), workload.isEverywhere() ? "because its workload runs on each " + Spelling.of(workload.spec().per()) + " that matches" : "with its volume " + spec.volume()), List.of(), List.of(), null);
-Roster roster = Roster.of(situation, workload); Headcount headcount = roster.headcount();
+        if (instance.status().finished())
+            return new Explanation(
+                    "Instance %s ran on %s, and has finished.".formatted(instance.key(), spec.clusterKey()),
+                    List.of(),
+                    List.of(),
+                    null);
+        if (workload.isEverywhere() || spec.volume() != null)
+            return new Explanation(
+                    "Instance %s is on %s, %s."
+                            .formatted(
+                                    instance.key(),
+                                    spec.clusterKey(),
+                                    workload.isEverywhere()
+                                            ? "because its workload runs on each "
+                                                    + Spelling.of(
+                                                            workload.spec().per()) + " that matches"
+                                            : "with its volume " + spec.volume()),
+                    List.of(),
+                    List.of(),
+                    null);
+        Roster roster = Roster.of(situation, workload);
+        Headcount headcount = roster.headcount();
         roster.filled().stream()
                 .filter(slot -> slot.index() == spec.index())
                 .forEach(slot -> headcount.remove(slot.keeper().cluster()));

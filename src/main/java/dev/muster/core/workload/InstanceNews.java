@@ -1,6 +1,5 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.Workload;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Situation;
@@ -10,6 +9,7 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
+import dev.muster.model.Workload;
 import java.util.List;
 
 /** What a sighting of an instance changes. One that says nothing new changes nothing. */
@@ -19,8 +19,10 @@ public final class InstanceNews {
     public static List<Change> of(Situation situation, Instance instance, Sighting seen) {
         InstanceStatus before = instance.status();
         if (instance.isDormant() || (before.finished() && !instance.isDismissed())) return List.of();
-Workload workload = seen.phase().isFinal() ? situation.fleet().workloadOf(instance).orElse(null) : null;
-if (workload != null && Completions.areEndedBy(workload, instance, seen)) return Completions.finish(situation, workload, instance, seen);
+        Workload workload =
+                seen.phase().isFinal() ? situation.fleet().workloadOf(instance).orElse(null) : null;
+        if (workload != null && Completions.areEndedBy(workload, instance, seen))
+            return Completions.finish(situation, workload, instance, seen);
         if (seen.phase().isFinal() && before.halt() != null) return Halts.confirmed(situation, instance);
         if (seen.phase().isFinal()) return ended(situation, instance, seen);
         // What Muster decided stands: a late report must not bring back an instance that it stops or gave up on.
@@ -48,8 +50,10 @@ if (workload != null && Completions.areEndedBy(workload, instance, seen)) return
         situation
                 .fleet()
                 .workloadOf(instance)
-                .filter(workload ->
-                        !asked && (workload.isEverywhere() || workload.status().version() == instance.spec().version()))
+                .filter(workload -> !asked
+                        && (workload.isEverywhere()
+                                || workload.status().version()
+                                        == instance.spec().version()))
                 .ifPresent(workload -> changes.save(Backoff.afterFailure(workload, ended, situation.now())));
         return changes.list();
     }

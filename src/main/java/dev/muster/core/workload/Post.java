@@ -1,23 +1,23 @@
 package dev.muster.core.workload;
 
-import java.util.ArrayList;
-import dev.muster.model.Cluster;
-import java.util.Comparator;
-import dev.muster.core.placement.Constraints;
-import dev.muster.model.Failover;
-import dev.muster.core.placement.Filter;
-import java.util.HashSet;
-import dev.muster.model.Instance;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.muster.model.Room;
-import dev.muster.core.placement.Shape;
 import dev.muster.core.fleet.Situation;
-import java.util.stream.Stream;
+import dev.muster.core.placement.Constraints;
+import dev.muster.core.placement.Filter;
+import dev.muster.core.placement.Shape;
+import dev.muster.model.Cluster;
+import dev.muster.model.Failover;
+import dev.muster.model.Instance;
+import dev.muster.model.Room;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cluster, or one node, of a workload that runs on each.
@@ -36,21 +36,33 @@ record Post(Cluster cluster, @Nullable String node, int wanted, List<Integer> he
         if (isOpen(shape, cluster)) {
             if (nodes.isEmpty()) open.add(Optional.empty());
             nodes.stream()
-                    .filter(each -> each.ready() && !cluster.status().isCordoned(each.name()) && !each.lacks().runs().contains(shape.runKind()))
+                    .filter(each -> each.ready()
+                            && !cluster.status().isCordoned(each.name())
+                            && !each.lacks().runs().contains(shape.runKind()))
                     .forEach(each -> open.add(Optional.of(each.name())));
         }
-        open.stream().sorted(Comparator.comparing(name -> name.orElse(""))).forEach(name -> own.put(name, new ArrayList<>()));
+        open.stream()
+                .sorted(Comparator.comparing(name -> name.orElse("")))
+                .forEach(name -> own.put(name, new ArrayList<>()));
         for (Instance instance : situation.fleet().instancesOn(cluster)) {
             if (instance.spec().workloadUid().equals(workload.uid()))
-                own.computeIfAbsent(Optional.ofNullable(perNode ? instance.spec().node() : null), name -> new ArrayList<>()).add(instance);
+                own.computeIfAbsent(
+                                Optional.ofNullable(perNode ? instance.spec().node() : null), name -> new ArrayList<>())
+                        .add(instance);
         }
         var posts = new ArrayList<Post>();
         own.forEach((name, instances) -> {
             String node = name.orElse(null);
-            List<Integer> held = indexes(instances.stream().filter(instance -> !instance.isDismissed() && !instance.status().released()));
-            int clearing = indexes(instances.stream().filter(instance -> !held.contains(instance.spec().index()) && isAwaited(situation, workload, cluster, instance))).size();
+            List<Integer> held = indexes(instances.stream()
+                    .filter(instance ->
+                            !instance.isDismissed() && !instance.status().released()));
+            int clearing = indexes(instances.stream()
+                            .filter(instance -> !held.contains(instance.spec().index())
+                                    && isAwaited(situation, workload, cluster, instance)))
+                    .size();
             boolean keeps = mayStay(shape, cluster, node) && (node != null || nodes.isEmpty());
-            int wanted = !keeps ? 0 : open.contains(name) ? workload.wanted() : Math.min(workload.wanted(), held.size());
+            int wanted =
+                    !keeps ? 0 : open.contains(name) ? workload.wanted() : Math.min(workload.wanted(), held.size());
             posts.add(new Post(cluster, node, wanted, held, clearing));
         });
         return posts;
@@ -81,10 +93,15 @@ record Post(Cluster cluster, @Nullable String node, int wanted, List<Integer> he
 
     private static boolean isAwaited(Situation situation, Workload workload, Cluster cluster, Instance leaving) {
         return !leaving.status().released()
-                && (workload.spec().failoverMode() != Failover.Mode.REPLACE || situation.outages().of(cluster, leaving.spec().node()) == null);
+                && (workload.spec().failoverMode() != Failover.Mode.REPLACE
+                        || situation.outages().of(cluster, leaving.spec().node()) == null);
     }
 
     private static List<Integer> indexes(Stream<Instance> instances) {
-        return instances.map(instance -> instance.spec().index()).distinct().sorted().toList();
+        return instances
+                .map(instance -> instance.spec().index())
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

@@ -1,10 +1,9 @@
 package dev.muster.core.workload;
 
-import java.time.Instant;
-import dev.muster.core.fleet.Situation;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
 import dev.muster.model.Needs;
 import dev.muster.model.RolloutStatus;
@@ -13,6 +12,7 @@ import dev.muster.model.Version;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadPhase;
 import dev.muster.model.WorkloadStatus;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -55,7 +55,15 @@ public final class RolloutCommands {
                     "Run `muster rollout history %s` to see those that it has."
                             .formatted(workload.key().arguments()));
         }
-        return Secrets.obstacle(situation.fleet(), workload.metadata().namespace(), target.get().run()).map(Decision::refuse).orElseGet(() -> Decision.of(returnTo(workload, target.get(), situation.now()), Reply.Effect.CHANGED, returned(workload, target.get(), situation.now())));
+        return Secrets.obstacle(
+                        situation.fleet(),
+                        workload.metadata().namespace(),
+                        target.get().run())
+                .map(Decision::refuse)
+                .orElseGet(() -> Decision.of(
+                        returnTo(workload, target.get(), situation.now()),
+                        Reply.Effect.CHANGED,
+                        returned(workload, target.get(), situation.now())));
     }
 
     static Changes returnTo(Workload workload, Version target, Instant now) {
@@ -73,8 +81,9 @@ public final class RolloutCommands {
         var history = new ArrayList<>(status.history());
         history.add(workload.currentVersion());
         int number = history.stream()
-                .filter(version ->
-                        version.run().equals(run) && version.resources().equals(resources) && Objects.equals(version.secretsRevision(), secretsRevision))
+                .filter(version -> version.run().equals(run)
+                        && version.resources().equals(resources)
+                        && Objects.equals(version.secretsRevision(), secretsRevision))
                 .map(Version::number)
                 .findFirst()
                 .orElseGet(
@@ -96,10 +105,11 @@ public final class RolloutCommands {
                 0,
                 null,
                 workload.status().version());
-        WorkloadStatus status =
-                switched(workload, target.run(), target.resources(), target.secretsRevision()).withRollout(rollout);
+        WorkloadStatus status = switched(workload, target.run(), target.resources(), target.secretsRevision())
+                .withRollout(rollout);
         return new Workload(
                 workload.metadata().changedTo(workload.metadata(), true),
-                workload.spec().running(target), Completions.afterChange(workload, workload.spec(), status, now));
+                workload.spec().running(target),
+                Completions.afterChange(workload, workload.spec(), status, now));
     }
 }

@@ -41,7 +41,8 @@ record Roster(
         List<Slot> busy,
         int settled,
         @Nullable Slot sample,
-        @Nullable Instant nextFailover, @Nullable Posts posts) {
+        @Nullable Instant nextFailover,
+        @Nullable Posts posts) {
 
     /** Besides its instance and that one's cluster, all that decides whether a slot is settled. */
     private record Terms(Shape shape, int version) {}
@@ -71,16 +72,27 @@ record Roster(
         }
         int settled = replicas.settledCount();
         Slot sample = settled == 0 ? null : slot(situation, workload, shape, replicas, replicas.firstSettled());
-        var roster = new Roster(situation, workload, shape, unsettled, busy, settled, sample, next, workload.isEverywhere() ? Posts.of(situation, workload, shape) : null);
+        var roster = new Roster(
+                situation,
+                workload,
+                shape,
+                unsettled,
+                busy,
+                settled,
+                sample,
+                next,
+                workload.isEverywhere() ? Posts.of(situation, workload, shape) : null);
         assert roster.filled().stream().filter(Slot::isSettled).count() >= settled
                 : "A settled slot changed unnoticed.";
         return roster;
     }
 
     /** How many slots should have an instance now. */
-int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
+    int wanted() {
+        return posts != null ? posts.wanted() : workload.atOnce();
+    }
 
-/** How many slots have an instance which stays. */
+    /** How many slots have an instance which stays. */
     int placed() {
         return busy.size() + settled;
     }
@@ -112,11 +124,16 @@ int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
     }
 
     Failover.Mode mode() {
-        return workload.spec().failoverMode(); }
+        return workload.spec().failoverMode();
+    }
 
-boolean keepsData() { return !workload.spec().run().volumes().isEmpty(); }
+    boolean keepsData() {
+        return !workload.spec().run().volumes().isEmpty();
+    }
 
-boolean isJob() { return workload.status().job() != null; }
+    boolean isJob() {
+        return workload.status().job() != null;
+    }
 
     /** Whether two instances of one index must never run at once. */
     boolean isExclusive() {
@@ -124,7 +141,11 @@ boolean isJob() { return workload.status().job() != null; }
     }
 
     boolean stopsFirst() {
-        return isExclusive() || posts != null || keepsData() || isJob() || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
+        return isExclusive()
+                || posts != null
+                || keepsData()
+                || isJob()
+                || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
     }
 
     Shape shapeOf(int version) {
@@ -166,10 +187,18 @@ boolean isJob() { return workload.status().job() != null; }
 
     /** An operator who empties a cluster that is out has said that there is no point in waiting for it. */
     private static @Nullable Instant failoverDue(
-            Situation situation, Workload workload, Cluster cluster, Outages.Outage outage, Member.@Nullable Eviction eviction) {
+            Situation situation,
+            Workload workload,
+            Cluster cluster,
+            Outages.Outage outage,
+            Member.@Nullable Eviction eviction) {
         Failover failover = workload.spec().failover();
-        boolean mayMove = switch (workload.spec().per()) { case FLEET -> true; case CLUSTER -> !cluster.status().health().state().isOut(); case NODE -> false; };
-if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return null;
+        boolean mayMove = switch (workload.spec().per()) {
+            case FLEET -> true;
+            case CLUSTER -> !cluster.status().health().state().isOut();
+            case NODE -> false;
+        };
+        if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return null;
         if (eviction == Member.Eviction.CLUSTER_LEAVING
                 || eviction == Member.Eviction.DRAINED
                 || eviction == Member.Eviction.MOVED) return situation.now();
@@ -182,8 +211,12 @@ if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return 
 
     private static Member.@Nullable Eviction evictionOf(
             Situation situation, Workload workload, Instance instance, Cluster cluster, Shape shape) {
-// A job would lose its work, so it finishes where it is.
-if (workload.status().job() == null || instance.isDormant()) { if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING; if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED; if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED; }
+        // A job would lose its work, so it finishes where it is.
+        if (workload.status().job() == null || instance.isDormant()) {
+            if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING;
+            if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED;
+            if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED;
+        }
         InstanceStatus.Move move = instance.status().move();
         if (move == null
                 || (move.toClusterUid() != null

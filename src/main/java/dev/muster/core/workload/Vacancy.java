@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param version what it is to run
  * @param spot where it is tried first, and mostly alone
  */
-record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, int version, @Nullable Spot spot) {
-/** The most urgent first. */
+record Vacancy(
+        int index,
+        Cause cause,
+        @Nullable Member original,
+        boolean held,
+        int version,
+        @Nullable Spot spot) {
+    /** The most urgent first. */
     enum Cause {
         OUTAGE,
         MISSING,
@@ -24,9 +30,11 @@ record Vacancy(int index, Cause cause, @Nullable Member original, boolean held, 
         FAILBACK
     }
 
-    static Vacancy missing(int index, boolean held, int version, @Nullable Spot spot) { return new Vacancy(index, Cause.MISSING, null, held, version, spot); }
+    static Vacancy missing(int index, boolean held, int version, @Nullable Spot spot) {
+        return new Vacancy(index, Cause.MISSING, null, held, version, spot);
+    }
 
-static Vacancy replacing(Slot slot, Cause cause, boolean held, int version, @Nullable Spot spot) {
+    static Vacancy replacing(Slot slot, Cause cause, boolean held, int version, @Nullable Spot spot) {
         return new Vacancy(
                 slot.index(), cause, slot.keeper(), held || slot.keeper().isHalted(), version, spot);
     }

@@ -1,11 +1,10 @@
 package dev.muster.core.workload;
 
-import dev.muster.model.Cluster;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
-import dev.muster.model.EventType;
+import dev.muster.model.Cluster;
 import dev.muster.model.Failover;
 import dev.muster.model.RolloutStatus;
 import dev.muster.model.Workload;
@@ -53,7 +52,15 @@ public final class WorkloadUpkeep {
     }
 
     /** The uids of the clusters whose room an instance waits for, since it may not go to others. */
-public Set<String> awaitedClusters() { return confined().flatMap(vacancy -> roster.situation().fleet().cluster(Objects.requireNonNull(vacancy.spot()).cluster()).stream()).map(Cluster::uid)
+    public Set<String> awaitedClusters() {
+        return confined()
+                .flatMap(vacancy ->
+                        roster
+                                .situation()
+                                .fleet()
+                                .cluster(Objects.requireNonNull(vacancy.spot()).cluster())
+                                .stream())
+                .map(Cluster::uid)
                 .collect(Collectors.toSet());
     }
 
@@ -64,11 +71,17 @@ public Set<String> awaitedClusters() { return confined().flatMap(vacancy -> rost
      */
     public Review report(@Nullable Wait unplaced) {
         Optional<Wait> wait = new Obstacles(
-                        roster, vacancies, confined().filter(vacancy -> !isPaused(vacancy)).toList(), pausedUntil, isOverQuota(), unplaced)
+                        roster,
+                        vacancies,
+                        confined().filter(vacancy -> !isPaused(vacancy)).toList(),
+                        pausedUntil,
+                        isOverQuota(),
+                        unplaced)
                 .first();
         Instant again = Review.earlier(
                 Review.earlier(roster.nextFailover(), pausedUntil),
-                Review.earlier(nextLook, Failback.of(roster).map(Failback::nextLook).orElse(null)));
+                Review.earlier(
+                        nextLook, Failback.of(roster).map(Failback::nextLook).orElse(null)));
         return new Review(new Progress(roster).changes(wait.orElse(null)), again);
     }
 
@@ -77,28 +90,49 @@ public Set<String> awaitedClusters() { return confined().flatMap(vacancy -> rost
         if (workload.status().deleting()
                 && roster.placed() == 0
                 && roster.unsettled().isEmpty()) {
-            return WorkloadCommands.remove(new Changes(), roster.situation(), workload, "Deleted; all its instances have stopped.").list();
+            return WorkloadCommands.remove(
+                            new Changes(), roster.situation(), workload, "Deleted; all its instances have stopped.")
+                    .list();
         }
         List<Change> pruning = Pruning.of(roster);
         if (!pruning.isEmpty()) return pruning;
         Review rollout = RolloutUpkeep.review(roster);
         if (!rollout.changes().isEmpty()) return rollout.changes();
-        Review deadline = Completions.deadline(roster); if (!deadline.changes().isEmpty()) return deadline.changes();
-nextLook = Review.earlier(rollout.again(), deadline.again()); vacancies = Vacancies.of(roster); return InPlace.fill(roster, pausedUntil == null ? vacancies : vacancies.stream().filter(vacancy -> !isPaused(vacancy)).toList());
+        Review deadline = Completions.deadline(roster);
+        if (!deadline.changes().isEmpty()) return deadline.changes();
+        nextLook = Review.earlier(rollout.again(), deadline.again());
+        vacancies = Vacancies.of(roster);
+        return InPlace.fill(
+                roster,
+                pausedUntil == null
+                        ? vacancies
+                        : vacancies.stream()
+                                .filter(vacancy -> !isPaused(vacancy))
+                                .toList());
     }
 
     private Stream<Vacancy> confined() {
-        return vacancies.stream()
-                .filter(vacancy -> vacancy.spot() != null && !isForScheduler(vacancy)); }
+        return vacancies.stream().filter(vacancy -> vacancy.spot() != null && !isForScheduler(vacancy));
+    }
 
-/** A cluster that turns instances away is not asked again at once, and holds up no other. */
-private boolean isPaused(Vacancy vacancy) { Spot spot = vacancy.spot();
-return pausedUntil != null && spot != null && vacancy.cause() == Vacancy.Cause.MISSING && roster.situation().fleet().cluster(spot.cluster()).filter(cluster -> Backoff.mayHaveFailedOn(roster.workload(), cluster, roster.situation().now())).isPresent(); }
+    /** A cluster that turns instances away is not asked again at once, and holds up no other. */
+    private boolean isPaused(Vacancy vacancy) {
+        Spot spot = vacancy.spot();
+        return pausedUntil != null
+                && spot != null
+                && vacancy.cause() == Vacancy.Cause.MISSING
+                && roster.situation()
+                        .fleet()
+                        .cluster(spot.cluster())
+                        .filter(cluster -> Backoff.mayHaveFailedOn(
+                                roster.workload(), cluster, roster.situation().now()))
+                        .isPresent();
+    }
 
     /** An update stays on its cluster when the instance is pinned, and while other clusters wait for their wave. */
     private boolean isForScheduler(Vacancy vacancy) {
         if (vacancy.spot() != null && (roster.posts() != null || roster.keepsData())) return false;
-RolloutStatus rollout = roster.workload().status().rollout();
+        RolloutStatus rollout = roster.workload().status().rollout();
         return switch (vacancy.cause()) {
             case MISSING, CRASHES -> pausedUntil == null;
             case OUTAGE, EVICTION, FAILBACK -> true;

@@ -1,7 +1,5 @@
 package dev.muster.rpc.scheduling;
 
-import dev.muster.proto.scheduler.InstanceKind;
-import dev.muster.model.Feature;
 import static dev.muster.rpc.scheduling.Scalars.ifGiven;
 
 import dev.muster.core.placement.Site;
@@ -9,6 +7,7 @@ import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Cordon;
+import dev.muster.model.Feature;
 import dev.muster.model.Health;
 import dev.muster.model.Location;
 import dev.muster.model.Metadata;
@@ -17,9 +16,9 @@ import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
 import dev.muster.model.Taint;
+import dev.muster.proto.scheduler.InstanceKind;
 import dev.muster.proto.scheduler.PoolCluster;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +42,9 @@ final class SiteMessages {
                 .setCordoned(status.isCordoned(null))
                 .putAllLimit(site.limit().asMap())
                 .putAllFree(site.free().asMap())
-                .setInstances(site.instances()).addAllSupports(Feature.spell(Feature.ALL.stream().filter(status::supports).toList()));
+                .setInstances(site.instances())
+                .addAllSupports(Feature.spell(
+                        Feature.ALL.stream().filter(status::supports).toList()));
         ifGiven(spec.location(), location -> message.setLocation(write(location)));
         ifGiven(spec.region(), message::setRegion);
         ifGiven(spec.operator(), message::setOperator);
@@ -77,7 +78,10 @@ final class SiteMessages {
                 ? null
                 : message.getNodes().getItemsList().stream()
                         .map(node -> new Site.NodeRoom(
-                                node.getName(), Resources.of(node.getFreeMap()), List.copyOf(node.getPortsList()), new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList()))))
+                                node.getName(),
+                                Resources.of(node.getFreeMap()),
+                                List.copyOf(node.getPortsList()),
+                                new Room.Gaps(kinds(node.getCannotRunList()), Feature.among(node.getLacksList()))))
                         .toList();
         return new Site(
                 new Cluster(metadata, spec(message), status(message)),
@@ -118,13 +122,25 @@ final class SiteMessages {
 
     private static ClusterStatus status(PoolCluster message) {
         Instant since = message.hasHealthySinceUnixNanos() ? Scalars.instant(message.getHealthySinceUnixNanos()) : null;
-        
+
         return ClusterStatus.NEW
                 .withLifecycle(false, message.getCordoned() ? List.of(new Cordon(null, false)) : List.of())
                 .withHealth(new Health(Health.State.READY, "", since, false))
-                .withRoom(new Room(Resources.NONE, Resources.NONE, List.of(), kinds(message.getRunsList()), null, Feature.among(message.getSupportsList()))); }
+                .withRoom(new Room(
+                        Resources.NONE,
+                        Resources.NONE,
+                        List.of(),
+                        kinds(message.getRunsList()),
+                        null,
+                        Feature.among(message.getSupportsList())));
+    }
 
-private static List<RunKind> kinds(List<InstanceKind> written) { return written.stream().map(kind -> Scalars.read(kind)).filter(Objects::nonNull).toList(); }
+    private static List<RunKind> kinds(List<InstanceKind> written) {
+        return written.stream()
+                .map(kind -> Scalars.read(kind))
+                .filter(Objects::nonNull)
+                .toList();
+    }
 
     private static PoolCluster.Nodes write(List<Site.NodeRoom> nodes) {
         var message = PoolCluster.Nodes.newBuilder();
@@ -132,7 +148,11 @@ private static List<RunKind> kinds(List<InstanceKind> written) { return written.
             message.addItems(PoolCluster.Node.newBuilder()
                     .setName(node.name())
                     .putAllFree(node.free().asMap())
-                    .addAllPorts(node.ports()).addAllCannotRun(node.lacks().runs().stream().map(kind -> Scalars.write(kind)).toList()).addAllLacks(Feature.spell(node.lacks().features())));
+                    .addAllPorts(node.ports())
+                    .addAllCannotRun(node.lacks().runs().stream()
+                            .map(kind -> Scalars.write(kind))
+                            .toList())
+                    .addAllLacks(Feature.spell(node.lacks().features())));
         }
         return message.build();
     }

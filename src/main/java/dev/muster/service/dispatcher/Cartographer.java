@@ -1,20 +1,20 @@
 package dev.muster.service.dispatcher;
 
+import dev.muster.core.Order;
 import dev.muster.core.dispatch.Atlas;
+import dev.muster.model.NetworkMap;
+import dev.muster.model.Settings;
 import dev.muster.provider.Authority;
-import java.util.stream.Collectors;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import dev.muster.model.NetworkMap;
-import dev.muster.core.Order;
 import java.util.Set;
-import dev.muster.model.Settings;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import io.vertx.core.Vertx;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Pushes each cluster its network map when that changes, and again in a slow sweep, for hosts that were away. These calls
@@ -58,7 +58,8 @@ final class Cartographer {
             stale.add(cluster);
         } else if (order instanceof Order.Start start) {
             if (afresh) charted.add(cluster);
-            else if (charted.contains(cluster) || atlas.hasPublic(start.assignment().berth().instance().namespace())) stale.add(cluster);
+            else if (charted.contains(cluster)
+                    || atlas.hasPublic(start.assignment().berth().instance().namespace())) stale.add(cluster);
         } else if (order instanceof Order.Track && charted.contains(cluster)) {
             stale.add(cluster);
         }
@@ -76,7 +77,8 @@ final class Cartographer {
             staleNamespaces.clear();
         }
         int drawn = 0;
-        for (Iterator<String> each = stale.iterator(); each.hasNext() && inFlight.size() < MOST_CALLS && drawn < MOST_ENDPOINTS_IN_A_ROUND; ) {
+        for (Iterator<String> each = stale.iterator();
+                each.hasNext() && inFlight.size() < MOST_CALLS && drawn < MOST_ENDPOINTS_IN_A_ROUND; ) {
             String uid = each.next();
             if (inFlight.contains(uid)) continue;
             each.remove();

@@ -29,7 +29,9 @@ final class Dispatcher {
     private final Pace pace;
     private final Function<Profile, ClusterLink> links;
     private final Outbox outbox;
-    private final Switchboard switchboard; private final Cartographer cartographer; private final Eraser eraser;
+    private final Switchboard switchboard;
+    private final Cartographer cartographer;
+    private final Eraser eraser;
     private @Nullable Authority authority;
     private long sequence;
 
@@ -45,7 +47,11 @@ final class Dispatcher {
                 settings.collector().timeout(),
                 mostCalls,
                 () -> Objects.requireNonNull(authority),
-                this::lane, outbox); this.cartographer = new Cartographer(vertx, settings.collector(), lanes, () -> Objects.requireNonNull(authority)); this.eraser = new Eraser(vertx, settings.collector().timeout(), lanes, () -> Objects.requireNonNull(authority));
+                this::lane,
+                outbox);
+        this.cartographer =
+                new Cartographer(vertx, settings.collector(), lanes, () -> Objects.requireNonNull(authority));
+        this.eraser = new Eraser(vertx, settings.collector().timeout(), lanes, () -> Objects.requireNonNull(authority));
     }
 
     Optional<Lane> lane(String clusterUid) {
@@ -64,14 +70,20 @@ final class Dispatcher {
             // No link is told to forget: the orders for its cluster may follow in a later message.
             lanes.clear();
             switchboard.clear();
-            outbox.clear(); cartographer.clear(); eraser.clear();
+            outbox.clear();
+            cartographer.clear();
+            eraser.clear();
         } else if (!sender.equals(authority) || message.sequence() != sequence + 1) {
             return Future.succeededFuture(false);
         }
         authority = sender;
         sequence = message.sequence();
         Instant now = switchboard.now();
-        for (Order order : message.orders()) { cartographer.follow(order, message.sequence() == 0); if (order instanceof Order.Erase erase) eraser.take(erase); else if (!(order instanceof Order.Advertise)) follow(order, now); }
+        for (Order order : message.orders()) {
+            cartographer.follow(order, message.sequence() == 0);
+            if (order instanceof Order.Erase erase) eraser.take(erase);
+            else if (!(order instanceof Order.Advertise)) follow(order, now);
+        }
         return Future.succeededFuture(true);
     }
 

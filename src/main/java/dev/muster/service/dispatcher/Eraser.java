@@ -1,25 +1,25 @@
 package dev.muster.service.dispatcher;
 
-import dev.muster.provider.Authority;
 import dev.muster.bus.ControllerBus;
-import java.time.Duration;
-import io.vertx.core.eventbus.EventBus;
+import dev.muster.core.Observation;
+import dev.muster.core.Order;
+import dev.muster.model.Plot;
+import dev.muster.provider.Authority;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.EventBus;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Objects;
-import dev.muster.core.Observation;
-import dev.muster.core.Order;
-import dev.muster.model.Plot;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import io.vertx.core.Vertx;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Has clusters delete the data of volumes, again and again until they confirm it and the controller has heard. */
 final class Eraser {
@@ -44,7 +44,8 @@ final class Eraser {
     }
 
     void take(Order.Erase order) {
-        waiting.computeIfAbsent(order.clusterUid(), uid -> new LinkedHashSet<>()).add(order.plot());
+        waiting.computeIfAbsent(order.clusterUid(), uid -> new LinkedHashSet<>())
+                .add(order.plot());
     }
 
     void clear() {
@@ -65,13 +66,18 @@ final class Eraser {
             lane.call(link -> link.erase(authority.get(), asked))
                     .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .compose(gone -> report(lane, gone).onSuccess(heard -> gone.forEach(plots::remove)))
-                    .onFailure(cause -> LOG.debug("The volumes on {} are not erased yet", lane.cluster().key(), cause))
+                    .onFailure(cause -> LOG.debug(
+                            "The volumes on {} are not erased yet",
+                            lane.cluster().key(),
+                            cause))
                     .onComplete(done -> inFlight.remove(uid));
         }
     }
 
     private Future<Void> report(Lane lane, List<Plot> gone) {
         if (gone.isEmpty()) return Future.succeededFuture();
-        return ControllerBus.OBSERVE.ask(bus, new ControllerBus.News(List.of(new Observation.VolumesErased(lane.cluster(), gone)))).mapEmpty();
+        return ControllerBus.OBSERVE
+                .ask(bus, new ControllerBus.News(List.of(new Observation.VolumesErased(lane.cluster(), gone))))
+                .mapEmpty();
     }
 }

@@ -1,7 +1,5 @@
 package dev.muster.service.store;
 
-import dev.muster.model.Kind;
-import dev.muster.model.Secret;
 import dev.muster.core.Writes;
 import dev.muster.format.Json;
 import dev.muster.model.Cluster;
@@ -9,9 +7,11 @@ import dev.muster.model.Credentials;
 import dev.muster.model.Default;
 import dev.muster.model.Instance;
 import dev.muster.model.InstanceSpec;
+import dev.muster.model.Kind;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
+import dev.muster.model.Secret;
 import dev.muster.model.Spelling;
 import io.vertx.sqlclient.Row;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +59,25 @@ final class Rows {
     static Resource readWithSecrets(Row row, Vault vault) {
         Resource resource = read(row);
         String sealed = row.getString(4);
-        String spec = sealed == null ? null : vault.open(resource, sealed).orElse(null); if (spec == null) return resource;
-if (resource instanceof Secret secret) return new Secret(secret.metadata(), Json.read(spec, Secret.Spec.class), secret.status());
-var config = (ProviderConfig) resource; return new ProviderConfig(config.metadata(), Json.read(spec, Credentials.class), config.status()); }
+        String spec = sealed == null ? null : vault.open(resource, sealed).orElse(null);
+        if (spec == null) return resource;
+        if (resource instanceof Secret secret)
+            return new Secret(secret.metadata(), Json.read(spec, Secret.Spec.class), secret.status());
+        var config = (ProviderConfig) resource;
+        return new ProviderConfig(config.metadata(), Json.read(spec, Credentials.class), config.status());
+    }
 
-static boolean isSealed(Kind kind) { return kind == Kind.PROVIDER_CONFIG || kind == Kind.SECRET; }
+    static boolean isSealed(Kind kind) {
+        return kind == Kind.PROVIDER_CONFIG || kind == Kind.SECRET;
+    }
 
-    static Object[] sealed(Resource resource, Vault vault) { return new Object[] { Spelling.of(resource.kind()), resource.metadata().namespace(), resource.metadata().name(), vault.seal(resource, Json.reveal(resource.spec())) };
+    static Object[] sealed(Resource resource, Vault vault) {
+        return new Object[] {
+            Spelling.of(resource.kind()),
+            resource.metadata().namespace(),
+            resource.metadata().name(),
+            vault.seal(resource, Json.reveal(resource.spec()))
+        };
     }
 
     /** The least that brings the resource's own row up to date; none if that is right as it is. */

@@ -8,7 +8,6 @@ import dev.muster.model.Event;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Profile;
-import dev.muster.model.ProviderConfig;
 import dev.muster.model.Ref;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;

@@ -18,7 +18,20 @@ class ContainerContractTest extends NodesContractTest {
     protected Run lastingRun() {
         Run process = super.lastingRun();
         var container = new Run.Container(
-                TestImage.name(), List.of("sh", "-c"), List.of("trap exit TERM; echo one; : >up; sleep 600 & wait"), null);
-        return new Run(null, container, null, process.env(), process.ports(), process.readiness(), process.restart(), List.of(), List.of(), Run.Stop.STANDARD);
+                TestImage.name(),
+                List.of("sh", "-c"),
+                List.of("trap exit TERM; echo one; : >up; sleep 600 & wait"),
+                null);
+        return new Run(
+                null,
+                container,
+                null,
+                process.env(),
+                process.ports(),
+                process.readiness(),
+                process.restart(),
+                List.of(),
+                List.of(),
+                Run.Stop.STANDARD);
     }
 }

@@ -213,8 +213,8 @@ class RestVerticleTest {
     void orkasListsFollowEveryPageUpToTheirBound() throws IOException {
         start(Limits.STANDARD);
         var stored = new AtomicInteger(4500);
-        var spec =
-                new InstanceSpec("web", "w", 0, 1, "ams", "default", "c", null, Resources.NONE, List.of(), null, null, null);
+        var spec = new InstanceSpec(
+                "web", "w", 0, 1, "ams", "default", "c", null, Resources.NONE, List.of(), null, null, null);
         await(StoreBus.LIST.serve(vertx.eventBus(), query -> {
             int from = query.cursor() == null ? 0 : Integer.parseInt(query.cursor());
             int to = Math.min(stored.get(), from + query.limit());

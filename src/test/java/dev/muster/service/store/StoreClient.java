@@ -122,7 +122,19 @@ final class StoreClient implements AutoCloseable {
         return new Instance(
                 Metadata.of(key, labels).created("uid-" + key.name(), Instant.EPOCH),
                 new InstanceSpec(
-                        workload, "w", 0, 1, cluster, "default", "c", "node-1", Resources.NONE, List.of(), null, null, null),
+                        workload,
+                        "w",
+                        0,
+                        1,
+                        cluster,
+                        "default",
+                        "c",
+                        "node-1",
+                        Resources.NONE,
+                        List.of(),
+                        null,
+                        null,
+                        null),
                 InstanceStatus.SCHEDULED);
     }
 
