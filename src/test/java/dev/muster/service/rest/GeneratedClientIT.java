@@ -123,10 +123,23 @@ class GeneratedClientIT {
                         .getGeneration())
                 .isEqualTo(1);
         assertThat(new FleetApi(client)
-                        .apply(client.getObjectMapper().writeValueAsString(read), null, null)
+                        .apply(
+                                client.getObjectMapper().writeValueAsString(read),
+                                null,
+                                null,
+                                null,
+                                null,
+                                null,
+                                null,
+                                null)
                         .getItems())
                 .extracting(AppliedItem::getResult)
                 .containsExactly(AppliedItem.ResultEnum.UNCHANGED);
+        assertThat(workloads
+                        .listWorkloadEndpoints(namespace, "web", null, null, null)
+                        .getEndpointList()
+                        .getRevision())
+                .isPositive();
         assertThat(new EventsApi(client)
                         .listEvents(null, null, Kind.WORKLOAD, namespace, "web")
                         .getItems())
