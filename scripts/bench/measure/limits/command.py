@@ -5,13 +5,14 @@ import argparse
 from .. import work
 from ..session import Session, between, parser, some_of
 from ..tables import markdown
+from .applications import applications
 from .overload import overload
 from .pace import idle, latency, restart
 from .size import size
 from .soak import soak
 from .trial import Finding, Trial
 
-TRIALS = {trial.__name__: trial for trial in (latency, idle, restart, size, overload, soak)}
+TRIALS = {trial.__name__: trial for trial in (latency, idle, restart, applications, size, overload, soak)}
 
 
 def main() -> int:
@@ -29,8 +30,9 @@ def _options() -> argparse.Namespace:
     made = parser(__doc__)
     made.add_argument("--only", type=some_of(TRIALS), default=list(TRIALS), help=f"some of {','.join(TRIALS)}")
     for name, default, least, most, meaning in (
-        ("--clusters", 10_000, 100, 200_000, "for every trial but size"),
+        ("--clusters", 10_000, 100, 200_000, "for every trial but applications and size"),
         ("--instances", 100_000, 100, 2_000_000, "for restart; a multiple of 100"),
+        ("--applications", 1000, 1, 10_000, "for applications: how many, of 10 parts each"),
         ("--most-clusters", 100_000, 100, 500_000, "for size"),
         ("--most-instances", 1_000_000, 1000, 5_000_000, "for size; a multiple of 1000"),
         ("--operations", 300, 1, 10_000, "for size: how many of each kind are timed"),

@@ -84,7 +84,7 @@ final class ApplyCommand implements Callable<Integer> {
 
     private void await(Api api, ApplyReport report) {
         Terminal terminal = shell.terminal();
-        var waiter = new Waiter(api, kind -> Goal.READY, write.timeout(), terminal::progress);
+        var waiter = new Waiter(api, kind -> Goal.READY, write.timeout(), terminal);
         List<Target> ready = waiter.await(report.taken());
         Rollbacks.requireNone(api, report.changed());
         if (!ready.isEmpty()) terminal.note(waiter.outcome(ready));

@@ -19,7 +19,7 @@ record Change(Shell shell, Api api, Target target, WriteOptions write, OutputOpt
         Response response = api.send(request.withFlag("dryRun", write.dryRun()));
         shell.report(response, output, target + " " + deed, write.dryRun());
         if (write.waits()) {
-            var waiter = new Waiter(api, kind -> Goal.READY, write.timeout(), shell.terminal()::progress);
+            var waiter = new Waiter(api, kind -> Goal.READY, write.timeout(), shell.terminal());
             List<Target> met = waiter.await(List.of(target));
             if (response.document().has("status.rollout")) Rollbacks.requireNone(api, List.of(target));
             shell.terminal().note(waiter.outcome(met));

@@ -18,12 +18,20 @@ import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.options.WriteOptions;
 import dev.muster.cli.waiting.Goal;
 import dev.muster.cli.waiting.Waiter;
+import dev.muster.model.Application;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,7 +47,7 @@ import picocli.CommandLine.Parameters;
             "       muster delete -f PATH... [OPTIONS]"
         },
         description =
-                "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved. Deleting a volume erases its data.",
+                "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved. Applications go first, and are waited for if what they use is to go too. Deleting a volume erases its data.",
         footer = {
             "  muster delete workload web --wait",
             "  muster delete -f examples/simulated",
@@ -47,6 +55,8 @@ import picocli.CommandLine.Parameters;
         })
 final class DeleteCommand implements Callable<Integer> {
     private static final int STILL_CLEANING_UP = 202;
+    private static final Set<Kind> USED_BY_APPLICATIONS = Set.of(Kind.GROUP, Kind.COMPONENT, Kind.CLUSTER, Kind.SECRET);
+    private static final Set<Kind> MADE_BY_APPLICATIONS = Set.of(Kind.WORKLOAD, Kind.INSTANCE, Kind.SECRET);
 
     private final Shell shell;
     private final List<Target> lingering = new ArrayList<>();
@@ -100,36 +110,89 @@ final class DeleteCommand implements Callable<Integer> {
         // What a filter found may go by itself before its turn comes.
         boolean mayBeAbsent = ignoreNotFound || scopes.stream().anyMatch(Query.class::isInstance);
 
+        boolean withUsers =
+                targets.stream().anyMatch(target -> target.kind() == Kind.APPLICATION || target.kind() == Kind.GROUP);
         // Workloads go before their clusters, so that no instance is moved only to be stopped.
         for (Kind kind :
                 Stream.of(Kind.values()).sorted(Comparator.reverseOrder()).toList()) {
-            Parallel.each(
-                    targets.stream().filter(target -> target.kind() == kind).toList(),
-                    target -> api.exchange(Request.write("DELETE", target.path())
-                            .withFlag("force", force)
-                            .withFlag("dryRun", write.dryRun())),
-                    (target, response) -> {
-                        if (!mayBeAbsent || response.status() != ErrorCode.NOT_FOUND.status())
-                            report(api, target, response);
-                    });
+            List<Target> stage =
+                    targets.stream().filter(target -> target.kind() == kind).toList();
+            if (!stage.isEmpty() && USED_BY_APPLICATIONS.contains(kind) && !write.dryRun())
+                outwaitApplications(api, kind);
+            delete(api, stage, mayBeAbsent, withUsers);
         }
         int status = shell.exit(failures);
-        if (write.waits()) {
-            new Waiter(api, kind -> Goal.DELETED, write.timeout(), shell.terminal()::progress)
-                    .await(lingering)
-                    .forEach(target -> shell.terminal().print(target + " deleted"));
-        }
+        if (write.waits()) awaitGone(api, lingering);
         return status;
     }
 
-    private static List<Target> resolve(Api api, List<Scope> scopes) {
-        var targets = new ArrayList<Target>();
-        for (Scope scope : scopes) {
-            if (scope instanceof Query query)
-                query.forEach(api, resource -> targets.add(Target.of(query.kind(), resource)));
-            else targets.add((Target) scope);
+    /** A group that another holds is refused until that one has gone, so groups are tried for as long as any goes. */
+    private void delete(Api api, List<Target> stage, boolean mayBeAbsent, boolean withUsers) {
+        var inUse = new LinkedHashMap<Target, Response>();
+        Parallel.each(
+                stage,
+                target -> api.exchange(Request.write("DELETE", target.path())
+                        .withFlag("force", force)
+                        .withFlag("dryRun", write.dryRun())),
+                (target, response) -> {
+                    if (response.status() == ErrorCode.CONFLICT.status()
+                            && USED_BY_APPLICATIONS.contains(target.kind())) inUse.put(target, response);
+                    else if (!mayBeAbsent || response.status() != ErrorCode.NOT_FOUND.status())
+                        report(api, target, response);
+                });
+        if (inUse.isEmpty()) return;
+        if (write.dryRun() && withUsers) {
+            inUse.forEach((target, response) -> shell.terminal()
+                    .print(target + " deleted only if all its users are" + write.mark() + ": "
+                            + api.failure(response).detail()));
+        } else if (stage.get(0).kind() == Kind.GROUP && inUse.size() < stage.size()) {
+            delete(api, List.copyOf(inUse.keySet()), mayBeAbsent, withUsers);
+        } else {
+            inUse.forEach((target, response) -> report(api, target, response));
         }
-        return targets;
+    }
+
+    /** Their parts stop one after another, and need their definitions, secrets and clusters until then. */
+    private void outwaitApplications(Api api, Kind next) {
+        List<Target> applications = lingering.stream()
+                .filter(target -> target.kind() == Kind.APPLICATION)
+                .toList();
+        if (applications.isEmpty()) return;
+        shell.terminal().note("The " + next.plural() + " are deleted once the applications are gone.");
+        awaitGone(api, applications);
+        lingering.removeIf(target -> target.kind() == Kind.APPLICATION);
+    }
+
+    private void awaitGone(Api api, List<Target> targets) {
+        new Waiter(api, kind -> Goal.DELETED, write.timeout(), shell.terminal())
+                .await(targets)
+                .forEach(target -> shell.terminal().print(target + " deleted"));
+    }
+
+    /** What belongs to an application that is deleted is left to it, so that its parts stop in order. */
+    private static List<Target> resolve(Api api, List<Scope> scopes) {
+        var targets = new LinkedHashSet<Target>();
+        var owners = new HashMap<Target, Key>();
+        for (Scope scope : scopes) {
+            if (scope instanceof Query query) {
+                query.forEach(api, resource -> {
+                    Target target = Target.of(query.kind(), resource);
+                    targets.add(target);
+                    String application = resource.text("metadata.labels." + Application.LABEL);
+                    if (MADE_BY_APPLICATIONS.contains(target.kind()) && !application.isEmpty())
+                        owners.put(target, new Key(target.namespace(), application));
+                });
+            } else {
+                targets.add((Target) scope);
+            }
+        }
+        Set<Key> applications = targets.stream()
+                .filter(target -> target.kind() == Kind.APPLICATION)
+                .map(target -> new Key(target.namespace(), target.name()))
+                .collect(Collectors.toCollection(HashSet::new));
+        return targets.stream()
+                .filter(target -> !applications.contains(owners.get(target)))
+                .toList();
     }
 
     /** A dry run has the server say what the files name, in whichever format they are. */

@@ -9,11 +9,14 @@ import dev.muster.cli.client.Target;
 import dev.muster.cli.options.EventFilter;
 import dev.muster.cli.options.Selection;
 import dev.muster.cli.options.ServerOptions;
+import dev.muster.cli.view.ApplicationTree;
 import dev.muster.cli.view.Description;
+import dev.muster.model.Application;
 import dev.muster.model.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -28,6 +31,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  muster describe cluster ams-1",
             "  muster describe workload/web -n shop",
+            "  muster describe application shop",
             "  muster describe workloads --phase Degraded"
         })
 final class DescribeCommand implements Callable<Integer> {
@@ -68,6 +72,7 @@ final class DescribeCommand implements Callable<Integer> {
     private void describe(Api api, Target target, Document resource) {
         var description = new Description(target.kind(), resource, Instant.now());
         if (target.kind() == Kind.CLUSTER || target.kind() == Kind.WORKLOAD) addInstances(api, target, description);
+        if (target.kind() == Kind.APPLICATION) description.addParts(tree(api, target, resource));
         String uid = resource.text("metadata.uid");
         description.addEvents(
                 api.read(EventFilter.about(target).request("/events").with("limit", EVENTS)).list("items").stream()
@@ -76,6 +81,14 @@ final class DescribeCommand implements Callable<Integer> {
         if (printed) shell.terminal().printLines("", "\n---\n\n");
         description.lines().forEach(shell.terminal()::print);
         printed = true;
+    }
+
+    private static ApplicationTree tree(Api api, Target application, Document resource) {
+        var tree = new ApplicationTree(resource);
+        Map<String, String> own = Map.of("selector", Application.LABEL + "=" + application.name());
+        new Query(Kind.WORKLOAD, application.namespace(), own).forEach(api, tree::addWorkload);
+        new Query(Kind.INSTANCE, application.namespace(), own).forEach(api, tree::addInstance);
+        return tree;
     }
 
     private static void addInstances(Api api, Target owner, Description description) {

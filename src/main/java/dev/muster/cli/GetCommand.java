@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
             "       muster get summary [OPTIONS]"
         },
         description =
-                "The kinds are clusters (cl), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first three.",
+                "The kinds are clusters (cl), components (co), groups (gr), applications (app), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first six.",
         footer = {
             "  muster get clusters -l tier=edge",
             "  muster get instances --workload web -o wide",

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "muster logs (NAME | KIND NAME | KIND/NAME) [OPTIONS]",
         description =
                 "A bare name is taken as an instance's, else as a workload's. Where there are several instances, each line starts with the name of its own. Those of a job that have finished are included.",
-        footer = {"  muster logs web", "  muster logs instance/web-0-3fa2c1 --lines 1000"})
+        footer = {"  muster logs web", "  muster logs shop.api", "  muster logs instance/web-0-3fa2c1 --lines 1000"})
 final class LogsCommand implements Callable<Integer> {
     private final Shell shell;
 
@@ -60,7 +60,11 @@ final class LogsCommand implements Callable<Integer> {
         Target named = bare ? namespace.one(Kind.INSTANCE, words) : namespace.one(words);
         if (named.kind() != Kind.INSTANCE && named.kind() != Kind.WORKLOAD)
             throw new WrongUsage(
-                    "A " + KindNames.singular(named.kind()) + " has no logs: name an instance or a workload.");
+                    named.kind() == Kind.APPLICATION
+                            ? "An application has no logs of its own: name a part's workload, as in " + named.name()
+                                    + ".ALIAS."
+                            : "A " + KindNames.singular(named.kind())
+                                    + " has no logs: name an instance or a workload.");
         Api api = shell.connect(server);
         Target target = bare ? instanceOrWorkload(api, named) : named;
         List<Target> instances = target.kind() == Kind.INSTANCE ? List.of(target) : instancesOf(api, target);

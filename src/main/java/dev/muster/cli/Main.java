@@ -102,6 +102,7 @@ public final class Main {
         commands.put("scale", () -> new ScaleCommand(shell));
         commands.put("patch", () -> new PatchCommand(shell));
         commands.put("secret", () -> new SecretCommand(shell));
+        commands.put("rotate-key", () -> new RotateKeyCommand(shell));
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("rollout", () -> RolloutCommand.withActions(shell));
         commands.put("cordon", () -> new CordonCommand.Set(shell));

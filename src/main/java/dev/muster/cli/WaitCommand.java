@@ -28,9 +28,10 @@ import picocli.CommandLine.Parameters;
             "       muster wait KIND/NAME... [OPTIONS]"
         },
         description =
-                "A job counts as ready when it has succeeded, and ends the wait when it has failed. Filters are matched anew while it waits, and must find at least one. At the timeout it says what holds each resource up, and exits with 1.",
+                "An application is ready when it is Active and no change is under way, and each part that changes gets a line. A job counts as ready when it has succeeded, and ends the wait when it has failed. Filters are matched anew while it waits, and must find at least one. At the timeout it says what holds each resource up, and exits with 1.",
         footer = {
             "  muster wait workload web",
+            "  muster wait application shop",
             "  muster wait clusters --all --timeout 2m",
             "  muster wait cluster/ams-1 --for Unreachable",
             "  muster wait instances --workload web --for deleted"
@@ -78,7 +79,7 @@ final class WaitCommand implements Callable<Integer> {
         // A state that a kind cannot have is refused before anything is asked.
         for (Scope scope : scopes) Goal.parse(scope.kind(), state);
 
-        var waiter = new Waiter(shell.connect(server), goals, timeout, shell.terminal()::progress);
+        var waiter = new Waiter(shell.connect(server), goals, timeout, shell.terminal());
         List<Target> met = waiter.await(scopes);
         if (met.isEmpty()) scopes.forEach(scope -> shell.terminal().print("There are no " + scope + "."));
         else if (met.size() > MOST_NAMED) shell.terminal().print(waiter.outcome(met));

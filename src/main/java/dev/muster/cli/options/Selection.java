@@ -93,7 +93,7 @@ public final class Selection {
     /** {@code all} is what a namespace holds, so that deleting it cannot reach schedulers and quotas. */
     private static Stream<Kind> kinds(String word) {
         return word.equals("all")
-                ? Stream.of(Kind.CLUSTER, Kind.WORKLOAD, Kind.INSTANCE)
+                ? Stream.of(Kind.CLUSTER, Kind.COMPONENT, Kind.GROUP, Kind.APPLICATION, Kind.WORKLOAD, Kind.INSTANCE)
                 : Stream.of(word.split(",", -1)).map(KindNames::parse).distinct();
     }
 

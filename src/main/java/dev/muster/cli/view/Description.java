@@ -18,6 +18,7 @@ public final class Description {
     private final Document resource;
     private final Instant now;
     private final List<String> lines = new ArrayList<>();
+    private final int factLines;
 
     public Description(Kind kind, Document resource, Instant now) {
         this.resource = resource;
@@ -43,7 +44,10 @@ public final class Description {
             case CLUSTER -> clusterFacts();
             case WORKLOAD -> workloadFacts();
             case INSTANCE -> instanceFacts();
+            case APPLICATION -> fact("Updating", resource.flag("status.updating") ? "yes" : "");
+            case COMPONENT, GROUP -> {}
         }
+        factLines = lines.size();
         if (!resource.get("spec").fields().isEmpty())
             section("Spec", Yaml.fromJson(resource.get("spec").json()).lines().toList());
         section("Conditions", conditions().lines());
@@ -61,6 +65,13 @@ public final class Description {
         var body = new ArrayList<>(table.table().lines());
         if (more) body.add("There are more: run `" + command + "`.");
         section("Instances", body.isEmpty() ? List.of("None.") : body);
+    }
+
+    /** It goes before the spec, which may be long. */
+    public void addParts(ApplicationTree tree) {
+        var section = new ArrayList<>(List.of("", "Parts:"));
+        tree.lines(now).forEach(line -> section.add("  " + line));
+        lines.addAll(factLines, section);
     }
 
     public void addEvents(List<Document> events) {
@@ -109,6 +120,11 @@ public final class Description {
                     Stream.of("wanted", "placed", "running", "ready", "updated")
                             .map(count -> resource.number("status." + count) + " " + count)
                             .collect(Collectors.joining(", ")));
+        fact("Autoscaling", AutoscaleView.terms(resource));
+        if (resource.has("status.part"))
+            fact(
+                    "Part",
+                    resource.text("status.part.part") + " of application " + resource.text("status.part.application"));
         long stable = resource.number("status.stableVersion");
         fact(
                 "Version",

@@ -30,7 +30,7 @@ public final class EventView {
         String time = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT)
                 .withZone(zone)
                 .format(Instant.parse(event.text("time")));
-        return "%s  %-20s  %-28s  %s"
+        return "%s  %-24s  %-28s  %s"
                 .formatted(time, event.text("type"), subject(event), event.text("message"))
                 .stripTrailing();
     }

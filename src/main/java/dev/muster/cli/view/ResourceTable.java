@@ -44,7 +44,29 @@ public final class ResourceTable {
 
     private static List<Column> columnsOf(Kind kind) {
         return switch (kind) {
-            case COMPONENT, GROUP, APPLICATION -> List.of();
+            case COMPONENT ->
+                List.of(
+                        column("RUNS", component -> runs(component.get("spec.run"))),
+                        field("EXTERNAL", "spec.external"),
+                        list("EXPORTS", "spec.exports"),
+                        wide("HOST", component -> component.text("spec.hostName")),
+                        wide("CPU", component -> component.text("spec.resources.cpu")),
+                        wide("MEMORY", component -> component.text("spec.resources.memory")));
+            case GROUP ->
+                List.of(
+                        list("COMPONENTS", "spec.components"),
+                        list("GROUPS", "spec.groups"),
+                        column(
+                                "ORDER",
+                                group -> group.list("spec.dependencies.startupOrders").stream()
+                                        .map(chain -> String.join(">", chain.texts("aliases")))
+                                        .collect(Collectors.joining(","))),
+                        wide("TERMINATION", group -> group.text("spec.dependencies.terminationBehaviour")));
+            case APPLICATION ->
+                List.of(
+                        column("ACTIVE", ApplicationTree::activeComponents),
+                        column("UPDATING", application -> application.flag("status.updating") ? "yes" : ""),
+                        wide("ID", application -> application.text("metadata.uid")));
             case SECRET ->
                 List.of(column(
                         "KEYS",
@@ -95,6 +117,7 @@ public final class ResourceTable {
                                         : workload.number("status.ready") + "/" + workload.number("status.wanted")),
                         column("SUCCEEDED", JobView::brief),
                         column("PER", ResourceTable::per),
+                        column("AUTOSCALE", AutoscaleView::range),
                         column("PLACED", workload -> Long.toString(workload.number("status.placed"))),
                         column("UPDATED", workload -> Long.toString(workload.number("status.updated"))),
                         column("ROLLOUT", RolloutView::brief),
@@ -153,6 +176,10 @@ public final class ResourceTable {
 
     private static Column field(String heading, String path) {
         return column(heading, resource -> resource.text(path));
+    }
+
+    private static Column list(String heading, String path) {
+        return column(heading, resource -> String.join(",", resource.texts(path)));
     }
 
     private static Column column(String heading, Function<Document, String> cell) {

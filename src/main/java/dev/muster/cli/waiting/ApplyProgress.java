@@ -94,6 +94,7 @@ public final class ApplyProgress {
         REGISTERED(EventType.CLUSTER_REGISTERED, "cluster", "registered"),
         CLUSTERS_CHANGED(EventType.CLUSTER_CHANGED, "cluster", "changed"),
         ATTACHED(EventType.CLUSTER_ATTACHED, "cluster", "ready"),
+        APPLICATIONS(EventType.APPLICATION_CREATED, "application", "created"),
         CREATED(EventType.WORKLOAD_CREATED, "workload", "created"),
         WORKLOADS_CHANGED(EventType.WORKLOAD_CHANGED, "workload", "changed"),
         PLACED(EventType.INSTANCE_SCHEDULED, "instance", "placed");

@@ -29,6 +29,8 @@ public sealed interface Goal {
     /** Takes {@code ready}, {@code deleted} or a phase of the kind, in any case. */
     static Goal parse(Kind kind, String text) {
         String word = text.toLowerCase(Locale.ROOT).replaceFirst("^(phase|condition)=", "");
+        // An application is gone in the moment in which it is terminated.
+        if (kind == Kind.APPLICATION && word.equals("terminated")) return DELETED;
         return switch (word) {
             case "ready" -> READY;
             case "deleted", "delete" -> DELETED;
@@ -44,7 +46,9 @@ public sealed interface Goal {
                     || switch (kind) {
                         case INSTANCE -> resource.flag("status.ready");
                         case VOLUME -> resource.text("status.phase").equals("Kept");
-                        case NAMESPACE, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP, APPLICATION ->
+                        case APPLICATION ->
+                            resource.text("status.phase").equals("Active") && !resource.flag("status.updating");
+                        case NAMESPACE, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP ->
                             resource.text("status.phase").equals("Active");
                         case SCHEDULER, CLUSTER, WORKLOAD ->
                             resource.text("status.phase").equals("Ready");

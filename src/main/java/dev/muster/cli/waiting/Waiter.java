@@ -8,6 +8,7 @@ import dev.muster.cli.client.Query;
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Scope;
 import dev.muster.cli.client.Target;
+import dev.muster.cli.terminal.Terminal;
 import dev.muster.cli.view.JobView;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Kind;
@@ -44,7 +45,8 @@ public final class Waiter {
     private final Api api;
     private final Function<Kind, Goal> goals;
     private final Duration timeout;
-    private final Consumer<String> progress;
+    private final Terminal terminal;
+    private final PartFollower parts;
     private final long startNanos = System.nanoTime();
 
     /** The life in which each target was first seen: a later one under its name is not waited for to go. */
@@ -58,11 +60,12 @@ public final class Waiter {
     private record Reading(
             List<Target> met, List<String> behind, @Nullable Target firstBehind) {}
 
-    public Waiter(Api api, Function<Kind, Goal> goals, Duration timeout, Consumer<String> progress) {
+    public Waiter(Api api, Function<Kind, Goal> goals, Duration timeout, Terminal terminal) {
         this.api = api;
         this.goals = goals;
         this.timeout = timeout;
-        this.progress = progress;
+        this.terminal = terminal;
+        this.parts = new PartFollower(terminal::note);
     }
 
     /** Gives what met its goal, once all do at the same reading. Outlasts a restart of the server. */
@@ -74,8 +77,9 @@ public final class Waiter {
         Failure outage = null;
         while (!reading.behind().isEmpty()) {
             if (left().isNegative() || left().isZero()) throw timedOut(reading, outage);
-            if (elapsed().compareTo(nextProgress) >= 0) {
-                progress.accept("Waiting: " + (outage != null ? outage.detail() : summary(reading)));
+            boolean told = outage == null && reading.behind().size() == 1 && parts.follows(reading.firstBehind());
+            if (!told && elapsed().compareTo(nextProgress) >= 0) {
+                terminal.progress("Waiting: " + (outage != null ? outage.detail() : summary(reading)));
                 nextProgress = elapsed().plus(PROGRESS_INTERVAL);
             }
             Duration usual =
@@ -96,7 +100,7 @@ public final class Waiter {
 
     /** A wait for something else, within what is left of this one's time. */
     public Waiter thenFor(Goal goal) {
-        return new Waiter(api, kind -> goal, Duration.ofSeconds(Math.max(0, left().toSeconds())), progress);
+        return new Waiter(api, kind -> goal, Duration.ofSeconds(Math.max(0, left().toSeconds())), terminal);
     }
 
     /** Of one that met its goal: {@code workload/web is ready}. */
@@ -125,6 +129,7 @@ public final class Waiter {
                         .add((Target) scope);
         }
         named.forEach((kind, targets) -> readNamed(kind, targets, tally));
+        parts.goneAllBut(tally.applications);
         return new Reading(tally.met, tally.behind, tally.firstBehind);
     }
 
@@ -197,7 +202,8 @@ public final class Waiter {
     public static String state(Target target, Document resource) {
         String phase = resource.text("status.phase");
         String readiness = switch (target.kind()) {
-            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, COMPONENT, GROUP, APPLICATION, VOLUME -> "";
+            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, COMPONENT, GROUP, VOLUME -> "";
+            case APPLICATION -> phase.equals("Active") && resource.flag("status.updating") ? " but updating" : "";
             case WORKLOAD ->
                 resource.flag("status.deleting")
                         ? ""
@@ -229,6 +235,7 @@ public final class Waiter {
     private final class Tally {
         final List<Target> met = new ArrayList<>();
         final List<String> behind = new ArrayList<>();
+        final Set<Target> applications = new HashSet<>();
 
         @Nullable
         Target firstBehind;
@@ -238,6 +245,10 @@ public final class Waiter {
             String uid = resource.text("metadata.uid");
             boolean madeAgain = goal.equals(Goal.DELETED)
                     && !uids.computeIfAbsent(target, key -> uid).equals(uid);
+            if (target.kind() == Kind.APPLICATION && !madeAgain) {
+                applications.add(target);
+                parts.saw(target, resource, goal.metBy(target.kind(), resource));
+            }
             if (madeAgain || goal.metBy(target.kind(), resource)) {
                 met.add(target);
                 if (!madeAgain && Goal.hasSucceeded(resource)) succeeded.add(target);

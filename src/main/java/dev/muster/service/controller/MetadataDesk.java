@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Serves {@link MetadataBus} for one term. A reader that waits is woken only by a commit that can concern its application. */
+/** Serves {@link MetadataBus} for one term. A reader that waits is woken only by a commit about its own application. */
 final class MetadataDesk {
     private static final int MOST_WAITING = 1000;
     private static final int MOST_FOR_ONE_APPLICATION = 500;
@@ -102,11 +102,6 @@ final class MetadataDesk {
                     ? metadata.name()
                     : metadata.labels().get(Application.LABEL);
             if (application != null) touched.add(new Key(metadata.namespace(), application));
-            // A definition's payload reaches briefings without a write to any application.
-            if (saved.resource().kind() == Kind.COMPONENT || saved.resource().kind() == Kind.GROUP)
-                waiting.keySet().stream()
-                        .filter(key -> key.namespace().equals(metadata.namespace()))
-                        .forEach(touched::add);
         }
         // An instance that is removed changes its workload's status, which is among those saved.
         writes.removed().stream()

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Empty;
 import dev.muster.bus.Envelope;
 import dev.muster.bus.Gate;
+import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Reply;
+import dev.muster.model.Briefing;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Event;
 import dev.muster.model.EventType;
@@ -87,6 +90,49 @@ class RestVerticleTest {
         assertThat(request("GET /readyz").reply()).contains(" 503 ", "controller");
         await(ControllerBus.READY.serve(vertx.eventBus(), empty -> Future.succeededFuture(true)));
         assertThat(request("GET /readyz").reply()).contains(" 200 ");
+    }
+
+    @Test
+    void aCallerOfTheMetadataServiceHoldsAndLearnsNothingUntilItIsAdmitted() throws Exception {
+        start(new Limits(4, 150_000, 1, NEVER, NEVER));
+        var checks = new CopyOnWriteArrayList<Promise<Outcome<Empty>>>();
+        await(MetadataBus.ADMIT.serve(vertx.eventBus(), caller -> {
+            Promise<Outcome<Empty>> verdict = Promise.promise();
+            checks.add(verdict);
+            return verdict.future();
+        }));
+        Wire unsent = request("PUT /metadata/v1/id/db/values", "Content-Length: 100000");
+        eventually(() -> assertThat(checks).hasSize(1));
+        assertThat(request("GET /metadata/v1/id/db").reply()).contains(" 429 ");
+        checks.get(0).complete(new Outcome.Refused<>(new Problem(ErrorCode.UNAUTHENTICATED, "No.", "")));
+        assertThat(unsent.reply()).contains(" 401 ");
+
+        Wire early = request("GET /metadata/v1/id/db");
+        eventually(() -> assertThat(checks).hasSize(2));
+        checks.get(1).complete(new Outcome.Refused<>(new Problem(ErrorCode.UNAVAILABLE, "db.internal is away.", "")));
+        assertThat(early.reply()).contains(" 503 ").doesNotContain("db.internal");
+    }
+
+    @Test
+    void aReaderThatHangsUpGivesItsWaitBack() throws Exception {
+        start(Limits.STANDARD);
+        var reads = new CopyOnWriteArrayList<MetadataBus.Read>();
+        var left = new CopyOnWriteArrayList<String>();
+        await(MetadataBus.ADMIT.serve(
+                vertx.eventBus(), caller -> Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE))));
+        await(MetadataBus.READ.serve(vertx.eventBus(), read -> {
+            reads.add(read);
+            return Promise.<Outcome<Briefing>>promise().future();
+        }));
+        await(MetadataBus.LEAVE.serve(vertx.eventBus(), ticket -> {
+            left.add(ticket);
+            return Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE));
+        }));
+        Wire reader = request("GET /metadata/v1/id/db?after=1");
+        eventually(
+                () -> assertThat(reads).extracting(MetadataBus.Read::patience).containsExactly(Duration.ofSeconds(30)));
+        reader.close();
+        eventually(() -> assertThat(left).containsExactly(reads.get(0).ticket()));
     }
 
     @Test
@@ -213,8 +259,8 @@ class RestVerticleTest {
     void orkasListsFollowEveryPageUpToTheirBound() throws IOException {
         start(Limits.STANDARD);
         var stored = new AtomicInteger(4500);
-        var spec =
-                new InstanceSpec("web", "w", 0, 1, "ams", "default", "c", null, Resources.NONE, List.of(), null, null, null);
+        var spec = new InstanceSpec(
+                "web", "w", 0, 1, "ams", "default", "c", null, Resources.NONE, List.of(), null, null, null);
         await(StoreBus.LIST.serve(vertx.eventBus(), query -> {
             int from = query.cursor() == null ? 0 : Integer.parseInt(query.cursor());
             int to = Math.min(stored.get(), from + query.limit());

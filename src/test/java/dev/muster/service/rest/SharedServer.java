@@ -33,7 +33,8 @@ final class SharedServer implements BeforeEachCallback {
         static Running start() {
             try {
                 Path data = Files.createTempDirectory("muster-api");
-                var process = MusterProcess.serve(data, "providers.fake.enabled=true", "collector.interval=200ms");
+                var process = MusterProcess.serve(
+                        data, "providers.fake.enabled=true", "collector.interval=200ms", "autoscale.interval=200ms");
                 return new Running(data, process, process.api());
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
