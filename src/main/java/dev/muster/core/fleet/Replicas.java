@@ -28,6 +28,11 @@ public final class Replicas {
         return taken.stream();
     }
 
+    /** One more than the highest of those. */
+    public int end() {
+        return taken.length();
+    }
+
     /** What was settled stays so only while it is judged by equal terms. */
     public void judgeBy(Object newTerms) {
         if (!newTerms.equals(terms)) unsettled.or(taken);
@@ -77,7 +82,9 @@ public final class Replicas {
                         : Stream.concat(others.stream(), Stream.of(instance)).toList());
     }
 
-    void remove(Instance instance) { if (at(instance.spec().index()).isEmpty()) return; set(instance.spec().index(), othersAt(instance));
+    void remove(Instance instance) {
+        if (at(instance.spec().index()).isEmpty()) return;
+        set(instance.spec().index(), othersAt(instance));
     }
 
     private List<Instance> othersAt(Instance instance) {

@@ -174,7 +174,8 @@ record Obstacles(
                     "An instance is needed" + first.why() + ". " + unplaced.reason() + (needsSurge ? STOP_FIRST : "")));
         }
         Vacancy update = confined.stream()
-                .filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE)
+                .filter(vacancy -> vacancy.cause() == Vacancy.Cause.UPDATE
+                        && Objects.requireNonNull(vacancy.spot()).volume() == null)
                 .findFirst()
                 .orElse(null);
         if (update == null) return Optional.empty();

@@ -59,14 +59,9 @@ final class Pruning {
         JobStatus job = roster.workload().status().job();
         if (job != null) return Completions.surplus(roster, job);
         if (roster.posts() != null) return roster.posts().surplus();
+        if (roster.keepsData()) return surplusByIndex(roster);
         int excess = roster.placed() - roster.wanted();
         if (excess <= 0) return Set.of();
-        // Data go by index, so the highest leave, and are the first to come back.
-        if (roster.keepsData())
-            return roster.filled().stream()
-                    .skip(roster.wanted())
-                    .map(Slot::index)
-                    .collect(Collectors.toSet());
         var surplus = new HashSet<Integer>();
         Headcount headcount = roster.headcount();
         for (List<Slot> equals : roster.filled().stream()
@@ -75,6 +70,20 @@ final class Pruning {
             Retreat<Slot> retreat = roster.retreat(equals, headcount);
             for (int i = 0; i < equals.size() && surplus.size() < excess; i++)
                 surplus.add(retreat.next().index());
+        }
+        return surplus;
+    }
+
+    /** Data go by index, so just the lowest are wanted, also while one of those waits for its place. A higher one that has no volume yet is left to the rollout. */
+    private static Set<Integer> surplusByIndex(Roster roster) {
+        if (roster.situation().fleet().replicasOf(roster.workload()).end() <= roster.wanted()) return Set.of();
+        var surplus = new HashSet<Integer>();
+        int kept = 0;
+        for (Slot slot : roster.filled()) {
+            if (slot.index() < roster.wanted()
+                    || (kept < roster.wanted()
+                            && slot.keeper().instance().spec().volume() == null)) kept++;
+            else surplus.add(slot.index());
         }
         return surplus;
     }

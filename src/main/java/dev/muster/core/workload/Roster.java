@@ -41,7 +41,9 @@ record Roster(
         List<Slot> busy,
         int settled,
         @Nullable Slot sample,
-        @Nullable Instant nextFailover, @Nullable Posts posts) {
+        @Nullable Instant nextFailover,
+        @Nullable Posts posts,
+        Failover.Mode mode) {
 
     /** Besides its instance and that one's cluster, all that decides whether a slot is settled. */
     private record Terms(Shape shape, int version) {}
@@ -57,6 +59,7 @@ record Roster(
         var unsettled = new ArrayList<Slot>();
         var busy = new ArrayList<Slot>();
         Instant next = null;
+        Failover.Mode mode = workload.spec().failoverMode();
         for (int index = replicas.nextUnsettled(0); index >= 0; index = replicas.nextUnsettled(index + 1)) {
             Slot slot = slot(situation, workload, shape, replicas, index);
             if (limited != null) {
@@ -68,19 +71,32 @@ record Roster(
             unsettled.add(slot);
             if (slot.isFilled()) busy.add(slot);
             next = Review.earlier(next, slot.nextFailover());
+            if (slot.has(member -> isPinnedByData(workload, member.instance()))) mode = Failover.Mode.NEVER;
         }
         int settled = replicas.settledCount();
         Slot sample = settled == 0 ? null : slot(situation, workload, shape, replicas, replicas.firstSettled());
-        var roster = new Roster(situation, workload, shape, unsettled, busy, settled, sample, next, workload.isEverywhere() ? Posts.of(situation, workload, shape) : null);
+        var roster = new Roster(
+                situation,
+                workload,
+                shape,
+                unsettled,
+                busy,
+                settled,
+                sample,
+                next,
+                workload.isEverywhere() ? Posts.of(situation, workload, shape) : null,
+                mode);
         assert roster.filled().stream().filter(Slot::isSettled).count() >= settled
                 : "A settled slot changed unnoticed.";
         return roster;
     }
 
     /** How many slots should have an instance now. */
-int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
+    int wanted() {
+        return posts != null ? posts.wanted() : workload.atOnce();
+    }
 
-/** How many slots have an instance which stays. */
+    /** How many slots have an instance which stays. */
     int placed() {
         return busy.size() + settled;
     }
@@ -103,7 +119,9 @@ int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
             Outages.Outage outage =
                     situation.outages().of(cluster, instance.spec().node());
             Member.Eviction eviction = evictionOf(situation, workload, instance, cluster, shape);
-            Instant due = outage == null ? null : failoverDue(situation, workload, cluster, outage, eviction);
+            Instant due = outage == null || isPinnedByData(workload, instance)
+                    ? null
+                    : failoverDue(situation, workload, cluster, outage, eviction);
             boolean overdue = due != null && !due.isAfter(situation.now());
             boolean outdated = instance.spec().version() != workload.status().version();
             members.add(new Member(instance, cluster, outage, overdue ? null : due, overdue, outdated, eviction));
@@ -111,12 +129,18 @@ int wanted() { return posts != null ? posts.wanted() : workload.atOnce(); }
         return Slot.of(index, members);
     }
 
-    Failover.Mode mode() {
-        return workload.spec().failoverMode(); }
+    /** The default for volumes holds until the last instance that has one is gone, since their removal may be undone. */
+    private static boolean isPinnedByData(Workload workload, Instance instance) {
+        return instance.spec().volume() != null && workload.spec().failover().mode() == null;
+    }
 
-boolean keepsData() { return !workload.spec().run().volumes().isEmpty(); }
+    boolean keepsData() {
+        return !workload.spec().run().volumes().isEmpty();
+    }
 
-boolean isJob() { return workload.status().job() != null; }
+    boolean isJob() {
+        return workload.status().job() != null;
+    }
 
     /** Whether two instances of one index must never run at once. */
     boolean isExclusive() {
@@ -124,7 +148,11 @@ boolean isJob() { return workload.status().job() != null; }
     }
 
     boolean stopsFirst() {
-        return isExclusive() || posts != null || keepsData() || isJob() || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
+        return isExclusive()
+                || posts != null
+                || keepsData()
+                || isJob()
+                || workload.spec().rollout().order() == Rollout.Order.STOP_FIRST;
     }
 
     Shape shapeOf(int version) {
@@ -166,10 +194,18 @@ boolean isJob() { return workload.status().job() != null; }
 
     /** An operator who empties a cluster that is out has said that there is no point in waiting for it. */
     private static @Nullable Instant failoverDue(
-            Situation situation, Workload workload, Cluster cluster, Outages.Outage outage, Member.@Nullable Eviction eviction) {
+            Situation situation,
+            Workload workload,
+            Cluster cluster,
+            Outages.Outage outage,
+            Member.@Nullable Eviction eviction) {
         Failover failover = workload.spec().failover();
-        boolean mayMove = switch (workload.spec().per()) { case FLEET -> true; case CLUSTER -> !cluster.status().health().state().isOut(); case NODE -> false; };
-if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return null;
+        boolean mayMove = switch (workload.spec().per()) {
+            case FLEET -> true;
+            case CLUSTER -> !cluster.status().health().state().isOut();
+            case NODE -> false;
+        };
+        if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return null;
         if (eviction == Member.Eviction.CLUSTER_LEAVING
                 || eviction == Member.Eviction.DRAINED
                 || eviction == Member.Eviction.MOVED) return situation.now();
@@ -182,8 +218,12 @@ if (!mayMove || workload.spec().failoverMode() != Failover.Mode.REPLACE) return 
 
     private static Member.@Nullable Eviction evictionOf(
             Situation situation, Workload workload, Instance instance, Cluster cluster, Shape shape) {
-// A job would lose its work, so it finishes where it is.
-if (workload.status().job() == null || instance.isDormant()) { if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING; if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED; if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED; }
+        // A job would lose its work, so it finishes where it is.
+        if (workload.status().job() == null || instance.isDormant()) {
+            if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING;
+            if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED;
+            if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED;
+        }
         InstanceStatus.Move move = instance.status().move();
         if (move == null
                 || (move.toClusterUid() != null

@@ -1,6 +1,7 @@
 package dev.muster.core.workload;
 
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Replicas;
 import dev.muster.model.Failover;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which new instances a workload needs now. It expects a roster that {@link Pruning} has no more to say about. */
@@ -70,7 +72,7 @@ final class Vacancies {
             if (!slot.isFilled()) taken.clear(slot.index());
         }
         if (job != null) taken.or(job.over());
-        int end = job != null ? roster.workload().wanted() : Integer.MAX_VALUE;
+        int end = job != null || roster.keepsData() ? roster.workload().wanted() : Integer.MAX_VALUE;
         var vacancies = new ArrayList<Vacancy>();
         for (Slot slot :
                 roster.isExclusive() || roster.keepsData() || roster.isJob() ? roster.unsettled() : List.<Slot>of()) {
@@ -188,10 +190,34 @@ final class Vacancies {
 
     private void add(Slot slot, Vacancy.Cause cause, boolean held, int version) {
         Instance original = slot.keeper().instance();
+        if (roster.keepsData()
+                && roster.posts() == null
+                && version == current
+                && original.spec().volume() == null
+                && addFirstWithData(slot, cause, held)) return;
         Spot spot = null;
         if (cause == Vacancy.Cause.UPDATE) spot = new Spot(original.spec().clusterKey(), boundNode(original), null);
         else if (roster.posts() != null) spot = new Spot(original.spec().clusterKey(), null, null);
         vacancies.add(Vacancy.replacing(slot, cause, held, version, spot));
+    }
+
+    /**
+     * For a replica that is to get a volume. It goes to the data that its index had before. One whose index is too high
+     * gives way to a lower one, which is what would be looked for if it went missing. Returns whether either is so.
+     */
+    private boolean addFirstWithData(Slot slot, Vacancy.Cause cause, boolean held) {
+        if (roster.isJob() || slot.index() < roster.wanted()) {
+            Spot data = dataOf(roster, slot.index());
+            if (data != null) vacancies.add(Vacancy.replacing(slot, cause, held, current, data));
+            return data != null;
+        }
+        Replicas replicas = roster.situation().fleet().replicasOf(roster.workload());
+        IntStream.range(0, roster.wanted())
+                .filter(index -> replicas.at(index).isEmpty()
+                        && vacancies.stream().noneMatch(vacancy -> vacancy.index() == index))
+                .findFirst()
+                .ifPresent(index -> vacancies.add(Vacancy.missing(index, false, current, dataOf(roster, index))));
+        return true;
     }
 
     private @Nullable String boundNode(Instance instance) {

@@ -1,28 +1,29 @@
 package dev.muster.core.workload;
 
+import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
-import dev.muster.model.Cluster;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Situation;
+import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.EventType;
-import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
 import dev.muster.model.KubernetesSpec;
-import java.util.List;
 import dev.muster.model.Metadata;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.muster.model.Plot;
 import dev.muster.model.Problem;
 import dev.muster.model.Ref;
-import dev.muster.core.Reply;
-import dev.muster.core.fleet.Situation;
-import java.util.stream.Stream;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
+import dev.muster.model.WorkloadSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The life of the records that say where replicas keep their data. */
 public final class VolumeCommands {
@@ -36,8 +37,12 @@ public final class VolumeCommands {
                     ErrorCode.METHOD_NOT_ALLOWED,
                     "Volume %s does not exist, and only Muster makes volumes.".formatted(wanted.key()),
                     "Give a workload run.volumes."));
-        return current.get().spec().equals(wanted.spec()) ? Optional.empty() : Optional.of(Problem.invalid(
-                "spec", "of a volume cannot be changed", "Muster does not move data. Only labels and annotations can be changed."));
+        return current.get().spec().equals(wanted.spec())
+                ? Optional.empty()
+                : Optional.of(Problem.invalid(
+                        "spec",
+                        "of a volume cannot be changed",
+                        "Muster does not move data. Only labels and annotations can be changed."));
     }
 
     public static Decision put(Situation situation, Volume wanted) {
@@ -45,21 +50,34 @@ public final class VolumeCommands {
             Volume current = situation.fleet().volumes().named(wanted.key()).orElseThrow();
             if (current.metadata().sameLabelsAndAnnotations(wanted.metadata())) return Decision.unchanged(current);
             Volume changed = current.withMetadata(current.metadata().changedTo(wanted.metadata(), false));
-            return Decision.of(new Changes().save(changed, EventType.VOLUME_CHANGED, "Its labels or annotations changed."), Reply.Effect.CHANGED, changed);
+            return Decision.of(
+                    new Changes().save(changed, EventType.VOLUME_CHANGED, "Its labels or annotations changed."),
+                    Reply.Effect.CHANGED,
+                    changed);
         });
     }
 
     /** Deletes the data. By force it drops only the record, and leaves them where they are. */
     public static Decision delete(Situation situation, Volume volume, boolean force) {
-        Instance user = users(situation.fleet(), volume).filter(instance -> !instance.isDismissed() && !instance.status().released()).findFirst().orElse(null);
+        Instance user = users(situation.fleet(), volume)
+                .filter(instance ->
+                        !instance.isDismissed() && !instance.status().released())
+                .findFirst()
+                .orElse(null);
         if (user != null && user.phase() != InstancePhase.LOST)
             return Decision.conflict(
-                    "Volume %s is in use by instance %s.".formatted(volume.key(), user.metadata().name()),
-                    "Scale its workload down or delete it first. If its cluster is gone for good, run `muster release %s`.".formatted(user.key().arguments()));
+                    "Volume %s is in use by instance %s."
+                            .formatted(volume.key(), user.metadata().name()),
+                    "Scale its workload down or delete it first. If its cluster is gone for good, run `muster release %s`."
+                            .formatted(user.key().arguments()));
         var changes = new Changes();
         if (force || !canErase(situation, volume)) {
             forget(changes, volume);
-            return Decision.of(changes, Reply.Effect.DELETED, null, List.of("Its data are left behind on " + Spot.of(volume).name() + "."));
+            return Decision.of(
+                    changes,
+                    Reply.Effect.DELETED,
+                    null,
+                    List.of("Its data are left behind on " + Spot.of(volume).name() + "."));
         }
         return Decision.of(changes, Reply.Effect.DELETING, markDeleting(changes, volume));
     }
@@ -70,22 +88,42 @@ public final class VolumeCommands {
                 .map(Plot::key)
                 .distinct()
                 .flatMap(key -> situation.fleet().volumes().named(key).stream())
-                .filter(volume -> volume.phase() == Volume.Phase.DELETING && volume.spec().clusterKey().equals(cluster.key()))
+                .filter(volume -> volume.phase() == Volume.Phase.DELETING
+                        && volume.spec().clusterKey().equals(cluster.key()))
                 .forEach(volume -> changes.remove(volume, EventType.VOLUME_DELETED, "Deleted, with its data."));
         return changes.list();
     }
 
     /** The name of the replica's volume at that place, which is made unless it is there. */
-    static String claim(Changes changes, Situation situation, Workload workload, int index, Cluster cluster, @Nullable String node) {
-        // Kubernetes takes the pod to its storage, wherever Muster put it.
-        boolean onNode = !cluster.status().provider().equals(KubernetesSpec.PROVIDER);
-        var spec = new Volume.Spec(workload.metadata().name(), index, cluster.metadata().name(), cluster.metadata().namespace(), onNode ? node : null);
+    static String claim(
+            Changes changes,
+            Situation situation,
+            Workload workload,
+            int index,
+            Cluster cluster,
+            @Nullable String node) {
+        // Kubernetes takes the pod to its storage, wherever Muster put it, unless it is bound to its node.
+        boolean onNode = workload.spec().per() == WorkloadSpec.Per.NODE
+                || !cluster.status().provider().equals(KubernetesSpec.PROVIDER);
+        var spec = new Volume.Spec(
+                workload.metadata().name(),
+                index,
+                cluster.metadata().name(),
+                cluster.metadata().namespace(),
+                onNode ? node : null);
         for (Volume volume : situation.fleet().volumes().ofReplica(workload.key(), index)) {
-            if (volume.spec().equals(spec)) return volume.metadata().name();
+            // A cluster may not always have named its nodes.
+            boolean sameNode = spec.node() == null
+                    || volume.spec().node() == null
+                    || spec.node().equals(volume.spec().node());
+            if (sameNode && volume.spec().clusterKey().equals(cluster.key()))
+                return volume.metadata().name();
         }
         Ref ref = Lifecycle.name(situation, Kind.VOLUME, workload, index);
         var volume = new Volume(
-                Metadata.of(ref.key(), workload.metadata().labels()).created(ref.uid(), situation.now()), spec, new Volume.Status(Volume.Phase.KEPT));
+                Metadata.of(ref.key(), workload.metadata().labels()).created(ref.uid(), situation.now()),
+                spec,
+                new Volume.Status(Volume.Phase.KEPT));
         changes.save(volume, EventType.VOLUME_CREATED, "On " + Spot.of(volume).name() + ".");
         return ref.name();
     }
@@ -106,16 +144,24 @@ public final class VolumeCommands {
     }
 
     private static boolean canErase(Situation situation, Volume volume) {
-        return situation.fleet().cluster(volume.spec().clusterKey()).filter(cluster -> !situation.policy().reportsOnItself(cluster)).isPresent();
+        return situation
+                .fleet()
+                .cluster(volume.spec().clusterKey())
+                .filter(cluster -> !situation.policy().reportsOnItself(cluster))
+                .isPresent();
     }
 
     private static Volume markDeleting(Changes changes, Volume volume) {
         var deleting = new Volume(volume.metadata(), volume.spec(), new Volume.Status(Volume.Phase.DELETING));
-        if (!deleting.equals(volume)) changes.save(deleting, EventType.VOLUME_DELETING, "It is deleted once its cluster has erased the data.");
+        if (!deleting.equals(volume))
+            changes.save(deleting, EventType.VOLUME_DELETING, "It is deleted once its cluster has erased the data.");
         return deleting;
     }
 
     private static void forget(Changes changes, Volume volume) {
-        changes.remove(volume, EventType.VOLUME_DELETED, "Forgotten. Its data are left on " + Spot.of(volume).name() + ".");
+        changes.remove(
+                volume,
+                EventType.VOLUME_DELETED,
+                "Forgotten. Its data are left on " + Spot.of(volume).name() + ".");
     }
 }
