@@ -123,14 +123,8 @@ public final class ApplicationCommands {
         var changes = new Changes();
         for (ComponentMonitor part :
                 look.root.components().filter(each -> !each.scope().isLeaving()).toList()) {
-            Workload wanted = part.wanted().orElse(null);
-            if (wanted == null) continue;
-            if (look.situation
-                    .fleet()
-                    .workload(wanted.key())
-                    .filter(other -> other.status().part() == null)
-                    .isPresent()) return taken(Kind.WORKLOAD, wanted.key());
-            Decision decision = WorkloadCommands.put(look.situation, wanted);
+            if (part.part().workload() == null) continue;
+            Decision decision = part.put();
             if (decision.reply() instanceof Outcome.Refused<Reply> refused) {
                 Problem problem = refused.problem();
                 return Decision.refuse(new Problem(
@@ -182,7 +176,7 @@ public final class ApplicationCommands {
                 subject(application.key()));
     }
 
-    private static Decision taken(Kind kind, Key key) {
+    static Decision taken(Kind kind, Key key) {
         return Decision.conflict(
                 "The application needs the name of %s %s, which is not its own.".formatted(Spelling.of(kind), key),
                 "Delete that, or give the application another name.");

@@ -75,6 +75,10 @@ public final class Briefings {
         return find(situation, application, partId)
                 .fold(
                         part -> {
+                            if (part.part().workload() == null)
+                                return Decision.conflict(
+                                        "%s is external, so it publishes nothing.".formatted(partId),
+                                        "Put the values in its payload.");
                             List<String> exports = part.part().definition().exports();
                             for (String key : new TreeSet<>(published.values().keySet())) {
                                 if (!exports.contains(key))
@@ -127,8 +131,9 @@ public final class Briefings {
             Fleet fleet, Map<String, Confidential> all, List<ComponentMonitor> copies) {
         ComponentSpec definition = copies.get(0).part().definition();
         var values = new TreeMap<String, String>();
-        copies.forEach(copy -> Values.publishedBy(all, copy).forEach(values::putIfAbsent));
         HostPort external = definition.external();
+        if (external == null)
+            copies.forEach(copy -> Values.publishedBy(all, copy).forEach(values::putIfAbsent));
         // Nobody runs an external component, so what it exports comes from its payload.
         if (external != null)
             definition.exports().stream()

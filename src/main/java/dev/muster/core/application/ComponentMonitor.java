@@ -4,13 +4,17 @@ import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.Vitals;
 import dev.muster.core.workload.WorkloadCommands;
 import dev.muster.model.ApplicationStatus;
+import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.Membership;
 import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
 import dev.muster.model.Topology;
 import dev.muster.model.Workload;
 import java.util.List;
@@ -33,14 +37,15 @@ final class ComponentMonitor implements Monitor {
         this.look = look;
         this.part = part;
         this.scope = scope;
+        String id = Look.idOf(part.alias(), scope.numbers());
+        key = look.application.workloadOf(id);
         draft = look.draft(
-                Look.idOf(part.alias(), scope.numbers()),
+                id,
                 ApplicationStatus.PartKind.COMPONENT,
                 part.alias(),
+                part.workload() == null ? null : key.name(),
                 scope.draft());
-        key = look.application.workloadOf(draft.id);
         if (part.workload() == null) return;
-        draft.workload = key.name();
         workload = look.situation
                 .fleet()
                 .workload(key)
@@ -66,11 +71,23 @@ final class ComponentMonitor implements Monitor {
         return Optional.ofNullable(workload);
     }
 
-    /** Its workload as the topology has it. An external component has none. */
-    Optional<Workload> wanted() {
-        if (part.workload() == null) return Optional.empty();
+    /** Makes its workload as the topology has it. Not for an external component. */
+    Decision put() {
+        Fleet fleet = look.situation.fleet();
+        if (workload == null && fleet.workload(key).isPresent()) return ApplicationCommands.taken(Kind.WORKLOAD, key);
         int replicas = workload == null ? part.min() : Math.max(part.min(), Math.min(part.max(), workload.wanted()));
-        return Optional.of(PartWorkloads.of(look, part, scope.numbers(), replicas));
+        Workload wanted;
+        try {
+            wanted = PartWorkloads.of(look, part, scope.numbers(), replicas);
+        } catch (InvalidField contradiction) {
+            return Decision.refuse(Problem.invalid(
+                    "placement." + contradiction.field(),
+                    String.valueOf(contradiction.getMessage()),
+                    "Name each component by its alias only."));
+        }
+        return Custody.borrowedKey(fleet, wanted)
+                .map(Decision::refuse)
+                .orElseGet(() -> WorkloadCommands.put(look.situation, wanted));
     }
 
     @Override
@@ -112,7 +129,7 @@ final class ComponentMonitor implements Monitor {
                 look.changes.addAll(
                         WorkloadCommands.delete(look.situation, workload, false).changes());
         } else if (workload == null) {
-            if (!scope.isLeaving()) wanted().ifPresent(this::create);
+            if (!scope.isLeaving() && part.workload() != null) create();
         } else if (!workload.status().deleting()) {
             setGate(workload, directive);
         }
@@ -161,8 +178,8 @@ final class ComponentMonitor implements Monitor {
                 && !look.situation.gauges().trendOf(workload).figures().isEmpty();
     }
 
-    private void create(Workload wanted) {
-        Decision decision = WorkloadCommands.put(look.situation, wanted);
+    private void create() {
+        Decision decision = put();
         take(decision.changes());
         if (decision.reply() instanceof Outcome.Refused<Reply> refused) {
             draft.reason = refused.problem().detail();

@@ -27,26 +27,32 @@ public final class Custody {
         if (command.kind() == Kind.SECRET)
             return ownerOfSecret(fleet, command.key()).map(owner -> owned(command, owner));
         if (command.kind() != Kind.WORKLOAD) return Optional.empty();
+        // Its application has let go of it, and may be waiting for a cluster that is gone.
+        if (command instanceof Command.Delete
+                && current instanceof Workload leaving
+                && leaving.status().deleting()) return Optional.empty();
         Optional<Key> owner = current instanceof Workload workload
                 ? Optional.ofNullable(workload.application())
                 : reservedBy(fleet, command.key());
-        return owner.map(application -> owned(command, application)).or(() -> borrowedKey(fleet, command));
+        return owner.map(application -> owned(command, application))
+                .or(() -> command instanceof Command.Put put
+                        ? borrowedKey(fleet, (Workload) put.resource())
+                        : Optional.empty());
     }
 
     private static boolean isUnchanged(Resource wanted, Resource current) {
         return wanted.spec().equals(current.spec()) && wanted.metadata().sameLabelsAndAnnotations(current.metadata());
     }
 
-    private static Optional<Problem> borrowedKey(Fleet fleet, Command.Targeted command) {
-        if (!(command instanceof Command.Put put && put.resource() instanceof Workload workload))
-            return Optional.empty();
+    /** Not even its own parts may name it: they would be rolled whenever one of them publishes. */
+    static Optional<Problem> borrowedKey(Fleet fleet, Workload workload) {
         return workload.spec().run().secretKeys().stream()
                 .flatMap(key -> ownerOfSecret(fleet, new Key(workload.metadata().namespace(), key.name())).stream())
                 .findFirst()
                 .map(owner -> Problem.invalid(
                         "spec.run",
-                        "uses the Secret of application " + owner.name() + ", which only its own parts get",
-                        "Make the workload a component of that application."));
+                        "uses the Secret of application " + owner.name() + ", which no run may name",
+                        "A component of that application reads the values from the metadata service."));
     }
 
     private static Optional<Key> ownerOfSecret(Fleet fleet, Key secret) {

@@ -41,7 +41,7 @@ final class Draft {
         this.kind = kind;
         this.alias = alias;
         this.parent = parent;
-        before = stored != null && stored.kind() == kind ? stored : null;
+        before = stored;
         phase = before == null ? PartPhase.WAITING : before.phase();
         activeWith = before == null ? null : before.activeWith();
         demand = before == null ? null : before.demand();

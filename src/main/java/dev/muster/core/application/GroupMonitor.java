@@ -8,6 +8,7 @@ import dev.muster.model.PartPhase;
 import dev.muster.model.Spelling;
 import dev.muster.model.Topology;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,7 @@ final class GroupMonitor implements Monitor {
                 Look.idOf(part.alias(), scope.numbers()),
                 ApplicationStatus.PartKind.GROUP,
                 part.alias(),
+                null,
                 scope.draft());
         look.instancesOf(draft)
                 .forEach(stored ->
@@ -81,8 +83,9 @@ final class GroupMonitor implements Monitor {
         if (!overflows.isEmpty()) {
             why = overflows.get(0);
             // While one instance has room to grow, another would not help.
-            if (overflows.size() == staying.size() && isSettled()) own = Math.min(staying.size(), part.max()) + 1;
-        } else if (own > part.min() && idle().isPresent() && isSettled()) {
+            if (overflows.size() == staying.size() && isSettled(instances.values()))
+                own = Math.min(staying.size(), part.max()) + 1;
+        } else if (own > part.min() && idle().filter(this::mayGo).isPresent()) {
             own = Math.max(part.min(), Math.min(own, staying.size()) - 1);
             why = idle().orElseThrow().describeNeeds();
         }
@@ -134,11 +137,17 @@ final class GroupMonitor implements Monitor {
         return instances.values().stream().flatMap(ScopeMonitor::components);
     }
 
-    private boolean isSettled() {
-        if (instances.values().stream().anyMatch(instance -> !instance.draft().isActive() || instance.draft().leaving))
-            return false;
+    /** One that is still starting may never find room, so it is not waited for. */
+    private boolean mayGo(ScopeMonitor idle) {
+        return isSettled(instances.values().stream()
+                .filter(instance -> !instance.equals(idle) || instance.draft().isActive())
+                .toList());
+    }
+
+    private boolean isSettled(Collection<ScopeMonitor> among) {
+        if (among.stream().anyMatch(instance -> !instance.draft().isActive() || instance.draft().leaving)) return false;
         Instant now = look.situation.now();
-        Instant due = instances.values().stream()
+        Instant due = among.stream()
                 .map(instance -> instance.draft().since(now))
                 .max(Comparator.naturalOrder())
                 .orElse(now)
@@ -197,8 +206,8 @@ final class GroupMonitor implements Monitor {
     }
 
     private void open(int number) {
-        Draft instance =
-                look.draft(draft.id + "#" + number, ApplicationStatus.PartKind.GROUP_INSTANCE, part.alias(), draft);
+        Draft instance = look.draft(
+                draft.id + "#" + number, ApplicationStatus.PartKind.GROUP_INSTANCE, part.alias(), null, draft);
         instances.put(
                 number,
                 new ScopeMonitor(

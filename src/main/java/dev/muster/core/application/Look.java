@@ -32,7 +32,7 @@ final class Look {
         this.application = application;
         this.topology = topology;
         for (ApplicationStatus.Part part : application.status().parts()) {
-            stored.put(part.id(), part);
+            stored.put(identity(part), part);
             if (part.kind() == ApplicationStatus.PartKind.GROUP_INSTANCE)
                 children.computeIfAbsent(String.valueOf(part.parent()), id -> new ArrayList<>())
                         .add(part);
@@ -58,8 +58,20 @@ final class Look {
                         + numbers.subList(0, end).stream().map(String::valueOf).collect(Collectors.joining("."));
     }
 
-    Draft draft(String id, ApplicationStatus.PartKind kind, String alias, Draft parent) {
-        return new Draft(id, kind, alias, parent.id.isEmpty() ? null : parent.id, stored.get(id));
+    /** An id is not enough: a workload that is being removed may share it with the group or the external component in its place. */
+    static String identity(ApplicationStatus.Part part) {
+        return identity(part.id(), part.kind(), part.workload());
+    }
+
+    private static String identity(String id, ApplicationStatus.PartKind kind, @Nullable String workload) {
+        return workload != null ? "workload " + workload : kind + " " + id;
+    }
+
+    Draft draft(String id, ApplicationStatus.PartKind kind, String alias, @Nullable String workload, Draft parent) {
+        var draft = new Draft(
+                id, kind, alias, parent.id.isEmpty() ? null : parent.id, stored.get(identity(id, kind, workload)));
+        draft.workload = workload;
+        return draft;
     }
 
     List<ApplicationStatus.Part> instancesOf(Draft group) {

@@ -46,10 +46,10 @@ final class PartEvents {
     static List<Change> between(Application before, Application after, Set<String> failed) {
         var told = new PartEvents(after);
         var was = new LinkedHashMap<String, ApplicationStatus.Part>();
-        before.status().parts().forEach(part -> was.put(identity(part), part));
+        before.status().parts().forEach(part -> was.put(Look.identity(part), part));
         List<ApplicationStatus.Part> parts = after.status().parts();
         parts.stream()
-                .filter(part -> !was.containsKey(identity(part)))
+                .filter(part -> !was.containsKey(Look.identity(part)))
                 .forEach(part -> told.add(part, PartPhase.WAITING));
         parts.stream()
                 .filter(part -> failed.contains(part.id()) && part.phase() != PartPhase.INACTIVE)
@@ -57,7 +57,7 @@ final class PartEvents {
         for (int i = parts.size() - 1; i >= 0; i--)
             told.step(
                     parts.get(i),
-                    was.remove(identity(parts.get(i))),
+                    was.remove(Look.identity(parts.get(i))),
                     parts.get(i).phase());
         was.values().forEach(gone -> told.step(gone, gone, PartPhase.TERMINATED));
         PartPhase phase = after.status().phase();
@@ -67,10 +67,6 @@ final class PartEvents {
             told.events.add(new Change.Note(
                     EventType.APPLICATION_INACTIVE, after, after.status().reason()));
         return told.events;
-    }
-
-    private static String identity(ApplicationStatus.Part part) {
-        return part.workload() != null ? "workload " + part.workload() : part.kind() + " " + part.id();
     }
 
     /** A step that one look passed through is told too. */

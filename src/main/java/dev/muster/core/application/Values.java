@@ -71,7 +71,10 @@ final class Values {
     static List<Change> forgetAllBut(Situation situation, Application application, List<ApplicationStatus.Part> parts) {
         Map<String, Confidential> before = of(situation.fleet(), application).orElse(Map.of());
         if (before.size() <= 1) return List.of();
-        Set<String> ids = parts.stream().map(ApplicationStatus.Part::id).collect(Collectors.toSet());
+        Set<String> ids = parts.stream()
+                .filter(part -> part.workload() != null)
+                .map(ApplicationStatus.Part::id)
+                .collect(Collectors.toSet());
         var data = new HashMap<>(before);
         data.keySet().removeIf(key -> key.contains(BETWEEN) && !ids.contains(key.substring(0, key.indexOf(BETWEEN))));
         return data.size() == before.size()

@@ -36,7 +36,10 @@ public final class Halts {
                             .formatted(instance.spec().clusterKey()));
         }
         InstanceStatus after = switch (status.phase()) {
-            case STOPPED -> halt == InstanceStatus.Halt.STOP ? status : InstanceStatus.SCHEDULED;
+            case STOPPED ->
+                halt == InstanceStatus.Halt.STOP
+                        ? status
+                        : mustWait(situation, instance) ? InstanceStatus.AWAITING_TURN : InstanceStatus.SCHEDULED;
             case HELD -> status.withHalt(halt == InstanceStatus.Halt.STOP ? halt : null);
             case STOPPING -> stopping(status, halt == null ? InstanceStatus.Halt.RESTART : halt);
             default -> halt == null ? status : stopping(status, halt);
@@ -45,7 +48,13 @@ public final class Halts {
         Instance changed = instance.withStatus(after);
         var changes = after.phase() == InstancePhase.STOPPING
                 ? new Changes().save(changed, EventType.INSTANCE_STOPPING, after.reason())
-                : new Changes().save(changed, EventType.INSTANCE_SCHEDULED, "It is to start again.");
+                : new Changes()
+                        .save(
+                                changed,
+                                after.phase() == InstancePhase.HELD
+                                        ? EventType.INSTANCE_HELD
+                                        : EventType.INSTANCE_SCHEDULED,
+                                after.halt() == null ? "It is to start again." : "It is to stay stopped.");
         return Decision.of(changes, Reply.Effect.CHANGED, changed);
     }
 
@@ -64,12 +73,7 @@ public final class Halts {
     /** Its stop is confirmed. */
     static List<Change> confirmed(Situation situation, Instance instance) {
         boolean restarts = instance.status().halt() == InstanceStatus.Halt.RESTART;
-        boolean held = restarts
-                && situation
-                        .fleet()
-                        .workloadOf(instance)
-                        .filter(workload -> !workload.gate().letsStart())
-                        .isPresent();
+        boolean held = restarts && mustWait(situation, instance);
         var again = new Instance(
                 instance.metadata().created(situation.ids().next(), situation.now()),
                 instance.spec(),
@@ -87,6 +91,14 @@ public final class Halts {
                         restarts ? EventType.INSTANCE_SCHEDULED : EventType.INSTANCE_CHANGED,
                         restarts ? "It starts again in its place." : InstanceStatus.STOPPED.reason())
                 .list();
+    }
+
+    private static boolean mustWait(Situation situation, Instance instance) {
+        return situation
+                .fleet()
+                .workloadOf(instance)
+                .filter(workload -> !workload.gate().letsStart())
+                .isPresent();
     }
 
     private static InstanceStatus stopping(InstanceStatus status, InstanceStatus.Halt halt) {

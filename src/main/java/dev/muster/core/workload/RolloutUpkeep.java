@@ -39,9 +39,15 @@ final class RolloutUpkeep {
 
     static Review review(Roster roster) {
         RolloutStatus status = roster.workload().status().rollout();
-        return status == null || status.paused() || !roster.workload().gate().letsStart()
-                ? Review.NOTHING
-                : new RolloutUpkeep(roster, status).step();
+        if (status == null || status.paused()) return Review.NOTHING;
+        var upkeep = new RolloutUpkeep(roster, status);
+        return roster.workload().gate().letsStart() ? upkeep.step() : upkeep.stopClock();
+    }
+
+    /** The time that it waits for its application does not count against the deadline. */
+    private Review stopClock() {
+        if (status.waitingSince() == null || status.stalled()) return Review.NOTHING;
+        return new Review(new Changes().save(with(atWave(status.wave(), null))).list(), null);
     }
 
     private Review step() {
