@@ -1,5 +1,6 @@
 package dev.muster.core.application;
 
+import java.util.ArrayDeque;
 import dev.muster.model.Membership;
 import dev.muster.model.PartPhase;
 import dev.muster.model.Spelling;
@@ -110,12 +111,12 @@ final class ScopeMonitor {
         if (directive.stops()) members.values().forEach(member -> member.draft().terminate());
         List<Monitor> inOrder = List.copyOf(members.values());
         var told = new HashSet<Monitor>();
+var stopping = new ArrayDeque<Monitor>();
         for (int i = inOrder.size() - 1; i >= 0; i--) {
             Monitor member = inOrder.get(i);
             if (member.draft().phase != PartPhase.TERMINATING && !directive.stops()) continue;
             told.add(member);
-            member.direct(any(later -> later.draft().phase == PartPhase.TERMINATING
-                            && later.part().behind().contains(member.part().alias()))
+            member.direct(stopping.stream().filter(later -> later.part().behind().contains(member.part().alias())).findFirst()
                     .filter(later -> member.draft().phase == PartPhase.TERMINATING)
                     .map(later -> Directive.of(Membership.Gate.SHUT, "Waiting for " + later.draft().id + " to stop."))
                     .orElse(
@@ -124,10 +125,10 @@ final class ScopeMonitor {
                                     : Directive.of(
                                             Membership.Gate.STOPPED,
                                             "It is being stopped, and will start again in its turn.")));
-        }
-        inOrder.stream()
-                .filter(member -> !told.contains(member))
-                .forEach(member -> member.direct(toStart(member, directive)));
+if (member.draft().phase == PartPhase.TERMINATING && !member.part().behind().isEmpty()) stopping.addFirst(member); }
+Optional<Monitor> terminating = any(member -> member.draft().phase == PartPhase.TERMINATING);
+List<Monitor> updating = inOrder.stream().filter(member -> member.components().anyMatch(ComponentMonitor::isUpdating)).toList();
+inOrder.stream().filter(member -> !told.contains(member)).forEach(member -> member.direct(toStart(member, directive, terminating, updating)));
         draft.follow(
                 directive,
                 () -> any(member -> member.draft().phase != PartPhase.TERMINATED)
@@ -185,13 +186,12 @@ final class ScopeMonitor {
     }
 
     /** One that was stopped stays so until it may start, so that an instance which comes back is stopped too. */
-    private Directive toStart(Monitor member, Directive directive) {
+    private Directive toStart(Monitor member, Directive directive, Optional<Monitor> terminating, List<Monitor> updating) {
         boolean stopped = member.draft().phase == PartPhase.TERMINATED;
         Optional<String> wait = (directive.gate().letsStart() ? Optional.<String>empty() : Optional.of(directive.why()))
                 .or(() -> member.draft().isUnderWay()
                         ? Optional.empty()
-                        : any(other -> other.draft().phase == PartPhase.TERMINATING)
-                                .map(other -> "Waiting for " + other.draft().id + " to stop."))
+                        : terminating.map(other -> "Waiting for " + other.draft().id + " to stop."))
                 .or(() -> member.part().after().stream()
                         .map(this::member)
                         .filter(earlier -> !earlier.draft().isActive())
@@ -199,8 +199,8 @@ final class ScopeMonitor {
                         .map(earlier -> "Waiting for " + earlier.draft().id + " to be active."));
         if (wait.isPresent()) return Directive.of(stopped ? Membership.Gate.STOPPED : Membership.Gate.SHUT, wait.get());
         if (directive.gate() == Membership.Gate.STEADY) return directive;
-        return any(earlier -> member.part().behind().contains(earlier.part().alias())
-                        && earlier.components().anyMatch(ComponentMonitor::isUpdating))
+        if (member.part().behind().isEmpty()) return Directive.RUN;
+return updating.stream().filter(earlier -> member.part().behind().contains(earlier.part().alias())).findFirst()
                 .map(earlier ->
                         Directive.of(Membership.Gate.STEADY, "Waiting for " + earlier.draft().id + " to be updated."))
                 .orElse(Directive.RUN);

@@ -1,5 +1,7 @@
 package dev.muster.core.control;
 
+import dev.muster.model.InstancePhase;
+import java.util.HashSet;
 import dev.muster.core.fleet.Coverage;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Application;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Agenda {
     final Set<Key> workloads = new LinkedHashSet<>();
     final Set<Key> applications = new LinkedHashSet<>();
-    final Set<String> clusters = new LinkedHashSet<>();
+    /** Those of them that may have to shut a gate. The others can wait until their workloads have all been seen to. */
+final Set<Key> shakenApplications = new HashSet<>();
+
+final Set<String> clusters = new LinkedHashSet<>();
     final Set<String> namespaces = new LinkedHashSet<>();
 
     /** Clusters that their scheduler does not yet know as they are. */
@@ -39,7 +44,7 @@ final class Agenda {
         fleet.workloads().forEach(workload -> workloads.add(workload.key()));
         fleet.library().all().stream()
                 .filter(Application.class::isInstance)
-                .forEach(application -> applications.add(application.key()));
+                .forEach(application -> noteApplication(application.key(), true));
     }
 
     static <T> T takeFirst(Set<T> queue) {
@@ -49,7 +54,9 @@ final class Agenda {
         return first;
     }
 
-    void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
+    void noteApplication(Key application, boolean shaken) { applications.add(application); if (shaken) shakenApplications.add(application); }
+
+void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
         if (before != null && (after == null || !before.spec().equals(after.spec())))
             grownQuotas.add(before.metadata().name());
     }
@@ -81,7 +88,7 @@ final class Agenda {
     void noteWorkload(@Nullable Workload before, @Nullable Workload after) {
         Workload workload = Objects.requireNonNull(after != null ? after : before);
         workloads.add(workload.key());
-        if (workload.application() != null) applications.add(workload.application());
+        if (workload.application() != null) noteApplication(workload.application(), before == null || (after != null && before.status().version() != after.status().version()));
         if (before != null
                 && (after == null
                         || before.metadata().generation() != after.metadata().generation()))
@@ -90,8 +97,7 @@ final class Agenda {
 
     void noteInstance(@Nullable Instance before, @Nullable Instance after) {
         Instance instance = Objects.requireNonNull(after != null ? after : before);
-        workloads.add(instance.workloadKey());
-        revisitApplicationOf(instance);
+        workloads.add(instance.workloadKey()); revisitApplicationOf(instance, before != null && before.phase() == InstancePhase.RUNNING && before.status().passing());
         boolean counted = before != null && before.isPresent();
         if (counted != (after != null && after.isPresent())) notePresence(instance, counted);
         String cluster = instance.spec().clusterUid();
@@ -112,15 +118,14 @@ final class Agenda {
 
     void revisitWorkloadsOn(Cluster cluster) {
         for (Instance instance : fleet.instancesOn(cluster)) {
-            fleet.unsettle(instance);
-            revisitApplicationOf(instance);
+            fleet.unsettle(instance); revisitApplicationOf(instance, true);
             if (workloads.add(instance.workloadKey())) revisitNeighbours(instance.workloadKey());
         }
     }
 
-    private void revisitApplicationOf(Instance instance) {
+    private void revisitApplicationOf(Instance instance, boolean shaken) {
         if (fleet.library().hasApplications())
-            fleet.workloadOf(instance).map(Workload::application).ifPresent(applications::add);
+            fleet.workloadOf(instance).map(Workload::application).ifPresent(application -> noteApplication(application, shaken));
     }
 
     private void revisitCoverageOf(Cluster cluster) {

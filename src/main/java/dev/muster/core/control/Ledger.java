@@ -137,7 +137,7 @@ final class Ledger {
                         || before.metadata().generation() != after.metadata().generation();
             }
             case PROVIDER_CONFIG, SECRET, COMPONENT, GROUP -> {}
-            case APPLICATION -> agenda.applications.add(subject.key());
+            case APPLICATION -> agenda.noteApplication(subject.key(), true);
             case VOLUME -> {
                 agenda.workloads.add(((Volume) subject).workloadKey());
                 if (after != null) orders.forVolume((Volume) after, batch::order);

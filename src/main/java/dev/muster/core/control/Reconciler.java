@@ -43,7 +43,7 @@ final class Reconciler {
     void ringAlarms(Instant now) {
         clusterAlarms.ring(now, ledger.agenda().clusters::add);
         workloadAlarms.ring(now, ledger.agenda().workloads::add);
-        applicationAlarms.ring(now, ledger.agenda().applications::add);
+        applicationAlarms.ring(now, application -> ledger.agenda().noteApplication(application, true));
         if (now.isBefore(nextScaling)) return;
         nextScaling = now.plus(ledger.situation().policy().applications().scalingInterval());
         for (Workload workload : ledger.fleet().autoscaled()) {
@@ -100,7 +100,7 @@ final class Reconciler {
             if (workload == null) return null;
             // Its application goes first, so that nothing starts through a gate that is about to shut.
             Key application = workload.application();
-            if (application != null && ledger.agenda().applications.contains(application)) {
+            if (application != null && ledger.agenda().shakenApplications.contains(application)) {
                 settleApplication(application);
                 continue;
             }
@@ -120,7 +120,7 @@ final class Reconciler {
                     .orElse(Review.NOTHING);
             ledger.apply(review.changes());
         } while (!review.changes().isEmpty());
-        ledger.agenda().applications.remove(key);
+        ledger.agenda().applications.remove(key); ledger.agenda().shakenApplications.remove(key);
         applicationAlarms.set(key, review.again());
     }
 
