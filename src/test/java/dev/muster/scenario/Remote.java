@@ -66,7 +66,8 @@ final class Remote {
     Optional<Probe> poll() {
         if (link == Link.CUT) return Optional.empty();
         if (link == Link.DOWN) return Optional.of(new Probe.Down("Its disks are failing."));
-        Resources share = Resources.of(total.get(Resources.CPU) / nodes, total.get(Resources.MEMORY) / nodes);
+        int parts = Math.max(1, nodes);
+        Resources share = Resources.of(total.get(Resources.CPU) / parts, total.get(Resources.MEMORY) / parts);
         List<Room.Node> hosts = nodeNames()
                 .map(name -> new Room.Node(
                         name,

@@ -28,6 +28,11 @@ public final class Replicas {
         return taken.stream();
     }
 
+    /** One more than the highest of those. */
+    public int end() {
+        return taken.length();
+    }
+
     /** What was settled stays so only while it is judged by equal terms. */
     public void judgeBy(Object newTerms) {
         if (!newTerms.equals(terms)) unsettled.or(taken);

@@ -34,7 +34,10 @@ final class InPlace {
                             spot.cluster(), key -> fleet.cluster(key).flatMap(cluster -> fleet.site(cluster.uid())))
                     .orElse(null);
             if (site == null || Constraints.broken(shape, site.cluster()) != null) continue;
-            Optional<Lifecycle.Place> place = (vacancy.held() && vacancy.cause() == Vacancy.Cause.UPDATE
+            Optional<Lifecycle.Place> place = (vacancy.held()
+                                    && vacancy.cause() == Vacancy.Cause.UPDATE
+                                    && spot.holds(Objects.requireNonNull(vacancy.original())
+                                            .instance())
                             ? onItsRoom(
                                     shape,
                                     site,

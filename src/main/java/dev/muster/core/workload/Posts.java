@@ -20,6 +20,7 @@ import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -105,15 +106,25 @@ record Posts(int wanted, List<Post> unserved) {
         Fleet fleet = roster.situation().fleet();
         Workload workload = roster.workload();
         var vacancies = new ArrayList<Vacancy>();
+        var claimed = new HashSet<Integer>();
         int fresh = 0;
         for (Post post : unserved) {
             if (post.cluster().phase() != ClusterPhase.READY) continue;
-            Iterator<Volume> data = unusedData(roster, post).iterator();
+            // A volume that names no node suits every post of its cluster, and a replica may have several.
+            Iterator<Volume> data = unusedData(roster, post).stream()
+                    .filter(volume -> claimed.add(volume.spec().index()))
+                    .iterator();
             int version = versionFor(workload, waves.isOpen(post.cluster()));
             for (int left = post.openings(); left > 0 && vacancies.size() < most; left--) {
                 if (data.hasNext()) {
                     Volume volume = data.next();
-                    vacancies.add(Vacancy.missing(volume.spec().index(), false, version, Spot.of(volume)));
+                    vacancies.add(Vacancy.missing(
+                            volume.spec().index(),
+                            false,
+                            version,
+                            post.node() == null
+                                    ? Spot.of(volume)
+                                    : new Spot(post.cluster().key(), post.node(), volume)));
                     continue;
                 }
                 while (!fleet.replicasOf(workload).at(fresh).isEmpty()
@@ -164,6 +175,7 @@ record Posts(int wanted, List<Post> unserved) {
                                 .allMatch(instance -> instance.status().released())
                         && (roster.mode() == Failover.Mode.NEVER
                                 || Spot.of(volume).isOpen(fleet, roster.shape())))
+                .sorted(Comparator.comparingInt(volume -> volume.spec().index()))
                 .toList();
     }
 

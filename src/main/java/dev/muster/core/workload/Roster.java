@@ -42,7 +42,8 @@ record Roster(
         int settled,
         @Nullable Slot sample,
         @Nullable Instant nextFailover,
-        @Nullable Posts posts) {
+        @Nullable Posts posts,
+        Failover.Mode mode) {
 
     /** Besides its instance and that one's cluster, all that decides whether a slot is settled. */
     private record Terms(Shape shape, int version) {}
@@ -58,6 +59,7 @@ record Roster(
         var unsettled = new ArrayList<Slot>();
         var busy = new ArrayList<Slot>();
         Instant next = null;
+        Failover.Mode mode = workload.spec().failoverMode();
         for (int index = replicas.nextUnsettled(0); index >= 0; index = replicas.nextUnsettled(index + 1)) {
             Slot slot = slot(situation, workload, shape, replicas, index);
             if (limited != null) {
@@ -69,6 +71,7 @@ record Roster(
             unsettled.add(slot);
             if (slot.isFilled()) busy.add(slot);
             next = Review.earlier(next, slot.nextFailover());
+            if (slot.has(member -> isPinnedByData(workload, member.instance()))) mode = Failover.Mode.NEVER;
         }
         int settled = replicas.settledCount();
         Slot sample = settled == 0 ? null : slot(situation, workload, shape, replicas, replicas.firstSettled());
@@ -81,7 +84,8 @@ record Roster(
                 settled,
                 sample,
                 next,
-                workload.isEverywhere() ? Posts.of(situation, workload, shape) : null);
+                workload.isEverywhere() ? Posts.of(situation, workload, shape) : null,
+                mode);
         assert roster.filled().stream().filter(Slot::isSettled).count() >= settled
                 : "A settled slot changed unnoticed.";
         return roster;
@@ -115,7 +119,9 @@ record Roster(
             Outages.Outage outage =
                     situation.outages().of(cluster, instance.spec().node());
             Member.Eviction eviction = evictionOf(situation, workload, instance, cluster, shape);
-            Instant due = outage == null ? null : failoverDue(situation, workload, cluster, outage, eviction);
+            Instant due = outage == null || isPinnedByData(workload, instance)
+                    ? null
+                    : failoverDue(situation, workload, cluster, outage, eviction);
             boolean overdue = due != null && !due.isAfter(situation.now());
             boolean outdated = instance.spec().version() != workload.status().version();
             members.add(new Member(instance, cluster, outage, overdue ? null : due, overdue, outdated, eviction));
@@ -123,8 +129,9 @@ record Roster(
         return Slot.of(index, members);
     }
 
-    Failover.Mode mode() {
-        return workload.spec().failoverMode();
+    /** The default for volumes holds until the last instance that has one is gone, since their removal may be undone. */
+    private static boolean isPinnedByData(Workload workload, Instance instance) {
+        return instance.spec().volume() != null && workload.spec().failover().mode() == null;
     }
 
     boolean keepsData() {

@@ -7,6 +7,7 @@ import dev.muster.core.placement.Shape;
 import dev.muster.core.placement.Site;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterPhase;
+import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Spelling;
 import dev.muster.model.Volume;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 record Spot(Key cluster, @Nullable String node, @Nullable Volume volume) {
     static Spot of(Volume volume) {
         return new Spot(volume.spec().clusterKey(), volume.spec().node(), volume);
+    }
+
+    boolean holds(Instance instance) {
+        return cluster.equals(instance.spec().clusterKey())
+                && (node == null || node.equals(instance.spec().node()));
     }
 
     /** Whether it takes a new instance of this shape, room aside. */

@@ -19,6 +19,7 @@ import dev.muster.model.Problem;
 import dev.muster.model.Ref;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
+import dev.muster.model.WorkloadSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -101,8 +102,9 @@ public final class VolumeCommands {
             int index,
             Cluster cluster,
             @Nullable String node) {
-        // Kubernetes takes the pod to its storage, wherever Muster put it.
-        boolean onNode = !cluster.status().provider().equals(KubernetesSpec.PROVIDER);
+        // Kubernetes takes the pod to its storage, wherever Muster put it, unless it is bound to its node.
+        boolean onNode = workload.spec().per() == WorkloadSpec.Per.NODE
+                || !cluster.status().provider().equals(KubernetesSpec.PROVIDER);
         var spec = new Volume.Spec(
                 workload.metadata().name(),
                 index,
@@ -110,7 +112,12 @@ public final class VolumeCommands {
                 cluster.metadata().namespace(),
                 onNode ? node : null);
         for (Volume volume : situation.fleet().volumes().ofReplica(workload.key(), index)) {
-            if (volume.spec().equals(spec)) return volume.metadata().name();
+            // A cluster may not always have named its nodes.
+            boolean sameNode = spec.node() == null
+                    || volume.spec().node() == null
+                    || spec.node().equals(volume.spec().node());
+            if (sameNode && volume.spec().clusterKey().equals(cluster.key()))
+                return volume.metadata().name();
         }
         Ref ref = Lifecycle.name(situation, Kind.VOLUME, workload, index);
         var volume = new Volume(
