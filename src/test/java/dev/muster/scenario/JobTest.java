@@ -173,7 +173,7 @@ class JobTest {
         world.workload("render", ONCE + ", replicas: 12, job: {parallelism: 5}, failover: {mode: atMostOne}");
         for (int step = 0; step < 10; step++) {
             if (random.nextInt(3) == 0) world.restartAfter(Duration.ofSeconds(3));
-            world.link(Remote.Link.values()[random.nextInt(3)], random.nextBoolean() ? "a" : "b")
+            world.link(List.of(Remote.Link.values()).get(random.nextInt(3)), random.nextBoolean() ? "a" : "b")
                     .advanceSeconds(random.nextInt(50));
         }
         world.link(Remote.Link.UP, "a", "b").advanceSeconds(400);

@@ -123,12 +123,13 @@ class RandomMixTest {
             case 17 ->
                 any(Volume.class).ifPresent(key -> ask(new Command.Delete(Kind.VOLUME, key, random.nextBoolean())));
             case 18 -> {
-// What ran there is ended by hand, as the warning asks.
-ask(new Command.Delete(Kind.CLUSTER, World.key(cluster), true));
-world.remote(cluster).running.clear();
-world.advanceSeconds(random.nextInt(10)).cluster(cluster, "capacity: {cpu: 16}");
-}
-default -> { double load = pick(List.of(1.0, 25.0, 200.0));
+                // What ran there is ended by hand, as the warning asks.
+                ask(new Command.Delete(Kind.CLUSTER, World.key(cluster), true));
+                world.remote(cluster).running.clear();
+                world.advanceSeconds(random.nextInt(10)).cluster(cluster, "capacity: {cpu: 16}");
+            }
+            default -> {
+                double load = pick(List.of(1.0, 25.0, 200.0));
                 story.add("load " + load);
                 new Apps(world).load(Map.of("shop", load), 60);
             }
@@ -275,7 +276,7 @@ default -> { double load = pick(List.of(1.0, 25.0, 200.0));
     private void put(Kind kind, String name, String spec) {
         story.add(name + ": " + spec);
         story.add(world.ask(Apps.put(kind, name, spec), Terms.of("test")).fold(reply -> "taken", Problem::detail));
-System.out.println("STAT " + kind + story.get(story.size() - 1).replaceAll("[0-9]", ""));
+        System.out.println("STAT " + kind + story.get(story.size() - 1).replaceAll("[0-9]", ""));
     }
 
     /** A refusal is as good an answer as any. */

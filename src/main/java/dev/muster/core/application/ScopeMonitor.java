@@ -1,10 +1,10 @@
 package dev.muster.core.application;
 
-import java.util.ArrayDeque;
 import dev.muster.model.Membership;
 import dev.muster.model.PartPhase;
 import dev.muster.model.Spelling;
 import dev.muster.model.Topology;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -111,12 +111,15 @@ final class ScopeMonitor {
         if (directive.stops()) members.values().forEach(member -> member.draft().terminate());
         List<Monitor> inOrder = List.copyOf(members.values());
         var told = new HashSet<Monitor>();
-var stopping = new ArrayDeque<Monitor>();
+        var stopping = new ArrayDeque<Monitor>();
         for (int i = inOrder.size() - 1; i >= 0; i--) {
             Monitor member = inOrder.get(i);
             if (member.draft().phase != PartPhase.TERMINATING && !directive.stops()) continue;
             told.add(member);
-            member.direct(stopping.stream().filter(later -> later.part().behind().contains(member.part().alias())).findFirst()
+            member.direct(stopping.stream()
+                    .filter(later ->
+                            later.part().behind().contains(member.part().alias()))
+                    .findFirst()
                     .filter(later -> member.draft().phase == PartPhase.TERMINATING)
                     .map(later -> Directive.of(Membership.Gate.SHUT, "Waiting for " + later.draft().id + " to stop."))
                     .orElse(
@@ -125,10 +128,16 @@ var stopping = new ArrayDeque<Monitor>();
                                     : Directive.of(
                                             Membership.Gate.STOPPED,
                                             "It is being stopped, and will start again in its turn.")));
-if (member.draft().phase == PartPhase.TERMINATING && !member.part().behind().isEmpty()) stopping.addFirst(member); }
-Optional<Monitor> terminating = any(member -> member.draft().phase == PartPhase.TERMINATING);
-List<Monitor> updating = inOrder.stream().filter(member -> member.components().anyMatch(ComponentMonitor::isUpdating)).toList();
-inOrder.stream().filter(member -> !told.contains(member)).forEach(member -> member.direct(toStart(member, directive, terminating, updating)));
+            if (member.draft().phase == PartPhase.TERMINATING
+                    && !member.part().behind().isEmpty()) stopping.addFirst(member);
+        }
+        Optional<Monitor> terminating = any(member -> member.draft().phase == PartPhase.TERMINATING);
+        List<Monitor> updating = inOrder.stream()
+                .filter(member -> member.components().anyMatch(ComponentMonitor::isUpdating))
+                .toList();
+        inOrder.stream()
+                .filter(member -> !told.contains(member))
+                .forEach(member -> member.direct(toStart(member, directive, terminating, updating)));
         draft.follow(
                 directive,
                 () -> any(member -> member.draft().phase != PartPhase.TERMINATED)
@@ -186,7 +195,8 @@ inOrder.stream().filter(member -> !told.contains(member)).forEach(member -> memb
     }
 
     /** One that was stopped stays so until it may start, so that an instance which comes back is stopped too. */
-    private Directive toStart(Monitor member, Directive directive, Optional<Monitor> terminating, List<Monitor> updating) {
+    private Directive toStart(
+            Monitor member, Directive directive, Optional<Monitor> terminating, List<Monitor> updating) {
         boolean stopped = member.draft().phase == PartPhase.TERMINATED;
         Optional<String> wait = (directive.gate().letsStart() ? Optional.<String>empty() : Optional.of(directive.why()))
                 .or(() -> member.draft().isUnderWay()
@@ -200,7 +210,10 @@ inOrder.stream().filter(member -> !told.contains(member)).forEach(member -> memb
         if (wait.isPresent()) return Directive.of(stopped ? Membership.Gate.STOPPED : Membership.Gate.SHUT, wait.get());
         if (directive.gate() == Membership.Gate.STEADY) return directive;
         if (member.part().behind().isEmpty()) return Directive.RUN;
-return updating.stream().filter(earlier -> member.part().behind().contains(earlier.part().alias())).findFirst()
+        return updating.stream()
+                .filter(earlier ->
+                        member.part().behind().contains(earlier.part().alias()))
+                .findFirst()
                 .map(earlier ->
                         Directive.of(Membership.Gate.STEADY, "Waiting for " + earlier.draft().id + " to be updated."))
                 .orElse(Directive.RUN);

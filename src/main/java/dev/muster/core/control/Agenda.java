@@ -1,16 +1,16 @@
 package dev.muster.core.control;
 
-import dev.muster.model.InstancePhase;
-import java.util.HashSet;
 import dev.muster.core.fleet.Coverage;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Application;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Namespace;
 import dev.muster.model.Workload;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -22,9 +22,9 @@ final class Agenda {
     final Set<Key> workloads = new LinkedHashSet<>();
     final Set<Key> applications = new LinkedHashSet<>();
     /** Those of them that may have to shut a gate. The others can wait until their workloads have all been seen to. */
-final Set<Key> shakenApplications = new HashSet<>();
+    final Set<Key> shakenApplications = new HashSet<>();
 
-final Set<String> clusters = new LinkedHashSet<>();
+    final Set<String> clusters = new LinkedHashSet<>();
     final Set<String> namespaces = new LinkedHashSet<>();
 
     /** Clusters that their scheduler does not yet know as they are. */
@@ -54,9 +54,12 @@ final Set<String> clusters = new LinkedHashSet<>();
         return first;
     }
 
-    void noteApplication(Key application, boolean shaken) { applications.add(application); if (shaken) shakenApplications.add(application); }
+    void noteApplication(Key application, boolean shaken) {
+        applications.add(application);
+        if (shaken) shakenApplications.add(application);
+    }
 
-void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
+    void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
         if (before != null && (after == null || !before.spec().equals(after.spec())))
             grownQuotas.add(before.metadata().name());
     }
@@ -88,7 +91,13 @@ void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
     void noteWorkload(@Nullable Workload before, @Nullable Workload after) {
         Workload workload = Objects.requireNonNull(after != null ? after : before);
         workloads.add(workload.key());
-        if (workload.application() != null) noteApplication(workload.application(), before == null || (after != null && before.status().version() != after.status().version()));
+        if (workload.application() != null)
+            noteApplication(
+                    workload.application(),
+                    before == null
+                            || (after != null
+                                    && before.status().version()
+                                            != after.status().version()));
         if (before != null
                 && (after == null
                         || before.metadata().generation() != after.metadata().generation()))
@@ -97,7 +106,12 @@ void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
 
     void noteInstance(@Nullable Instance before, @Nullable Instance after) {
         Instance instance = Objects.requireNonNull(after != null ? after : before);
-        workloads.add(instance.workloadKey()); revisitApplicationOf(instance, before != null && before.phase() == InstancePhase.RUNNING && before.status().passing());
+        workloads.add(instance.workloadKey());
+        revisitApplicationOf(
+                instance,
+                before != null
+                        && before.phase() == InstancePhase.RUNNING
+                        && before.status().passing());
         boolean counted = before != null && before.isPresent();
         if (counted != (after != null && after.isPresent())) notePresence(instance, counted);
         String cluster = instance.spec().clusterUid();
@@ -118,14 +132,17 @@ void noteNamespace(@Nullable Namespace before, @Nullable Namespace after) {
 
     void revisitWorkloadsOn(Cluster cluster) {
         for (Instance instance : fleet.instancesOn(cluster)) {
-            fleet.unsettle(instance); revisitApplicationOf(instance, true);
+            fleet.unsettle(instance);
+            revisitApplicationOf(instance, true);
             if (workloads.add(instance.workloadKey())) revisitNeighbours(instance.workloadKey());
         }
     }
 
     private void revisitApplicationOf(Instance instance, boolean shaken) {
         if (fleet.library().hasApplications())
-            fleet.workloadOf(instance).map(Workload::application).ifPresent(application -> noteApplication(application, shaken));
+            fleet.workloadOf(instance)
+                    .map(Workload::application)
+                    .ifPresent(application -> noteApplication(application, shaken));
     }
 
     private void revisitCoverageOf(Cluster cluster) {

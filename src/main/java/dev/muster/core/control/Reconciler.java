@@ -120,7 +120,8 @@ final class Reconciler {
                     .orElse(Review.NOTHING);
             ledger.apply(review.changes());
         } while (!review.changes().isEmpty());
-        ledger.agenda().applications.remove(key); ledger.agenda().shakenApplications.remove(key);
+        ledger.agenda().applications.remove(key);
+        ledger.agenda().shakenApplications.remove(key);
         applicationAlarms.set(key, review.again());
     }
 
