@@ -27,8 +27,8 @@ class ArchitectureTest {
     private static final List<String> LAYERS =
             List.of("model", "core", "format", "bus", "rpc", "provider", "service", "agent", "server", "cli");
 
-    /** Below {@code provider}, but no provider: the cluster code that providers, agent and simulator share. */
-    private static final String HOSTS = "hosts";
+    /** Below {@code provider}, but no providers: the code that providers share. */
+    private static final Set<String> SHARED = Set.of("hosts", "cloud");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(location -> !location.contains("/dev/muster/proto/"))
@@ -70,7 +70,7 @@ class ArchitectureTest {
     @Test
     void nothingImportsAProviderImplementation() {
         assertThat(imports((from, to) -> isBelow("provider", to)
-                        && !part(to, 1).equals(HOSTS)
+                        && !SHARED.contains(part(to, 1))
                         && !(isBelow("provider", from) && part(from, 1).equals(part(to, 1)))))
                 .isEmpty();
     }

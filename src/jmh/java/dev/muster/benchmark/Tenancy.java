@@ -64,6 +64,8 @@ final class Tenancy {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
         Metadata metadata = Metadata.of(new Key(Key.DEFAULT_NAMESPACE, "cluster-" + index), Map.of())
                 .created(new UUID(random.nextLong(), random.nextLong()).toString(), Instant.EPOCH);

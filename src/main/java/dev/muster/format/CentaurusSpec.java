@@ -115,6 +115,8 @@ record CentaurusSpec(
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 

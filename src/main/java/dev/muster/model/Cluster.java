@@ -1,5 +1,7 @@
 package dev.muster.model;
 
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A place that runs instances. */
@@ -40,11 +42,54 @@ public record Cluster(
         return status.room() == null ? null : status.room().identity();
     }
 
+    /** The one that its spec names. Of a cluster that Muster builds, it is the cloud's. */
     public @Nullable Key providerConfig() {
-        return spec.providerConfig() == null ? null : new Key(metadata.namespace(), spec.providerConfig());
+        Provision provision = spec.provision();
+        String name = provision != null && provision.providerConfig() != null
+                ? provision.providerConfig()
+                : spec.providerConfig();
+        return name == null ? null : new Key(metadata.namespace(), name);
+    }
+
+    /** The {@code ProviderConfig} in which Muster keeps the keys of a cluster that it builds. */
+    public Key generatedConfig() {
+        return new Key(metadata.namespace(), "cluster-" + uid());
+    }
+
+    /** The cloud that it is, or is built on. */
+    public Optional<CloudAccount> account() {
+        if (spec.provision() != null && status.provision() != null)
+            return Optional.of(new CloudAccount(
+                    status.provision().cloud(),
+                    providerConfig(),
+                    spec.provision().cloud(),
+                    spec.fake()));
+        return CloudAccount.PROVIDERS.contains(status.provider())
+                ? Optional.of(CloudAccount.of(profile()))
+                : Optional.empty();
     }
 
     public Profile profile() {
-        return new Profile(ref(), status.delivery().revision(), status.provider(), spec, false);
+        return new Profile(ref(), status.delivery().revision(), status.provider(), specToReach(), false);
+    }
+
+    /** A simulated cluster has a node for each worker. */
+    private ClusterSpec specToReach() {
+        ProvisionStatus built = status.provision();
+        if (built == null) return spec;
+        FakeSpec simulated = null;
+        if (status.provider().equals(Settings.Providers.FAKE)) {
+            int workers = built.nodes().stream()
+                    .filter(node -> !node.master() && node.machineId() != null)
+                    .mapToInt(ProvisionStatus.Node::number)
+                    .max()
+                    .orElse(1);
+            simulated =
+                    Objects.requireNonNullElse(spec.fake(), FakeSpec.HEALTHY).withNodes(workers);
+        }
+        return spec.reachedAt(
+                built.isDialled() ? "https://" + built.endpoint() : null,
+                generatedConfig().name(),
+                simulated);
     }
 }

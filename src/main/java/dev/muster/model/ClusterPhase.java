@@ -4,6 +4,7 @@ package dev.muster.model;
 @Capitalized
 public enum ClusterPhase {
     DELETING,
+    PROVISIONING,
     DOWN,
     UNREACHABLE,
     UNAVAILABLE,

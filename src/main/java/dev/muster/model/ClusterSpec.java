@@ -30,7 +30,9 @@ public record ClusterSpec(
         @Nullable String providerConfig,
         @Nullable KubernetesSpec kubernetes,
         @Nullable ProxySpec proxy,
-        @Nullable NodeChoice nodeChoice) {
+        @Nullable NodeChoice nodeChoice,
+        @Nullable CloudSpec cloud,
+        @Nullable Provision provision) {
 
     /** Which of the nodes with room gets an instance. */
     public enum NodeChoice {
@@ -54,5 +56,31 @@ public record ClusterSpec(
         zones = List.copyOf(zones);
         taints = List.copyOf(taints);
         sharedWith = List.copyOf(sharedWith);
+    }
+
+    /** A cluster that Muster has built, as its provider is to see it. */
+    ClusterSpec reachedAt(@Nullable String url, String config, @Nullable FakeSpec simulated) {
+        return new ClusterSpec(
+                provider,
+                description,
+                url,
+                location,
+                region,
+                zones,
+                operator,
+                price,
+                capacity,
+                simulated,
+                heartbeat,
+                homeScheduler,
+                homeDispatcher,
+                sharedWith,
+                taints,
+                config,
+                kubernetes,
+                proxy,
+                nodeChoice,
+                null,
+                null);
     }
 }

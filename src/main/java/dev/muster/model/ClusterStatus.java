@@ -2,6 +2,7 @@ package dev.muster.model;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,8 @@ public record ClusterStatus(
         @AlwaysShown @Default("{}") Resources allocated,
         @Default("0") int instances,
         @Nullable String twinOf,
-        List<Stray> strays) {
+        List<Stray> strays,
+        @Nullable ProvisionStatus provision) {
     public static final ClusterStatus NEW = registered("");
 
     public ClusterStatus {
@@ -48,12 +50,14 @@ public record ClusterStatus(
                 Resources.NONE,
                 0,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     @Derived
     public ClusterPhase phase() {
         if (deleting) return ClusterPhase.DELETING;
+        if (provision != null && !provision.built()) return ClusterPhase.PROVISIONING;
         if (health.state() == Health.State.DOWN) return ClusterPhase.DOWN;
         if (health.state() == Health.State.UNREACHABLE) return ClusterPhase.UNREACHABLE;
         if (twinOf != null || delivery.state() == Delivery.State.FAILED || health.state() == Health.State.UNWATCHABLE)
@@ -65,7 +69,8 @@ public record ClusterStatus(
     @Derived
     public String reason() {
         return switch (phase()) {
-            case DELETING -> drain == null ? "" : drain.waitingFor();
+            case DELETING -> drain == null || drain.remaining() == 0 ? describeBuild() : drain.waitingFor();
+            case PROVISIONING -> describeBuild();
             case DOWN, UNREACHABLE -> health.reason();
             case UNAVAILABLE ->
                 twinOf != null
@@ -78,7 +83,12 @@ public record ClusterStatus(
                         : delivery.everAccepted()
                                 ? "Waiting for its first health report."
                                 : "Waiting for the collector to accept its profile.";
-            case READY -> strays.isEmpty() ? describeCordons() : (describeCordons() + " " + describeStrays()).strip();
+            case READY ->
+                strays.isEmpty() && provision == null
+                        ? describeCordons()
+                        : Stream.of(describeBuild(), describeCordons(), strays.isEmpty() ? "" : describeStrays())
+                                .filter(part -> !part.isEmpty())
+                                .collect(Collectors.joining(" "));
         };
     }
 
@@ -166,7 +176,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withDrain(@Nullable DrainProgress value) {
@@ -183,7 +194,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withDelivery(Delivery value) {
@@ -200,7 +212,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withHealth(Health value) {
@@ -217,7 +230,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withRoom(Room value) {
@@ -234,7 +248,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withHomes(@Nullable String scheduler, String dispatcher) {
@@ -251,7 +266,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withAllocation(Resources reserved, int count) {
@@ -268,7 +284,8 @@ public record ClusterStatus(
                 reserved,
                 count,
                 twinOf,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withTwin(@Nullable String first) {
@@ -285,7 +302,8 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 first,
-                strays);
+                strays,
+                provision);
     }
 
     public ClusterStatus withStrays(List<Stray> value) {
@@ -302,7 +320,33 @@ public record ClusterStatus(
                 allocated,
                 instances,
                 twinOf,
+                value,
+                provision);
+    }
+
+    public ClusterStatus withProvision(ProvisionStatus value) {
+        return new ClusterStatus(
+                provider,
+                deleting,
+                cordons,
+                drain,
+                delivery,
+                health,
+                room,
+                homeScheduler,
+                homeDispatcher,
+                allocated,
+                instances,
+                twinOf,
+                strays,
                 value);
+    }
+
+    private String describeBuild() {
+        if (provision == null) return "";
+        boolean silent = provision.step() == ProvisionStatus.Step.WAITING_FOR_API
+                && !health.reason().isEmpty();
+        return provision.progress() + (silent ? " So far: " + health.reason() : "");
     }
 
     private String describeCordons() {

@@ -2,6 +2,7 @@ package dev.muster.model;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,32 @@ public record Credentials(
         @Nullable String description,
         @Nullable Kubernetes kubernetes,
         @Nullable Proxy proxy,
-        @Nullable Custom custom) {
+        @Nullable Custom custom,
+        CloudLogins.@Nullable OpenStack openstack,
+        CloudLogins.@Nullable Vsphere vsphere,
+        CloudLogins.@Nullable Aws aws,
+        @Nullable Kubeadm kubeadm) {
+
+    /** For a cluster that is no cloud. */
+    public Credentials(
+            @Nullable String description,
+            @Nullable Kubernetes kubernetes,
+            @Nullable Proxy proxy,
+            @Nullable Custom custom) {
+        this(description, kubernetes, proxy, custom, null, null, null, null);
+    }
+
+    /**
+     * What Muster generated for a cluster that it builds, beside the administrator's token.
+     *
+     * @param files PEM texts, by their paths under {@code /etc/kubernetes/pki}
+     */
+    public record Kubeadm(
+            @Nullable Confidential joinToken, @Nullable Map<String, Confidential> files) {
+        public Kubeadm {
+            if (files != null) files = Map.copyOf(files);
+        }
+    }
 
     /**
      * Certificates and keys are PEM text, never paths.
@@ -83,7 +109,32 @@ public record Credentials(
     }
 
     public Credentials {
-        Require.exactlyOne("kubernetes, proxy and custom", kubernetes, proxy, custom);
+        Require.exactlyOne(
+                "kubernetes, proxy, openstack, vsphere, aws and custom",
+                kubernetes,
+                proxy,
+                openstack,
+                vsphere,
+                aws,
+                custom);
+    }
+
+    /** The provider that these are for, if they are a cloud's. */
+    public @Nullable String cloud() {
+        if (openstack != null) return CloudAccount.OPENSTACK;
+        if (vsphere != null) return CloudAccount.VSPHERE;
+        return aws != null ? CloudAccount.AWS : null;
+    }
+
+    /** The path of a secret that they are of no use without. */
+    public Optional<String> missingSecret() {
+        String needed = null;
+        if (kubernetes != null && kubernetes.clientCertificate != null) needed = "kubernetes.clientKey";
+        if (openstack != null)
+            needed = openstack.isApplication() ? "openstack.applicationCredentialSecret" : "openstack.password";
+        if (vsphere != null) needed = "vsphere.password";
+        if (aws != null) needed = "aws.secretAccessKey";
+        return Optional.ofNullable(needed).filter(path -> !secrets().contains(path));
     }
 
     /** The paths of the write-only fields that are set, in order. */
@@ -96,6 +147,14 @@ public record Credentials(
                 kubernetes.exec.env.keySet().forEach(name -> paths.add("kubernetes.exec.env." + name));
         }
         if (proxy != null && proxy.token != null) paths.add("proxy.token");
+        if (openstack != null && openstack.password() != null) paths.add("openstack.password");
+        if (openstack != null && openstack.applicationCredentialSecret() != null)
+            paths.add("openstack.applicationCredentialSecret");
+        if (vsphere != null && vsphere.password() != null) paths.add("vsphere.password");
+        if (aws != null && aws.secretAccessKey() != null) paths.add("aws.secretAccessKey");
+        if (aws != null && aws.sessionToken() != null) paths.add("aws.sessionToken");
+        if (kubeadm != null && kubeadm.joinToken != null) paths.add("kubeadm.joinToken");
+        if (kubeadm != null && kubeadm.files != null) paths.add("kubeadm.files");
         if (custom != null && custom.secrets != null)
             custom.secrets.keySet().forEach(name -> paths.add("custom.secrets." + name));
         return List.copyOf(paths);
@@ -109,7 +168,11 @@ public record Credentials(
                 proxy != null && proxy.token == null && kept.proxy != null ? kept.proxy : proxy,
                 custom != null && custom.secrets == null && kept.custom != null
                         ? new Custom(custom.settings, kept.custom.secrets)
-                        : custom);
+                        : custom,
+                openstack == null || kept.openstack == null ? openstack : openstack.completedFrom(kept.openstack),
+                vsphere == null || kept.vsphere == null ? vsphere : vsphere.completedFrom(kept.vsphere),
+                aws == null || kept.aws == null ? aws : aws.completedFrom(kept.aws),
+                kubeadm == null || kept.kubeadm == null ? kubeadm : kept.kubeadm);
     }
 
     /** A token is often pasted with its line break. */

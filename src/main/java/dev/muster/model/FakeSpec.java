@@ -36,4 +36,8 @@ public record FakeSpec(
         Require.atLeast("runTime", runTime, Duration.ZERO);
         Require.between("load", load, 0, 1);
     }
+
+    FakeSpec withNodes(int count) {
+        return new FakeSpec(state, count, startDelay, failStarts, load, runTime);
+    }
 }

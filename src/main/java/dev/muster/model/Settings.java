@@ -3,6 +3,8 @@ package dev.muster.model;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,9 @@ public record Settings(
         @Default("{}") Controller controller,
         @Default("{}") Site site,
         @Default("{}") Autoscaling autoscale,
-        @Default("{}") MetadataService metadata) {
+        @Default("{}") MetadataService metadata,
+        @Default("{}") Clouds clouds,
+        @Default("{}") Dial dial) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -124,6 +128,33 @@ public record Settings(
         }
     }
 
+    /**
+     * About calls to clouds.
+     *
+     * @param timeout for one request
+     * @param settle the longest that a cloud takes to list what it has made
+     */
+    public record Clouds(
+            @Default("1m") Duration timeout, @Default("2m") Duration settle) {
+        public Clouds {
+            Require.atLeast("timeout", timeout, SHORTEST);
+            Require.atLeast("settle", settle, SHORTEST);
+        }
+    }
+
+    /** Which clusters, clouds, machines and schedulers the server may dial. */
+    public record Dial(boolean loopbackOnly) {
+        private static final Pattern LOOPBACK =
+                Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])){3}|::1|\\[::1]");
+
+        /** Why this host may not be dialled. It is judged as it is written, so not even its name is looked up. */
+        public Optional<String> obstacle(String host) {
+            return loopbackOnly && !LOOPBACK.matcher(host).matches()
+                    ? Optional.of("%s is not dialled, because the setting dial.loopbackOnly is on.".formatted(host))
+                    : Optional.empty();
+        }
+    }
+
     public record Deliveries(
             @Default("5") int retries, @Default("200ms") Duration backoff) {
         public Deliveries {
@@ -192,7 +223,9 @@ public record Settings(
                 controller,
                 site,
                 autoscale,
-                metadata);
+                metadata,
+                clouds,
+                dial);
     }
 
     /** It travels in a header. */

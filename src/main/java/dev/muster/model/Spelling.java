@@ -2,6 +2,7 @@ package dev.muster.model;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Locale;
 
 /** How values are written in documents and messages. */
 public final class Spelling {
@@ -45,5 +46,13 @@ public final class Spelling {
     /** {@code 1 cluster}, {@code 2 clusters}. */
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** The nearest text that is a valid part of a host's name. */
+    public static String hostName(String text, int longest) {
+        String plain =
+                text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
+        String cut = plain.substring(0, Math.min(plain.length(), longest)).replaceFirst("-$", "");
+        return cut.isEmpty() ? "x" : cut;
     }
 }

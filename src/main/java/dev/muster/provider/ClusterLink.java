@@ -12,6 +12,7 @@ import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The calls that Muster makes to one cluster, from one event loop. Every call can be repeated. A failed future or no
@@ -65,5 +66,16 @@ public interface ClusterLink extends Polled {
     /** Hands the cluster its map, and fails if a part of the cluster that wants it did not get it. */
     default Future<Void> publish(Authority authority, NetworkMap map) {
         return Future.succeededFuture();
+    }
+
+    /**
+     * Says, before the first start or stop of these, that an earlier controller may have asked for them already. It matters where a
+     * cluster is slow to list what it was asked for, and checks no keys.
+     */
+    default void inherit(List<Berth> berths) {}
+
+    /** Moves what others run off a node that is about to be deleted, and takes the node out of the cluster. Gives what it still waits for. */
+    default Future<Optional<String>> retire(Authority authority, String node) {
+        return Future.succeededFuture(Optional.empty());
     }
 }

@@ -6,17 +6,27 @@ import dev.muster.model.Key;
 import dev.muster.model.Profile;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's credentials. Ask before each poll, and sign in anew when they differ from the last: that is how they are rotated. */
 public final class CredentialSource {
     private final Vertx vertx;
-    private final Profile profile;
+    private final Supplier<@Nullable Key> config;
     private @Nullable Credentials last;
 
     public CredentialSource(Vertx vertx, Profile profile) {
+        this(
+                vertx,
+                () -> profile.spec().providerConfig() == null
+                        ? null
+                        : new Key(profile.cluster().namespace(), profile.spec().providerConfig()));
+    }
+
+    /** Takes the key of a {@code ProviderConfig}. */
+    public CredentialSource(Vertx vertx, Supplier<@Nullable Key> config) {
         this.vertx = vertx;
-        this.profile = profile;
+        this.config = config;
     }
 
     /**
@@ -24,22 +34,20 @@ public final class CredentialSource {
      * must turn it into {@link dev.muster.model.Probe.Unwatchable}.
      */
     public Future<Credentials> current() {
-        String config = profile.spec().providerConfig();
-        if (config == null) return Future.failedFuture("It has no spec.providerConfig.");
-        return CredentialsBus.OF
-                .ask(vertx.eventBus(), new Key(profile.cluster().namespace(), config))
-                .transform(result -> {
-                    if (result.failed())
-                        return last != null
-                                ? Future.succeededFuture(last)
-                                : Future.failedFuture("Its credentials cannot be looked up yet.");
-                    return result.result()
-                            .fold(
-                                    found -> {
-                                        last = found;
-                                        return Future.succeededFuture(found);
-                                    },
-                                    problem -> Future.failedFuture(problem.detail()));
-                });
+        Key key = config.get();
+        if (key == null) return Future.failedFuture("It has no spec.providerConfig.");
+        return CredentialsBus.OF.ask(vertx.eventBus(), key).transform(result -> {
+            if (result.failed())
+                return last != null
+                        ? Future.succeededFuture(last)
+                        : Future.failedFuture("Its credentials cannot be looked up yet.");
+            return result.result()
+                    .fold(
+                            found -> {
+                                last = found;
+                                return Future.succeededFuture(found);
+                            },
+                            problem -> Future.failedFuture(problem.detail()));
+        });
     }
 }

@@ -1,9 +1,13 @@
 package dev.muster.provider;
 
+import dev.muster.model.CloudAccount;
+import dev.muster.model.Credentials;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One kind of cluster. An implementation has a public constructor without arguments. */
 public interface Provider {
@@ -23,4 +27,10 @@ public interface Provider {
 
     /** Does no I/O, and must be cheap: the collector and the dispatcher each keep a link to every cluster. */
     ClusterLink link(Vertx vertx, Settings settings, Profile profile);
+
+    /** For a provider that makes machines. It does no I/O. The credentials are absent if the account names none. */
+    default Optional<Cloud> cloud(
+            Vertx vertx, Settings settings, CloudAccount account, @Nullable Credentials credentials) {
+        return Optional.empty();
+    }
 }

@@ -169,6 +169,8 @@ public final class ProfileMessages {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 

@@ -172,6 +172,8 @@ final class RandomResources {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
         return new Cluster(metadata(), spec, ClusterStatus.NEW);
     }

@@ -30,7 +30,7 @@ public final class Samples {
             String name, long revision, String provider, Resources capacity, @Nullable FakeSpec fake) {
         var spec = new ClusterSpec(
                 provider, null, null, null, null, List.of(), null, null, capacity, fake, null, null, null, List.of(),
-                List.of(), null, null, null, null);
+                List.of(), null, null, null, null, null, null);
         return new Profile(new Ref(Key.DEFAULT_NAMESPACE, name, name + "-uid"), revision, provider, spec, false);
     }
 
@@ -50,7 +50,9 @@ public final class Samples {
                 new Settings.Controller(null, null),
                 SettingsReader.with().site(),
                 SettingsReader.with().autoscale(),
-                SettingsReader.with().metadata());
+                SettingsReader.with().metadata(),
+                SettingsReader.with().clouds(),
+                new Settings.Dial(true));
     }
 
     public static Berth berth(String uid, @Nullable String node) {

@@ -99,6 +99,8 @@ public final class FakeFleet {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
         var key = new Key(namespace, "%s-%s-%d".formatted(prefix, city.code(), number));
         return Document.EMPTY

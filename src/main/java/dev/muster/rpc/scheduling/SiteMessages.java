@@ -117,6 +117,8 @@ final class SiteMessages {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 

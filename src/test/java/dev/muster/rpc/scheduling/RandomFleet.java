@@ -93,6 +93,8 @@ final class RandomFleet {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
         List<Room.Node> nodes = IntStream.range(0, random.nextInt(3))
                 .mapToObj(i ->

@@ -1,0 +1,128 @@
+package dev.muster.provider.cloud;
+
+import dev.muster.core.provisioning.Task;
+import dev.muster.core.provisioning.Yard;
+import dev.muster.model.Blueprint;
+import dev.muster.model.Holdings;
+import dev.muster.model.MachineMark;
+import dev.muster.model.Resources;
+import dev.muster.model.Stock;
+import dev.muster.provider.Cloud;
+import dev.muster.provider.CloudFault;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Makes the calls that a {@link Yard} asks for. It works only when it is prompted, and as long as calls succeed, so one that is no
+ * longer given orders comes to rest.
+ */
+public final class Keeper {
+    private static final int LONGEST_MESSAGE = 600;
+
+    private final CloudSession session;
+    private final Yard yard;
+    private final String installation;
+    private final String owner;
+    private final Drafter drafter;
+    private final Runnable onNews;
+    private Future<Void> round = Future.succeededFuture();
+    private boolean closed;
+
+    /** Describes a machine. It may throw {@link CloudFault}. */
+    public interface Drafter {
+        Blueprint draft(String uid, Stock stock, int attempt);
+    }
+
+    /** The owner is a cluster's uid. */
+    public Keeper(
+            CloudSession session, Yard yard, String installation, String owner, Drafter drafter, Runnable onNews) {
+        this.session = session;
+        this.yard = yard;
+        this.installation = installation;
+        this.owner = owner;
+        this.drafter = drafter;
+        this.onNews = onNews;
+    }
+
+    /** Lists what is there, and begins the calls that follow from it. Only one listing is in flight at a time. */
+    public Future<Void> look() {
+        if (!round.isComplete() || closed) return round;
+        long began = yard.beginListing();
+        Promise<Void> done = Promise.promise();
+        round = done.future();
+        session.cloud()
+                .compose(cloud -> cloud.holdings().map(all -> {
+                    Holdings ours = all.only(mark ->
+                            mark.owner().equals(owner) && mark.installation().equals(installation));
+                    if (!closed) perform(cloud, yard.listed(began, ours, Instant.now()));
+                    return ours;
+                }))
+                .onComplete(listed -> {
+                    done.handle(listed.mapEmpty());
+                    if (listed.failed()) return;
+                    onNews.run();
+                    if (yard.awaitsListing()) look();
+                });
+        return done.future();
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    /** Fit to be stored and shown. */
+    public static String words(Throwable cause) {
+        String text = Objects.requireNonNullElse(cause.getMessage(), cause.toString())
+                .replaceAll("[\\s\\p{Cntrl}]+", " ")
+                .strip();
+        return text.length() > LONGEST_MESSAGE ? text.substring(0, LONGEST_MESSAGE) + "..." : text;
+    }
+
+    private void perform(Cloud cloud, List<Task> tasks) {
+        boolean drafts = tasks.stream().anyMatch(task -> task instanceof Task.Create || task instanceof Task.Start);
+        Future<Stock> stock = drafts
+                ? cloud.stock().recover(Keeper::beforeAnyChange)
+                : Future.failedFuture("No machine is to be drafted.");
+        for (Task task : tasks) {
+            Future.succeededFuture(task).compose(due -> call(cloud, due, stock)).onComplete(result -> {
+                yard.ended(
+                        task,
+                        result.succeeded() ? Task.Result.DONE : verdict(result.cause()),
+                        result.succeeded() ? "" : words(result.cause()),
+                        Instant.now());
+                look();
+            });
+        }
+    }
+
+    private Future<Void> call(Cloud cloud, Task task, Future<Stock> stock) {
+        if (task instanceof Task.Create create)
+            return stock.compose(known -> cloud.create(drafter.draft(create.uid(), known, create.attempt())));
+        if (task instanceof Task.Start start)
+            return stock.compose(known -> cloud.start(
+                    start.machine(), drafter.draft(start.machine().mark().uid(), known, 0)));
+        if (task instanceof Task.Delete delete) return cloud.delete(delete.machine());
+        if (task instanceof Task.Reserve reserve)
+            return cloud.reserve(new MachineMark(installation, owner, reserve.uid(), Resources.NONE));
+        if (task instanceof Task.Attach attach) return cloud.attach(attach.address(), attach.machine());
+        return task instanceof Task.Detach detach
+                ? cloud.detach(detach.address())
+                : cloud.release(((Task.Release) task).address());
+    }
+
+    private static Future<Stock> beforeAnyChange(Throwable cause) {
+        return Future.failedFuture(
+                cause instanceof CloudFault ? cause : new CloudFault(CloudFault.Sort.BUSY, words(cause)));
+    }
+
+    private static Task.Result verdict(Throwable cause) {
+        if (!(cause instanceof CloudFault fault)) return Task.Result.UNKNOWN;
+        return switch (fault.sort()) {
+            case INVALID, FULL, DENIED -> Task.Result.REFUSED;
+            case BUSY, UNREACHED -> Task.Result.POSTPONED;
+        };
+    }
+}
