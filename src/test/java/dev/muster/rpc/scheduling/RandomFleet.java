@@ -11,6 +11,7 @@ import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Cordon;
+import dev.muster.model.Feature;
 import dev.muster.model.Health;
 import dev.muster.model.Key;
 import dev.muster.model.Location;
@@ -97,14 +98,24 @@ final class RandomFleet {
                 null,
                 null);
         List<Room.Node> nodes = IntStream.range(0, random.nextInt(3))
-                .mapToObj(i ->
-                        new Room.Node("n" + i, random.nextInt(4) > 0, Resources.of(2000, 1L << 32), Resources.NONE, new Room.Gaps(rarely(() -> one(RunKind.values())), rarely(() -> one(Feature.values())))))
+                .mapToObj(i -> new Room.Node(
+                        "n" + i,
+                        random.nextInt(4) > 0,
+                        Resources.of(2000, 1L << 32),
+                        Resources.NONE,
+                        new Room.Gaps(rarely(() -> one(RunKind.values())), rarely(() -> one(Feature.values())))))
                 .toList();
         ClusterStatus status = ClusterStatus.NEW
                 .withHealth(new Health(Health.State.READY, "", maybe(time()), false))
                 .withLifecycle(false, rarely(() -> new Cordon(maybe("n0"), false)));
         if (random.nextBoolean())
-            status = status.withRoom(new Room(capacity, Resources.NONE, nodes, some(6, () -> one(RunKind.values())), null, some(6, () -> one(Feature.values()))));
+            status = status.withRoom(new Room(
+                    capacity,
+                    Resources.NONE,
+                    nodes,
+                    some(6, () -> one(RunKind.values())),
+                    null,
+                    some(6, () -> one(Feature.values()))));
         return Site.of(
                 new Cluster(metadata, spec, status),
                 Resources.of(random.nextInt(1000), 0),
@@ -132,7 +143,8 @@ final class RandomFleet {
                 some(2, this::word).stream().distinct().toList(),
                 rarely(() -> 80),
                 placement,
-                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)), rarely(() -> one(Feature.values())));
+                rarely(() -> new Fence(one(LEVELS), Set.of(word(), uid()), random.nextBoolean(), true)),
+                rarely(() -> one(Feature.values())));
         var presence = new Presence(
                 placement.tiers().stream().map(tier -> random.nextInt(3)).toList(),
                 placement.spread().stream()
