@@ -45,6 +45,8 @@ public final class OpenStackProvider implements Provider {
     @Override
     public Optional<Cloud> cloud(
             Vertx vertx, Settings settings, CloudAccount account, @Nullable Credentials credentials) {
-        return Optional.empty();
+        return Optional.ofNullable(credentials)
+                .map(Credentials::openstack)
+                .map(login -> new OpenStackCloud(vertx, settings, account.spec(), login));
     }
 }
