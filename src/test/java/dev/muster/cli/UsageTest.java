@@ -58,6 +58,12 @@ class UsageTest {
             release                                | Name the instance
             failover                               | muster failover status
             watch --type Exploded                  | not a type of event
+            join                                   | either --kubeconfig or --clouds
+            join --clouds a --kubeconfig b         | either --kubeconfig or --clouds
+            join --clouds a --context b            | Name a cloud with --cloud
+            join --clouds a --pod-namespace b      | go with --kubeconfig
+            join --kubeconfig a --network b        | go with --clouds
+            join --kubeconfig a --cloud b          | go with --clouds
             plan                                   | --file
             explain                                | Name a workload or an instance
             explain cluster/a                      | muster describe cluster/a

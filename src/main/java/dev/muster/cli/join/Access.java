@@ -60,7 +60,7 @@ record Access(Section cluster, Section user) {
         return proof;
     }
 
-    private static String withoutKeys(String pem) {
+    static String withoutKeys(String pem) {
         return pem.replaceAll("(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----\\s*", "");
     }
 

@@ -18,17 +18,19 @@ public final class Joining {
     private static final String MADE_FOR = "muster.dev/joined-cluster";
 
     private final Target cluster;
-    private final Kubeconfig kubeconfig;
+    private final Joinable joined;
     private final Optional<Document> registered;
 
     /** Reads what is registered. Throws {@link Failure} when the name is taken. */
-    public Joining(Api api, Target cluster, Kubeconfig kubeconfig) {
+    public Joining(Api api, Target cluster, Joinable joined) {
         this.cluster = cluster;
-        this.kubeconfig = kubeconfig;
+        this.joined = joined;
         registered = api.find(cluster, absent -> {});
-        registered.ifPresent(this::requireSameCluster);
+
         var config = new Target(Kind.PROVIDER_CONFIG, cluster.namespace(), cluster.name());
-        api.find(config, absent -> {}).ifPresent(found -> {
+        Optional<Document> stored = api.find(config, absent -> {});
+        registered.ifPresent(found -> requireSameCluster(found, stored.orElse(Document.EMPTY)));
+        stored.ifPresent(found -> {
             if (!found.get("metadata.annotations").fields().containsKey(MADE_FOR)) {
                 throw new Failure(
                         config + " exists, and `muster join` did not make it.",
@@ -45,28 +47,25 @@ public final class Joining {
     public Source documents(JoinOptions options) {
         Document config = JoinOptions.set(
                         blank(Kind.PROVIDER_CONFIG), cluster.name(), "metadata", "annotations", MADE_FOR)
-                .with("spec", Document.EMPTY.with("kubernetes", kubeconfig.credentials()));
+                .with("spec", Document.EMPTY.with(joined.provider(), joined.credentials()));
         Document base = registered.orElseGet(() -> blank(Kind.CLUSTER));
-        Document spec = base.get("spec")
-                .with("provider", Document.of("kubernetes"))
-                .with("address", Document.of(kubeconfig.server()))
+        Document spec = joined.appliedTo(base.get("spec"))
+                .with("provider", Document.of(joined.provider()))
                 .with("providerConfig", Document.of(cluster.name()));
         Document both = Document.of(List.of(config, options.appliedTo(base.with("spec", spec))));
         return new Source("", both.json().getBytes(UTF_8));
     }
 
     /** Many kubeconfigs call their context {@code default}, so a name alone does not show that it is the same cluster. */
-    private void requireSameCluster(Document found) {
+    private void requireSameCluster(Document found, Document config) {
         String provider = found.text("spec.provider");
-        String address = found.text("spec.address");
-        if (provider.equals("kubernetes")
-                && address.replaceAll("/+$", "").equals(kubeconfig.server().replaceAll("/+$", ""))) return;
+        Optional<String> difference = provider.equals(joined.provider())
+                ? joined.difference(found, config)
+                : Optional.of("provider " + provider);
+        if (difference.isEmpty()) return;
         throw new Failure(
-                "%s is registered already, with %s."
-                        .formatted(
-                                cluster,
-                                provider.equals("kubernetes") ? "the address " + address : "provider " + provider),
-                "Give this one another name with --name. If that cluster has moved, change its spec.address with `muster patch` first.");
+                "%s is registered already, with %s.".formatted(cluster, difference.get()),
+                "Give this one another name with --name. " + joined.ifMoved());
     }
 
     private Document blank(Kind kind) {

@@ -2,16 +2,11 @@ package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
-import dev.muster.model.Bytes;
 import dev.muster.model.Require;
-import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param name for the cluster, made from the context's
  * @param credentials the {@code spec.kubernetes} of a ProviderConfig
  */
-public record Kubeconfig(String name, String server, Document credentials, List<String> warnings) {
-    private static final int MOST_BYTES = 16 << 20;
+public record Kubeconfig(String name, String server, Document credentials, List<String> warnings) implements Joinable {
     private static final int MOST_NAMED = 20;
 
     /** Throws {@link Failure}. The file {@code -} is standard input. Without a context, it takes the current or the only one. */
@@ -44,42 +38,37 @@ public record Kubeconfig(String name, String server, Document credentials, List<
         return name + " at " + server;
     }
 
-    static byte[] content(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return content(in);
-        }
+    @Override
+    public String provider() {
+        return "kubernetes";
     }
 
-    static String why(IOException unreadable) {
-        if (unreadable instanceof NoSuchFileException) return "there is no such file";
-        return unreadable instanceof AccessDeniedException
-                ? "permission denied"
-                : String.valueOf(unreadable.getMessage());
+    @Override
+    public Document appliedTo(Document spec) {
+        return spec.with("address", Document.of(server));
     }
 
-    private static byte[] content(InputStream in) throws IOException {
-        byte[] content = in.readNBytes(MOST_BYTES + 1);
-        if (content.length > MOST_BYTES) throw new IOException("it is larger than " + new Bytes(MOST_BYTES));
-        return content;
+    @Override
+    public Optional<String> difference(Document cluster, Document config) {
+        String address = cluster.text("spec.address");
+        return address.replaceAll("/+$", "").equals(server.replaceAll("/+$", ""))
+                ? Optional.empty()
+                : Optional.of("the address " + address);
+    }
+
+    @Override
+    public String ifMoved() {
+        return "If that cluster has moved, change its spec.address with `muster patch` first.";
     }
 
     private static Section root(Path file, InputStream in) {
-        boolean piped = file.toString().equals("-");
-        String title = piped ? "standard input" : file.toString();
-        try {
-            Document document = KubeconfigText.parse(title, piped ? content(in) : content(file));
-            if (!document.fields().containsKey("contexts") && !document.fields().containsKey("clusters"))
-                throw new Failure(
-                        title + " is no kubeconfig: it has neither clusters nor contexts.",
-                        "Check the path after --kubeconfig.");
-            return new Section(
-                    title,
-                    document,
-                    Objects.requireNonNull(file.toAbsolutePath().getParent()));
-        } catch (IOException unreadable) {
+        Section root = Section.read(FileKind.KUBECONFIG, file, in);
+        if (!root.fields().fields().containsKey("contexts")
+                && !root.fields().fields().containsKey("clusters"))
             throw new Failure(
-                    "Cannot read " + title + ": " + why(unreadable) + ".", "Name one file after --kubeconfig.");
-        }
+                    root.title() + " is no kubeconfig: it has neither clusters nor contexts.",
+                    "Check the path after --kubeconfig.");
+        return root;
     }
 
     private static String contextName(Section root) {
@@ -102,6 +91,7 @@ public record Kubeconfig(String name, String server, Document credentials, List<
                     "Name another context with --context, or correct the file.");
         }
         return new Section(
+                root.kind(),
                 "The %s \"%s\" in %s".formatted(kind, name, root.title()),
                 found.get(0).get(kind),
                 root.folder());

@@ -2,23 +2,47 @@ package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
+import dev.muster.model.Bytes;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
- * One named cluster, user or context of a kubeconfig, or a part of one.
+ * One named cluster, user or context of a kubeconfig, a cloud of a clouds.yaml, or a part of one.
  *
  * @param title how errors name it: {@code User "admin" in config}
- * @param folder of the kubeconfig, which its relative paths start from
+ * @param folder of the file, which its relative paths start from
  */
-record Section(String title, Document fields, Path folder) {
+record Section(FileKind kind, String title, Document fields, Path folder) {
+    private static final int MOST_BYTES = 16 << 20;
+
+    /** A whole file. The file {@code -} is standard input. */
+    static Section read(FileKind kind, Path file, InputStream in) {
+        boolean piped = file.toString().equals("-");
+        String title = piped ? "standard input" : file.toString();
+        try {
+            return new Section(
+                    kind,
+                    title,
+                    ConfigText.parse(kind, title, piped ? content(in) : content(file)),
+                    Objects.requireNonNull(file.toAbsolutePath().getParent()));
+        } catch (IOException unreadable) {
+            throw new Failure(
+                    "Cannot read " + title + ": " + why(unreadable) + ".", "Name one file after " + kind.option + ".");
+        }
+    }
+
     Document get(String key) {
-        return fields.get(KubeconfigText.folded(key));
+        return fields.get(ConfigText.folded(key));
     }
 
     boolean has(String key) {
@@ -32,7 +56,7 @@ record Section(String title, Document fields, Path folder) {
     }
 
     List<Document> list(String key) {
-        return fields.list(KubeconfigText.folded(key));
+        return fields.list(ConfigText.folded(key));
     }
 
     /** For a key whose value must be a list, if it is given. */
@@ -51,7 +75,7 @@ record Section(String title, Document fields, Path folder) {
     }
 
     Section part(Document inner) {
-        return new Section(title, inner, folder);
+        return new Section(kind, title, inner, folder);
     }
 
     /** The PEM text in {@code KEY-data}, or else in the file that {@code KEY} names. */
@@ -71,12 +95,11 @@ record Section(String title, Document fields, Path folder) {
     String file(String key) {
         Path path = path(key);
         try {
-            return KubeconfigText.decode(Kubeconfig.content(path));
+            return ConfigText.decode(content(path));
         } catch (IOException unreadable) {
             throw new Failure(
-                    "%s has its %s in %s, which cannot be read: %s."
-                            .formatted(title, key, path, Kubeconfig.why(unreadable)),
-                    "A relative path starts at the kubeconfig's folder. `kubectl config view --raw --flatten` embeds the files.");
+                    "%s has its %s in %s, which cannot be read: %s.".formatted(title, key, path, why(unreadable)),
+                    kind.ifPathFails);
         }
     }
 
@@ -84,7 +107,8 @@ record Section(String title, Document fields, Path folder) {
         String name = text(key);
         // A key that is pasted in the place of its path must not be repeated in an error.
         if (name.contains("-----") || name.startsWith("LS0tLS") || name.contains("\n"))
-            throw wrong("has data in its " + key + ", which takes a path. Data goes in " + key + "-data");
+            throw wrong("has data in its " + key + ", which takes a path"
+                    + (kind == FileKind.KUBECONFIG ? ". Data goes in " + key + "-data" : ""));
         try {
             return folder.resolve(name).normalize();
         } catch (InvalidPathException invalid) {
@@ -103,16 +127,35 @@ record Section(String title, Document fields, Path folder) {
     }
 
     Failure wrong(String fault) {
-        return new Failure(title + " " + fault + ".", "Correct the file, or name another context with --context.");
+        return new Failure(title + " " + fault + ".", kind.ifWrong);
     }
 
     private String decoded(String key) {
         String data = secret(key);
         if (data.contains("-----BEGIN ")) return data + "\n";
         try {
-            return KubeconfigText.decode(Base64.getDecoder().decode(data.replaceAll("\\s", "")));
+            return ConfigText.decode(Base64.getDecoder().decode(data.replaceAll("\\s", "")));
         } catch (IllegalArgumentException | IOException malformed) {
             throw wrong("has a " + key + " that is not PEM text in base64");
         }
+    }
+
+    private static byte[] content(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return content(in);
+        }
+    }
+
+    private static String why(IOException unreadable) {
+        if (unreadable instanceof NoSuchFileException) return "there is no such file";
+        return unreadable instanceof AccessDeniedException
+                ? "permission denied"
+                : String.valueOf(unreadable.getMessage());
+    }
+
+    private static byte[] content(InputStream in) throws IOException {
+        byte[] content = in.readNBytes(MOST_BYTES + 1);
+        if (content.length > MOST_BYTES) throw new IOException("it is larger than " + new Bytes(MOST_BYTES));
+        return content;
     }
 }

@@ -22,23 +22,25 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * Parses a kubeconfig, in YAML or JSON. Every value stays text, and keys are {@link #folded}. No error repeats any of the
+ * Parses a file to join from, in YAML or JSON. Every value stays text, and keys are {@link #folded}, but for the names of clouds. No error repeats any of the
  * file, since nearly all of it is secret.
  */
-final class KubeconfigText {
+final class ConfigText {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     private static final int DEEPEST = 32;
     private static final int MOST_VALUES = 1_000_000;
 
+    private final FileKind kind;
     private final String file;
     private int values;
 
-    private KubeconfigText(String file) {
+    private ConfigText(FileKind kind, String file) {
+        this.kind = kind;
         this.file = file;
     }
 
-    static Document parse(String file, byte[] content) {
-        return new KubeconfigText(file).document(content);
+    static Document parse(FileKind kind, String file, byte[] content) {
+        return new ConfigText(kind, file).document(content);
     }
 
     /** So that {@code tokenFile} and {@code token-file} are one key: the format mixes both styles, and people do too. */
@@ -78,7 +80,7 @@ final class KubeconfigText {
         documents.remove(Document.NULL);
         if (documents.isEmpty()) throw broken("", "it is empty");
         if (documents.size() > 1)
-            throw broken("", "it holds " + documents.size() + " documents, and a kubeconfig is one");
+            throw broken("", "it holds " + documents.size() + " documents, and a " + kind.noun + " is one");
         return documents.get(0);
     }
 
@@ -118,7 +120,7 @@ final class KubeconfigText {
         for (NodeTuple entry : mapping.getValue()) {
             if (!(entry.getKeyNode() instanceof ScalarNode key))
                 throw broken(lineOf(entry.getKeyNode()), "a key is not a single word");
-            String name = folded(key.getValue());
+            String name = kind == FileKind.CLOUDS && depth == 1 ? key.getValue() : folded(key.getValue());
             if (name.equals("extensions")) continue;
             if (fields.fields().containsKey(name))
                 throw broken(lineOf(key), "a key is given twice, as happens when files are joined with `cat`");
@@ -144,8 +146,6 @@ final class KubeconfigText {
     }
 
     private Failure broken(String place, String why) {
-        return new Failure(
-                "Cannot read " + file + place + ": " + why + ".",
-                "`kubectl config view --raw --minify --flatten` prints a kubeconfig that Muster can read.");
+        return new Failure("Cannot read " + file + place + ": " + why + ".", kind.ifBroken);
     }
 }
