@@ -78,6 +78,16 @@ providers:
   # New clusters that name a provider on the left get the one on the right, and keep it: {external: fake}.
   map: {}
 
+clouds:
+  # The limit for one request to a cloud.
+  timeout: 1m
+  # The longest that a cloud takes to list what it has made. Until then, nothing is made again or counted as gone.
+  settle: 2m
+
+dial:
+  # Dial no cluster, cloud, machine or scheduler but on loopback. For tests and rehearsals.
+  loopbackOnly: false
+
 # For `muster serve --parts site`.
 site:
   # The cluster that its agents join, and its name in the file that registers it.

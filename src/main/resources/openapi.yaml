@@ -227,6 +227,42 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Cluster'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/namespaces/{namespace}/clusters/{name}/kubeconfig:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getKubeconfig
+      tags: [Clusters]
+      summary: Get an administrator's access to a cluster that Muster built
+      description: This is the only reply that holds the cluster's token.
+      responses:
+        '200':
+          description: A kubeconfig.
+          content:
+            application/yaml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/leftovers:
+    get:
+      operationId: listLeftovers
+      tags: [Clusters]
+      summary: Search the clouds for machines and addresses that Muster made, and that have no owner
+      responses:
+        '200': {$ref: '#/components/responses/CloudLeftovers'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/leftovers/remove:
+    post:
+      operationId: removeLeftovers
+      tags: [Clusters]
+      summary: Remove leftovers
+      description: It searches again, so nothing that has an owner is touched. It can be repeated.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/CloudLeftoverChoice'}}
+      responses:
+        '200': {$ref: '#/components/responses/CloudLeftovers'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/workloads:
     get:
       operationId: listAllWorkloads
@@ -2133,6 +2169,10 @@ components:
       description: The reasons, on the fleet as it is now.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Explanation'}}
+    CloudLeftovers:
+      description: What was found.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/CloudLeftovers'}}
     OrkaWorkload:
       description: The workload.
       headers:
@@ -2236,7 +2276,7 @@ components:
         spec: {provider: external, region: eu-west, capacity: {cpu: '8', memory: 32Gi}}
     ClusterSpec:
       type: object
-      description: What an administrator says about a cluster. The provider is `nodes`, `kubernetes`, `proxy`, `external` or `fake`.
+      description: What an administrator says about a cluster. The provider is `nodes`, `kubernetes`, `proxy`, `openstack`, `vsphere`, `aws`, `external` or `fake`.
       required: [provider]
       properties:
         provider: {$ref: '#/components/schemas/Name'}
@@ -2261,6 +2301,105 @@ components:
         kubernetes: {$ref: '#/components/schemas/KubernetesSpec'}
         proxy: {$ref: '#/components/schemas/ProxySpec'}
         nodeChoice: {type: string, enum: [roundRobin, firstFit], description: "Default: `firstFit` for a workload that packs, else `roundRobin`."}
+        cloud: {$ref: '#/components/schemas/CloudSpec'}
+        provision: {$ref: '#/components/schemas/Provision'}
+    CloudSpec:
+      type: object
+      description: Where in a cloud machines are made. A field that its cloud does not have is refused.
+      properties:
+        projectId: {type: string, description: On OpenStack. It outranks that of the credentials.}
+        internalNetwork: {type: string, description: "A network, port group or subnet, by name or id."}
+        externalNetwork: {type: string, description: Where OpenStack's floating IPs come from.}
+        sshKeyName: {type: string, description: A key pair that the cloud has.}
+        datastore: {type: string, description: On vSphere.}
+        zone: {type: string, description: An availability zone.}
+        securityGroups: {type: array, items: {type: string}}
+        flavors: {type: object, additionalProperties: {$ref: '#/components/schemas/Capacity'}, description: On vSphere. Each has whole cores and memory.}
+    Provision:
+      type: object
+      description: A Kubernetes cluster for Muster to build. Its ProviderConfig decides the cloud.
+      required: [masterFlavor, template]
+      properties:
+        providerConfig: {$ref: '#/components/schemas/Name'}
+        masters: {type: integer, minimum: 1, maximum: 9, default: 1}
+        workers: {type: integer, minimum: 0, maximum: 500, default: 1}
+        masterFlavor: {type: string, minLength: 1}
+        workerFlavor: {type: string, minLength: 1, description: "Left out, the masters'."}
+        template: {type: string, minLength: 1, description: The image of every machine.}
+        sshUser: {type: string, pattern: '^[a-z_][a-z0-9_.-]{0,31}$'}
+        sshKey: {type: string, description: A public key that may sign in as that user.}
+        labels: {$ref: '#/components/schemas/Labels'}
+        endpoint: {type: string, description: "`HOST:PORT` of the API server. Without it, a public address is reserved."}
+        kubernetesVersion: {type: string, default: '1.34'}
+        podNetwork: {type: string, default: 10.244.0.0/16}
+        networkPlugin: {type: string, description: The URL of a manifest that the first master applies.}
+        projectId: {type: string, description: On OpenStack. It outranks that of the credentials.}
+        internalNetwork: {type: string, description: "A network, port group or subnet, by name or id."}
+        externalNetwork: {type: string, description: Where OpenStack's floating IPs come from.}
+        sshKeyName: {type: string, description: A key pair that the cloud has.}
+        datastore: {type: string, description: On vSphere.}
+        zone: {type: string, description: An availability zone.}
+        securityGroups: {type: array, items: {type: string}}
+        flavors: {type: object, additionalProperties: {$ref: '#/components/schemas/Capacity'}, description: On vSphere. Each has whole cores and memory.}
+    ProvisionStep:
+      type: string
+      description: What is being done. Nothing is made during `Checking`, and `Dismantling` cannot be called off.
+      enum: [Checking, ReservingAddress, CreatingMachines, WaitingForApi, Done, RemovingMachines, Dismantling]
+    ProvisionStatus:
+      type: object
+      description: How far a cluster is built.
+      properties:
+        cloud: {type: string, description: The provider that makes its machines.}
+        step: {$ref: '#/components/schemas/ProvisionStep'}
+        progress: {type: string}
+        built: {type: boolean, description: Whether its API server has ever answered.}
+        publicAddresses: {type: boolean, description: Whether its masters get any.}
+        endpoint: {type: string}
+        nodes: {type: array, items: {$ref: '#/components/schemas/ProvisionedNode'}}
+        failure: {$ref: '#/components/schemas/ProvisionFailure'}
+    ProvisionFailure:
+      type: object
+      description: The cloud's latest refusal, while it stands. The step is tried again.
+      properties:
+        step: {$ref: '#/components/schemas/ProvisionStep'}
+        message: {type: string}
+    ProvisionedNode:
+      type: object
+      description: One machine of a cluster that Muster builds.
+      properties:
+        uuid: {type: string}
+        name: {type: string, description: That of its host and of its Kubernetes node.}
+        number: {type: integer, description: Counts masters and workers apart. A replacement keeps it.}
+        master: {type: boolean}
+        founder: {type: boolean, description: Whether it starts the cluster.}
+        phase: {type: string, enum: [Creating, Running, Draining, Evicting, Deleting]}
+        address: {type: integer, description: The number of the cluster's public address that leads to it.}
+        machineId: {type: string, description: The cloud's own.}
+        privateIp: {type: string}
+        publicIp: {type: string}
+    CloudLeftovers:
+      type: object
+      description: Machines and addresses that carry this installation's tag, and have no owner.
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/CloudLeftover'}}
+        warnings: {type: array, items: {type: string}, description: "One for each cloud that could not be searched, and each thing that stays."}
+    CloudLeftover:
+      type: object
+      description: One machine or address.
+      properties:
+        provider: {type: string}
+        providerConfig: {type: string}
+        sort: {type: string, enum: [Machine, Address]}
+        id: {type: string}
+        name: {type: string, description: "A machine's name, or an address's IP."}
+        reason: {type: string}
+        removed: {type: boolean}
+    CloudLeftoverChoice:
+      type: object
+      description: Either some ids, or all.
+      properties:
+        ids: {type: array, items: {type: string}}
+        all: {type: boolean}
     KubernetesSpec:
       type: object
       description: Where in a Kubernetes cluster the instances run.
@@ -2312,7 +2451,7 @@ components:
     ClusterPhase:
       type: string
       description: The first that applies. Only a `Ready` cluster gets new instances.
-      enum: [Deleting, Down, Unreachable, Unavailable, Pending, Ready]
+      enum: [Deleting, Provisioning, Down, Unreachable, Unavailable, Pending, Ready]
     ClusterStatus:
       type: object
       description: What Muster knows of a cluster. Writes ignore it.
@@ -2334,6 +2473,7 @@ components:
         link: {type: string, enum: [Authenticating, Starting, Enabled, NotReady], description: Only for provider `proxy`.}
         twinOf: {type: string, description: "The registration that this same cluster has already, under another name."}
         strays: {type: array, items: {$ref: '#/components/schemas/Stray'}, description: At most 200 at a time.}
+        provision: {$ref: '#/components/schemas/ProvisionStatus'}
     Stray:
       type: object
       description: An instance that the cluster runs and Muster has no record of, as after a restore from a backup.
@@ -3338,12 +3478,68 @@ components:
         spec: {proxy: {token: example}}
     Credentials:
       type: object
-      description: Exactly one of `kubernetes`, `proxy` and `custom`.
+      description: Exactly one of `kubernetes`, `proxy`, `openstack`, `vsphere`, `aws` and `custom`.
       properties:
         description: {type: string}
         kubernetes: {$ref: '#/components/schemas/KubernetesCredentials'}
         proxy: {$ref: '#/components/schemas/ProxyCredentials'}
         custom: {$ref: '#/components/schemas/CustomCredentials'}
+        openstack: {$ref: '#/components/schemas/OpenStackCredentials'}
+        vsphere: {$ref: '#/components/schemas/VsphereCredentials'}
+        aws: {$ref: '#/components/schemas/AwsCredentials'}
+        kubeadm: {$ref: '#/components/schemas/KubeadmKeys'}
+    OpenStackCredentials:
+      type: object
+      description: Keystone v3, with a password or an application credential.
+      required: [authUrl]
+      properties:
+        authUrl: {type: string}
+        username: {type: string}
+        userId: {type: string}
+        password: {type: string, writeOnly: true}
+        userDomainName: {type: string}
+        userDomainId: {type: string}
+        projectId: {type: string}
+        projectName: {type: string}
+        projectDomainName: {type: string}
+        projectDomainId: {type: string}
+        applicationCredentialId: {type: string}
+        applicationCredentialName: {type: string}
+        applicationCredentialSecret: {type: string, writeOnly: true}
+        region: {type: string, description: Needed where the catalog has several.}
+        endpointInterface: {type: string, enum: [public, internal, admin], default: public}
+        certificateAuthority: {type: string, description: "In PEM. Without it, the JVM's own authorities are trusted."}
+        insecureSkipTlsVerify: {type: boolean}
+    VsphereCredentials:
+      type: object
+      description: A vCenter, and where in it machines go. A place that is left out is the only one there is.
+      required: [url, username]
+      properties:
+        url: {type: string}
+        username: {type: string, minLength: 1}
+        password: {type: string, writeOnly: true}
+        datacenter: {type: string}
+        host: {type: string, description: "A host, or a cluster of hosts."}
+        pool: {type: string}
+        certificateAuthority: {type: string, description: "In PEM. Without it, the JVM's own authorities are trusted."}
+        insecureSkipTlsVerify: {type: boolean}
+    AwsCredentials:
+      type: object
+      description: EC2 in one region.
+      required: [region, accessKeyId]
+      properties:
+        region: {type: string}
+        accessKeyId: {type: string}
+        secretAccessKey: {type: string, writeOnly: true}
+        sessionToken: {type: string, writeOnly: true}
+        endpoint: {type: string, description: The URL of a private link or an emulator.}
+        certificateAuthority: {type: string, description: "In PEM. Without it, the JVM's own authorities are trusted."}
+    KubeadmKeys:
+      type: object
+      description: What Muster generated for a cluster that it builds. Only Muster writes it.
+      properties:
+        joinToken: {type: string, writeOnly: true}
+        files: {type: object, additionalProperties: {type: string}, writeOnly: true}
     KubernetesCredentials:
       type: object
       description: Certificates and keys are PEM text, never paths.
@@ -3688,7 +3884,8 @@ components:
         SchedulerUnreachable, SchedulerDeleted, ProviderConfigCreated, ProviderConfigChanged, ProviderConfigDeleted,
         SecretCreated, SecretChanged, SecretDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
         ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
-        ClusterDrained, ClusterStraysFound, ClusterStraysRemoving,
+        ClusterDrained, ClusterStraysFound, ClusterStraysRemoving, ClusterProvisioning, ClusterProvisionFailed,
+        ClusterMachineAdded, ClusterMachineLost, ClusterMachineDeleted,
         ClusterDeleting, ClusterUnregistered, ComponentDefined, ComponentChanged, ComponentDeleted, GroupDefined, GroupChanged,
         GroupDeleted, ApplicationCreated, ApplicationChanged, ApplicationActive, ApplicationInactive, ApplicationKeyRotated,
         ApplicationTerminating, ApplicationTerminated, ComponentCreated, ComponentActive, ComponentInactive,

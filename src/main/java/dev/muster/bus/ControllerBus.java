@@ -12,6 +12,7 @@ import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
+import dev.muster.model.Remnants;
 import dev.muster.model.Resource;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +37,9 @@ public final class ControllerBus {
 
     /** Fails when the news could not be stored: then send it again. */
     public static final Address<News, Acknowledgement> OBSERVE = new Address<>("controller.observe", WRITING);
+
+    public static final Address<Sweep, Outcome<Remnants>> SWEEP =
+            new Address<>("controller.sweep", Duration.ofMinutes(10));
 
     /** Whether writes are taken now. */
     public static final Address<Empty, Boolean> READY = new Address<>("controller.ready", Duration.ofSeconds(5));
@@ -65,6 +69,9 @@ public final class ControllerBus {
             return manifests.stream().map(Manifest::resource).toList();
         }
     }
+
+    /** Without a choice, it only lists. */
+    public record Sweep(Remnants.@Nullable Choice remove, String actor) {}
 
     /** About a workload or an instance. */
     public record Explain(Kind kind, Key key) {}

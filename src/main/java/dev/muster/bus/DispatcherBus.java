@@ -3,6 +3,8 @@ package dev.muster.bus;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
 import dev.muster.model.Berth;
+import dev.muster.model.CloudAccount;
+import dev.muster.model.Holdings;
 import dev.muster.model.Outcome;
 import dev.muster.model.Usage;
 import java.time.Duration;
@@ -23,7 +25,16 @@ public final class DispatcherBus {
     public static final Address<Survey, List<Observation.UsageSeen>> SURVEY =
             new Address<>("dispatcher.survey", Duration.ofMinutes(1));
 
+    public static final Address<CloudAccount, Holdings> HOLDINGS =
+            new Address<>("dispatcher.holdings", Duration.ofSeconds(40));
+
+    /** Gives the cloud's words for each thing that it would not remove, by its id. */
+    public static final Address<Discard, Map<String, String>> DISCARD =
+            new Address<>("dispatcher.discard", Duration.ofMinutes(8));
+
     private DispatcherBus() {}
+
+    public record Discard(CloudAccount account, Holdings holdings) {}
 
     /** The instances whose usage is wanted, by the uid of their cluster. */
     public record Survey(Map<String, List<Berth>> berths) {}

@@ -1,10 +1,13 @@
 package dev.muster.core;
 
 import dev.muster.model.Berth;
+import dev.muster.model.Credentials;
 import dev.muster.model.Health;
 import dev.muster.model.HostPort;
 import dev.muster.model.Key;
+import dev.muster.model.Machine;
 import dev.muster.model.Plot;
+import dev.muster.model.ProvisionStatus;
 import dev.muster.model.Ref;
 import dev.muster.model.Room;
 import dev.muster.model.Sighting;
@@ -38,6 +41,34 @@ public sealed interface Observation {
     record UsageSeen(Ref cluster, List<Usage> usages) implements Observation {}
 
     record VolumesErased(Ref cluster, List<Plot> plots) implements Observation {}
+
+    /** The cloud has all that this generation of the spec asks for. The keys are fresh, and are used only if none are stored. */
+    record BuildChecked(Ref cluster, long generation, boolean publicAddresses, Credentials keys)
+            implements Observation {}
+
+    /**
+     * How the machines of a cluster that Muster builds stand.
+     *
+     * @param step that of the plan which it answers
+     * @param endpointIp the first of the cluster's public addresses
+     * @param empty whether nothing of the cluster is left in the cloud
+     */
+    record BuildSeen(
+            Ref cluster,
+            ProvisionStatus.Step step,
+            List<NodeSeen> nodes,
+            @Nullable String endpointIp,
+            boolean empty,
+            @Nullable String failure)
+            implements Observation {}
+
+    /** The machine is given when it is up. A node is retired when no pod is left on it. */
+    record NodeSeen(
+            String uuid,
+            @Nullable Machine machine,
+            @Nullable String publicIp,
+            boolean retired,
+            boolean gone) {}
 
     /** The outcome of a call to a scheduler that is another process. With no error, it answered. */
     record SchedulerProbed(

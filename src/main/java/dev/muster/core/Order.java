@@ -2,6 +2,7 @@ package dev.muster.core;
 
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.BuildPlan;
 import dev.muster.model.Plot;
 import dev.muster.model.Profile;
 import dev.muster.model.ReadyEndpoint;
@@ -48,6 +49,14 @@ public sealed interface Order {
 
     /** All the ready endpoints of one instance. Every dispatcher is told, whichever has the cluster. */
     record Advertise(String clusterUid, Ref instance, List<ReadyEndpoint> endpoints) implements Order {}
+
+    /** Keep the cluster's machines as the plan says, and report on them. */
+    record Build(BuildPlan plan) implements Order {
+        @Override
+        public String clusterUid() {
+            return plan.cluster().uid();
+        }
+    }
 
     /** Neither start nor stop it, nor report on it. */
     record Leave(String clusterUid, String instanceUid) implements Order {}

@@ -59,11 +59,8 @@ public record Cluster(
     /** The cloud that it is, or is built on. */
     public Optional<CloudAccount> account() {
         if (spec.provision() != null && status.provision() != null)
-            return Optional.of(new CloudAccount(
-                    status.provision().cloud(),
-                    providerConfig(),
-                    spec.provision().cloud(),
-                    spec.fake()));
+            return Optional.of(
+                    CloudAccount.of(status.provision().cloud(), providerConfig(), spec.provision(), spec.fake()));
         return CloudAccount.PROVIDERS.contains(status.provider())
                 ? Optional.of(CloudAccount.of(profile()))
                 : Optional.empty();

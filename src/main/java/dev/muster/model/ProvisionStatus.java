@@ -130,6 +130,7 @@ public record ProvisionStatus(
             case DISMANTLING ->
                 "Deleting its machines and addresses: " + Spelling.count(nodes.size(), "machine") + " left.";
         };
+        if (failure != null && step == Step.DONE) return "Its machines cannot be looked after: " + failure.message();
         return failure == null
                 ? doing
                 : "%s Step %s failed, and is tried again: %s"

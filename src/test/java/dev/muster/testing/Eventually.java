@@ -27,14 +27,26 @@ public final class Eventually {
         });
     }
 
+    /** For a back end that takes minutes, and that every question slows down. */
+    public static void slowly(Duration limit, Check check) {
+        repeat(limit, 1000, () -> {
+            check.run();
+            return true;
+        });
+    }
+
     public static <T> T eventuallyGet(Callable<T> attempt) {
-        long deadline = System.nanoTime() + LIMIT.toNanos();
-        for (long pauseMillis = 2; ; pauseMillis = Math.min(100, pauseMillis * 2)) {
+        return repeat(LIMIT, 100, attempt);
+    }
+
+    private static <T> T repeat(Duration limit, long longestPauseMillis, Callable<T> attempt) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (long pauseMillis = 2; ; pauseMillis = Math.min(longestPauseMillis, pauseMillis * 2)) {
             try {
                 return attempt.call();
             } catch (Exception | AssertionError notYet) {
                 if (System.nanoTime() > deadline)
-                    throw new AssertionError("Still not so after " + LIMIT + ": " + notYet.getMessage(), notYet);
+                    throw new AssertionError("Still not so after " + limit + ": " + notYet.getMessage(), notYet);
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
         }

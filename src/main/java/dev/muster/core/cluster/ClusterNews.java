@@ -11,6 +11,7 @@ import dev.muster.model.ClusterStatus;
 import dev.muster.model.Delivery;
 import dev.muster.model.Feature;
 import dev.muster.model.Health;
+import dev.muster.model.ProvisionStatus;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Room;
@@ -99,7 +100,15 @@ public final class ClusterNews {
         return Objects.equals(first, status.twinOf()) ? status : status.withTwin(first);
     }
 
+    /** A cluster that is being built or taken apart is expected to be silent. */
     private static Health healthAfter(Situation situation, Cluster cluster, Health.State state, String reason) {
+        ProvisionStatus build = cluster.status().provision();
+        if (build != null && !build.isInService() && state != Health.State.READY)
+            return following(situation, cluster, Health.State.STARTING, build.isDialled() ? reason : "");
+        return following(situation, cluster, state, reason);
+    }
+
+    private static Health following(Situation situation, Cluster cluster, Health.State state, String reason) {
         Health before = cluster.status().health();
         if (before.state() == state) return new Health(state, shorten(reason), before.since(), before.failedOver());
         boolean sameOutage = before.state().isOut() && state.isOut();

@@ -1,6 +1,7 @@
 package dev.muster.core.cluster;
 
 import dev.muster.core.Reply;
+import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Outages;
@@ -23,8 +24,10 @@ public final class ClusterUpkeep {
     public static Review review(Situation situation, Cluster cluster) {
         int instances = situation.fleet().instancesOn(cluster).size();
         ClusterStatus status = cluster.status();
-        if (status.deleting() && instances == 0)
+        if (status.deleting() && instances == 0 && !Builds.hasMachines(cluster))
             return new Review(Unregistration.finish(situation, cluster).list(), null);
+        List<Change> building = Builds.review(situation, cluster);
+        if (!building.isEmpty()) return new Review(building, null);
         status = status.withAllocation(situation.fleet().reservedOn(cluster), instances);
         if (status.twinOf() != null) status = ClusterNews.withTwin(situation, cluster, status);
         DrainProgress drain = Cordons.progress(situation, cluster);

@@ -16,6 +16,7 @@ import dev.muster.model.Health;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Problem;
+import dev.muster.model.ProvisionStatus;
 import dev.muster.model.Room;
 import dev.muster.model.Spelling;
 import java.util.ArrayList;
@@ -34,6 +35,11 @@ public final class Cordons {
     public static Decision set(Situation situation, Cluster cluster, Command.SetCordon command) {
         String node = command.node();
         ClusterStatus status = cluster.status();
+        if (status.provision() != null && status.provision().step() == ProvisionStatus.Step.DISMANTLING)
+            return Decision.conflict(
+                    "The machines of cluster %s are being deleted, and that cannot be called off."
+                            .formatted(cluster.key()),
+                    "Apply the cluster again when it is gone.");
         Cordon before = status.cordons().stream()
                 .filter(cordon -> Objects.equals(cordon.node(), node))
                 .findFirst()

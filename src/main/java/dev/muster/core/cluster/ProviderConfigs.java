@@ -14,6 +14,8 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Spelling;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -27,11 +29,26 @@ public final class ProviderConfigs {
         ProviderConfig current = situation.fleet().providerConfig(wanted.key()).orElse(null);
         Credentials spec = current == null ? wanted.spec() : wanted.spec().completedFrom(current.spec());
         if (current != null && current.isLocked() && spec.secrets().isEmpty()) return Decision.refuse(locked(current));
-        if (spec.kubernetes() != null
-                && spec.kubernetes().clientCertificate() != null
-                && spec.kubernetes().clientKey() == null)
+        Optional<String> missing = spec.missingSecret();
+        if (missing.isPresent())
             return Decision.refuse(Problem.invalid(
-                    "spec.kubernetes.clientKey", "is required with a clientCertificate", "Add the key, in PEM."));
+                    "spec." + missing.get(),
+                    spec.kubernetes() == null ? "is required" : "is required with a clientCertificate",
+                    "Add it. No reply will show it."));
+        boolean generated =
+                spec.kubeadm() != null || (current != null && current.spec().kubeadm() != null);
+        if (generated && (current == null || !spec.equals(current.spec())))
+            return Decision.conflict(
+                    "ProviderConfig %s holds the keys of a cluster that Muster builds, and only Muster writes those."
+                            .formatted(wanted.key()),
+                    "Leave it out. It comes and goes with its cluster.");
+        if (current != null
+                && !Objects.equals(current.spec().cloud(), spec.cloud())
+                && !situation.fleet().usersOf(current.key()).isEmpty())
+            return Decision.conflict(
+                    "ProviderConfig %s is in use, so it cannot become that of another provider."
+                            .formatted(current.key()),
+                    "Give the new credentials another name.");
         var status = new ProviderConfig.Status(spec.secrets());
         if (current == null) {
             var made = new ProviderConfig(

@@ -15,11 +15,13 @@ import dev.muster.model.Key;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Link;
 import dev.muster.model.Problem;
+import dev.muster.model.ProvisionStatus;
 import dev.muster.model.Resources;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -49,7 +51,7 @@ public final class Registration {
                     "is fake, and this server allows no simulated clusters",
                     "Start the server with `--set providers.fake.enabled=true`."));
         }
-        if (spec.fake() != null && !fake) {
+        if (spec.fake() != null && !fake && spec.provision() == null) {
             return Optional.of(Problem.invalid(
                     "spec.fake", "is for provider fake only, and this cluster has " + provider, "Remove spec.fake."));
         }
@@ -62,17 +64,17 @@ public final class Registration {
                             .formatted(provider),
                     "Remove spec.heartbeat."));
         }
-        return checkParts(spec, provider);
+        return CloudRules.check(spec, provider).or(() -> checkParts(spec, provider));
     }
 
     /** The parts for one provider may stay in a spec that a mapping gives to another. */
     private static Optional<Problem> checkParts(ClusterSpec spec, String provider) {
         List<String> names = List.of(spec.provider(), provider);
-        if (spec.kubernetes() != null && !names.contains(KubernetesSpec.PROVIDER))
+        if (spec.kubernetes() != null && spec.provision() == null && !names.contains(KubernetesSpec.PROVIDER))
             return misplaced(KubernetesSpec.PROVIDER, provider);
         if (spec.proxy() != null && !names.contains(Link.PROVIDER)) return misplaced(Link.PROVIDER, provider);
         boolean kubernetes = provider.equals(KubernetesSpec.PROVIDER);
-        if (!kubernetes && !provider.equals(Link.PROVIDER)) return Optional.empty();
+        if (spec.provision() != null || (!kubernetes && !provider.equals(Link.PROVIDER))) return Optional.empty();
         String missing = spec.address() == null
                 ? "address"
                 : kubernetes
@@ -98,7 +100,7 @@ public final class Registration {
         Key config = wanted.providerConfig();
         if (config == null || situation.fleet().providerConfig(config).isPresent()) return Optional.empty();
         return Optional.of(Problem.invalid(
-                "spec.providerConfig",
+                wanted.spec().provision() == null ? "spec.providerConfig" : "spec.provision.providerConfig",
                 "must be a ProviderConfig of namespace %s, and there is no %s"
                         .formatted(config.namespace(), config.name()),
                 "Apply it first, or together with the cluster."));
@@ -107,6 +109,7 @@ public final class Registration {
     public static Decision put(Situation situation, Cluster wanted) {
         return check(situation, wanted)
                 .or(() -> checkCredentials(situation, wanted))
+                .or(() -> CloudRules.checkCredentials(situation, wanted))
                 .map(Decision::refuse)
                 .orElseGet(() -> situation
                         .fleet()
@@ -116,8 +119,8 @@ public final class Registration {
     }
 
     private static Decision register(Situation situation, Cluster wanted) {
-        String provider = situation.policy().providerFor(wanted.spec().provider());
-        ClusterStatus status = ClusterStatus.registered(provider).withDelivery(nextDelivery(situation, false));
+        ClusterStatus status = firstStatus(situation, wanted).withDelivery(nextDelivery(situation, false));
+        String provider = status.provider();
         Cluster cluster = situation
                 .homes()
                 .assign(new Cluster(
@@ -127,8 +130,17 @@ public final class Registration {
         // A collector knows clusters by name, so the late removal of a predecessor would take this one with it.
         if (situation.fleet().unregistration(cluster.key()).isPresent())
             changes.add(new Change.SettleUnregistration(cluster.key()));
-        return Decision.of(
-                changes, Reply.Effect.CREATED, cluster, situation.homes().warnings(situation.fleet(), cluster.spec()));
+        return Decision.of(changes, Reply.Effect.CREATED, cluster, warnings(situation, cluster));
+    }
+
+    /** What is built on a cloud is a Kubernetes cluster, and on a simulated cloud a simulated one. */
+    private static ClusterStatus firstStatus(Situation situation, Cluster wanted) {
+        if (wanted.spec().provision() == null)
+            return ClusterStatus.registered(
+                    situation.policy().providerFor(wanted.spec().provider()));
+        String cloud = Objects.requireNonNull(CloudRules.cloudOf(situation, wanted));
+        return ClusterStatus.registered(cloud.equals(Settings.Providers.FAKE) ? cloud : KubernetesSpec.PROVIDER)
+                .withProvision(ProvisionStatus.begun(cloud));
     }
 
     private static Decision change(Situation situation, Cluster current, Cluster wanted) {
@@ -136,8 +148,11 @@ public final class Registration {
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata())) {
             return Decision.of(new Changes(), Reply.Effect.UNCHANGED, current, warnings(situation, current));
         }
+        Optional<Problem> fixed = CloudRules.checkChange(current, wanted);
+        if (fixed.isPresent()) return Decision.refuse(fixed.get());
         ClusterStatus status = current.status();
-        if (keepingProvider(situation, wanted).isEmpty()) {
+        boolean unbuilt = specChanged && status.provision() != null && !Builds.hasMachines(current);
+        if (unbuilt || keepingProvider(situation, wanted).isEmpty()) {
             int instances = situation.fleet().instancesOn(current).size();
             if (instances > 0) {
                 return Decision.conflict(
@@ -146,9 +161,7 @@ public final class Registration {
                         "Run `muster delete cluster %s`, which moves them, then register it again."
                                 .formatted(current.key().arguments()));
             }
-            status = ClusterStatus.registered(
-                            situation.policy().providerFor(wanted.spec().provider()))
-                    .withLifecycle(status.deleting(), status.cordons());
+            status = firstStatus(situation, wanted).withLifecycle(status.deleting(), status.cordons());
         }
         if (specChanged) status = status.withDelivery(redelivery(situation, status.delivery()));
         var changed = new Cluster(current.metadata().changedTo(wanted.metadata(), specChanged), wanted.spec(), status);
@@ -174,7 +187,7 @@ public final class Registration {
     }
 
     /** A cluster that is unavailable stays so until a profile arrives; editing it is no cure. */
-    private static Delivery redelivery(Situation situation, Delivery last) {
+    static Delivery redelivery(Situation situation, Delivery last) {
         Delivery next = nextDelivery(situation, last.everAccepted());
         return last.state() == Delivery.State.FAILED
                 ? new Delivery(next.revision(), last.state(), last.error(), last.everAccepted())
@@ -183,6 +196,7 @@ public final class Registration {
 
     private static List<String> warnings(Situation situation, Cluster cluster) {
         var warnings = new ArrayList<>(situation.homes().warnings(situation.fleet(), cluster.spec()));
+        warnings.addAll(CloudRules.warnings(cluster));
         Resources over =
                 situation.fleet().reservedOn(cluster).minus(cluster.limit()).withoutZeros();
         if (over.size() > 0)

@@ -21,8 +21,11 @@ public final class Unregistration {
 
     public static Decision delete(Situation situation, Cluster cluster, boolean force) {
         Collection<Instance> instances = situation.fleet().instancesOn(cluster);
-        if (force || instances.isEmpty()) {
-            return Decision.of(finish(situation, cluster), Reply.Effect.DELETED, null, leftovers(instances));
+        if (force || (instances.isEmpty() && !Builds.hasMachines(cluster))) {
+            List<String> warnings = leftovers(instances);
+            if (Builds.hasMachines(cluster) || (cluster.account().isPresent() && !instances.isEmpty()))
+                warnings.add("Its machines and addresses are left in the cloud. See `muster get leftovers`.");
+            return Decision.of(finish(situation, cluster), Reply.Effect.DELETED, null, warnings);
         }
         if (cluster.status().deleting()) return Decision.of(new Changes(), Reply.Effect.DELETING, cluster);
         Cluster deleting = cluster.withStatus(
@@ -30,7 +33,10 @@ public final class Unregistration {
         deleting = deleting.withStatus(deleting.status().withDrain(Cordons.progress(situation, deleting)));
         var changes = new Changes()
                 .add(new Change.Note(
-                        EventType.CLUSTER_DELETING, deleting, "It is unregistered once its instances have moved."));
+                        EventType.CLUSTER_DELETING,
+                        deleting,
+                        "It is unregistered once its instances have moved"
+                                + (Builds.hasMachines(cluster) ? " and its machines are deleted." : ".")));
         return Decision.of(changes, Reply.Effect.DELETING, Transition.record(changes, situation, cluster, deleting));
     }
 
@@ -51,6 +57,12 @@ public final class Unregistration {
                         EventType.VOLUME_DELETED,
                         "Forgotten, because its cluster is unregistered. Its data may be left there.");
         }
+        if (cluster.spec().provision() != null)
+            situation
+                    .fleet()
+                    .providerConfig(cluster.generatedConfig())
+                    .ifPresent(keys ->
+                            changes.remove(keys, EventType.PROVIDER_CONFIG_DELETED, "Deleted with its cluster."));
         return changes.remove(cluster, EventType.CLUSTER_UNREGISTERED, "Unregistered.")
                 .add(new Change.Unregister(
                         cluster.profile().removedAt(situation.fleet().revision() + 1)));

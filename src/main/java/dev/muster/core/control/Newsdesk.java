@@ -1,6 +1,7 @@
 package dev.muster.core.control;
 
 import dev.muster.core.Observation;
+import dev.muster.core.cluster.Builds;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.cluster.Strays;
@@ -46,6 +47,11 @@ final class Newsdesk {
                             .forEach(usage -> ledger.fleet()
                                     .instanceOn(cluster.uid(), usage.uid())
                                     .ifPresent(instance -> Autoscaler.measured(ledger.situation(), instance, usage))));
+        if (observation instanceof Observation.BuildChecked checked)
+            return about(
+                    checked.cluster(), cluster -> ledger.apply(Builds.checked(ledger.situation(), cluster, checked)));
+        if (observation instanceof Observation.BuildSeen seen)
+            return about(seen.cluster(), cluster -> ledger.apply(Builds.seen(ledger.situation(), cluster, seen)));
         if (observation instanceof Observation.VolumesErased erased)
             return about(
                     erased.cluster(),

@@ -6,7 +6,9 @@ import dev.muster.core.fleet.Policy;
 import dev.muster.core.workload.Secrets;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
+import dev.muster.model.BuildPlan;
 import dev.muster.model.Cluster;
+import dev.muster.model.Credentials;
 import dev.muster.model.Endpoint;
 import dev.muster.model.Health;
 import dev.muster.model.Instance;
@@ -14,6 +16,7 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Membership;
+import dev.muster.model.ProviderConfig;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Run;
 import dev.muster.model.Stray;
@@ -64,6 +67,11 @@ final class Orders {
                 || known.status().delivery().revision()
                         != after.status().delivery().revision())
             sink.accept(is, new Order.Track(after.profile(), isAnswering(after)));
+        if (after.status().provision() != null
+                && (known == null
+                        || !known.spec().equals(after.spec())
+                        || !after.status().provision().equals(known.status().provision())))
+            sink.accept(is, build(after));
         if (known == null) {
             fleet.instancesOn(after).forEach(instance -> direct(null, instance, sink));
             fleet.finishedOn(after).forEach(instance -> direct(null, instance, sink));
@@ -125,6 +133,20 @@ final class Orders {
         return cluster == null || policy.reportsOnItself(cluster)
                 ? null
                 : cluster.status().homeDispatcher();
+    }
+
+    private Order build(Cluster cluster) {
+        Credentials keys = fleet.providerConfig(cluster.generatedConfig())
+                .filter(config -> !config.isLocked())
+                .map(ProviderConfig::spec)
+                .orElse(null);
+        return new Order.Build(new BuildPlan(
+                cluster.ref(),
+                cluster.metadata().generation(),
+                cluster.account().orElseThrow(),
+                Objects.requireNonNull(cluster.spec().provision()),
+                Objects.requireNonNull(cluster.status().provision()),
+                keys));
     }
 
     /** One whose secrets cannot be read is left as it is. Its workload says so. */

@@ -148,7 +148,9 @@ public record Prune(List<List<Resource>> stages, List<Leftover> staying) {
         private boolean mustDrain(Key key) {
             Cluster cluster = fleet.cluster(key).orElseThrow();
             return isDeleting(cluster)
-                    || (clusters.contains(key) && !fleet.instancesOn(cluster).isEmpty());
+                    || (clusters.contains(key)
+                            && (cluster.spec().provision() != null
+                                    || !fleet.instancesOn(cluster).isEmpty()));
         }
 
         private static Optional<String> named(String noun, Stream<Key> users) {

@@ -127,6 +127,10 @@ public final class Fleet {
         return Optional.ofNullable(providerConfigs.get(key));
     }
 
+    public Collection<ProviderConfig> providerConfigs() {
+        return Collections.unmodifiableCollection(providerConfigs.values());
+    }
+
     public Optional<Secret> secret(Key key) {
         return Optional.ofNullable(secrets.get(key));
     }
@@ -349,10 +353,12 @@ public final class Fleet {
         }
         if (before instanceof Cluster was) {
             if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
+            if (was.spec().provision() != null) configUsers.remove(was.generatedConfig(), was.key());
             if (was.identity() != null) identities.remove(was.identity(), was.key());
         }
         if (after instanceof Cluster is) {
             if (is.providerConfig() != null) configUsers.add(is.providerConfig(), is.key());
+            if (is.spec().provision() != null) configUsers.add(is.generatedConfig(), is.key());
             if (is.identity() != null) identities.add(is.identity(), is.key());
         }
         return before;

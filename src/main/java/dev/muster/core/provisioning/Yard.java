@@ -38,6 +38,7 @@ public final class Yard {
     private Map<String, List<Machine>> listedMachines = Map.of();
     private Map<String, List<PublicAddress>> listedAddresses = Map.of();
     private long moment;
+    private boolean clearing;
     private long listedAt = -1;
 
     /** Takes the longest that the cloud needs to list what it has made. */
@@ -86,8 +87,17 @@ public final class Yard {
         lot(addresses, uid).wanted = false;
     }
 
-    /** All that is known or listed. */
-    public void dropAll() {
+    /** From now on all is removed, whether it is known or only listed. */
+    public void clear() {
+        clearing = true;
+        dropAll();
+    }
+
+    public boolean isClearing() {
+        return clearing;
+    }
+
+    private void dropAll() {
         listedMachines.keySet().forEach(uid -> lot(machines, uid));
         listedAddresses.keySet().forEach(uid -> lot(addresses, uid));
         lots().forEach(lot -> lot.wanted = false);
@@ -113,6 +123,7 @@ public final class Yard {
         listedAddresses = holdings.addresses().stream()
                 .collect(Collectors.groupingBy(
                         address -> address.mark().uid(), LinkedHashMap::new, Collectors.toList()));
+        if (clearing) dropAll();
         var tasks = new ArrayList<Task>();
         for (Lot lot : List.copyOf(machines.values())) {
             if (isSpokenFor(lot)) begin(lot, forMachine(lot, now), now, tasks);

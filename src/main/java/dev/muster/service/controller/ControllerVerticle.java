@@ -86,6 +86,10 @@ public final class ControllerVerticle extends VerticleBase {
                         ControllerBus.EXPLAIN.serve(
                                 bus,
                                 question -> during(current -> current.studio().explain(question))),
+                        ControllerBus.SWEEP.serve(
+                                bus,
+                                request -> during(
+                                        current -> new Sweep(bus, current, current.installation(), request).run())),
                         ControllerBus.OBSERVE.serve(
                                 bus,
                                 news -> term == null

@@ -40,6 +40,7 @@ final class Term {
 
     private final Vertx vertx;
     private final Controller controller;
+    private final String installation;
     private final long epoch;
     private final ProfileCourier courier;
     private final Consumer<String> onEnd;
@@ -66,6 +67,7 @@ final class Term {
             Consumer<String> onEnd) {
         this.vertx = vertx;
         this.controller = controller;
+        this.installation = installation;
         this.epoch = epoch;
         this.courier = courier;
         this.onEnd = onEnd;
@@ -87,6 +89,10 @@ final class Term {
     void start() {
         ticker = vertx.setPeriodic(TICK_MILLIS, timer -> decide(this::tick));
         schedulePump();
+    }
+
+    String installation() {
+        return installation;
     }
 
     Writer writer() {

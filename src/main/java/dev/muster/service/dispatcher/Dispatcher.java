@@ -4,6 +4,7 @@ import dev.muster.bus.DispatcherBus.Orders;
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
+import dev.muster.model.Berth;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import dev.muster.provider.Authority;
@@ -12,7 +13,9 @@ import dev.muster.provider.Providers;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,6 +35,7 @@ final class Dispatcher {
     private final Switchboard switchboard;
     private final Cartographer cartographer;
     private final Eraser eraser;
+    private final CloudDesk clouds;
     private @Nullable Authority authority;
     private long sequence;
 
@@ -42,6 +46,7 @@ final class Dispatcher {
                 .orElseThrow(() -> new IllegalStateException("provider " + profile.provider() + " is not installed"))
                 .link(vertx, settings, profile);
         this.outbox = new Outbox(vertx);
+        this.clouds = new CloudDesk(vertx, settings, providers, this::lane, () -> Objects.requireNonNull(authority));
         this.switchboard = new Switchboard(
                 vertx,
                 settings.collector().timeout(),
@@ -52,6 +57,10 @@ final class Dispatcher {
         this.cartographer =
                 new Cartographer(vertx, settings.collector(), lanes, () -> Objects.requireNonNull(authority));
         this.eraser = new Eraser(vertx, settings.collector().timeout(), lanes, () -> Objects.requireNonNull(authority));
+    }
+
+    CloudDesk clouds() {
+        return clouds;
     }
 
     Optional<Lane> lane(String clusterUid) {
@@ -73,17 +82,29 @@ final class Dispatcher {
             outbox.clear();
             cartographer.clear();
             eraser.clear();
+            clouds.clear();
         } else if (!sender.equals(authority) || message.sequence() != sequence + 1) {
             return Future.succeededFuture(false);
         }
         authority = sender;
         sequence = message.sequence();
         Instant now = switchboard.now();
+        // Orders that come with their cluster's first were given to another dispatcher before, or to an earlier life of
+        // this one.
+        var fresh = new HashMap<String, List<Berth>>();
         for (Order order : message.orders()) {
+            if (order instanceof Order.Track && !lanes.containsKey(order.clusterUid()))
+                fresh.put(order.clusterUid(), new ArrayList<>());
+            List<Berth> inherited = fresh.get(order.clusterUid());
+            if (inherited != null && order instanceof Order.Start start)
+                inherited.add(start.assignment().berth());
+            if (inherited != null && order instanceof Order.Stop stop) inherited.add(stop.berth());
             cartographer.follow(order, message.sequence() == 0);
             if (order instanceof Order.Erase erase) eraser.take(erase);
+            else if (order instanceof Order.Build build) clouds.build(build.plan());
             else if (!(order instanceof Order.Advertise)) follow(order, now);
         }
+        fresh.forEach((uid, berths) -> lane(uid).ifPresent(lane -> lane.inherit(berths)));
         return Future.succeededFuture(true);
     }
 
@@ -104,6 +125,7 @@ final class Dispatcher {
             outbox.drop(lane.cluster(), leave.instanceUid());
         } else if (order instanceof Order.Untrack || order instanceof Order.HandOver) {
             lanes.remove(order.clusterUid());
+            clouds.leave(order.clusterUid());
             outbox.drop(lane.cluster());
             if (order instanceof Order.Untrack) lane.forget();
         }

@@ -6,6 +6,7 @@ import dev.muster.provider.Providers;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
+import org.jspecify.annotations.Nullable;
 
 /** Serves {@link DispatcherBus} under its name. */
 public final class DispatcherVerticle extends VerticleBase {
@@ -16,6 +17,7 @@ public final class DispatcherVerticle extends VerticleBase {
     private final Settings settings;
     private final Providers providers;
     private final int mostCalls;
+    private @Nullable CloudDesk clouds;
 
     public DispatcherVerticle(String name, Settings settings, Providers providers) {
         this(name, settings, providers, MOST_CALLS);
@@ -33,10 +35,19 @@ public final class DispatcherVerticle extends VerticleBase {
         var dispatcher = new Dispatcher(vertx, settings, providers, mostCalls);
         var enquiries = new Enquiries(settings.collector().timeout(), dispatcher::lane);
         EventBus bus = vertx.eventBus();
+        clouds = dispatcher.clouds();
         return Future.all(
+                DispatcherBus.HOLDINGS.of(name).serve(bus, clouds::holdings),
+                DispatcherBus.DISCARD.of(name).serve(bus, clouds::discard),
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),
                 DispatcherBus.SURVEY.of(name).serve(bus, enquiries::survey),
                 DispatcherBus.LOGS.of(name).serve(bus, enquiries::logs),
                 DispatcherBus.USAGE.of(name).serve(bus, enquiries::usage));
+    }
+
+    @Override
+    public Future<?> stop() {
+        if (clouds != null) clouds.clear();
+        return Future.succeededFuture();
     }
 }

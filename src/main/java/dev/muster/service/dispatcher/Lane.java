@@ -2,10 +2,12 @@ package dev.muster.service.dispatcher;
 
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Worklist;
+import dev.muster.model.Berth;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,14 @@ final class Lane {
         } catch (RuntimeException thrown) {
             return Future.failedFuture(thrown);
         }
+    }
+
+    void inherit(List<Berth> berths) {
+        if (berths.isEmpty()) return;
+        call(current -> {
+            current.inherit(berths);
+            return Future.succeededFuture();
+        });
     }
 
     void forget() {

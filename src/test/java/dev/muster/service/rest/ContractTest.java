@@ -24,6 +24,7 @@ import dev.muster.model.Portion;
 import dev.muster.model.Problem;
 import dev.muster.model.PublishedValues;
 import dev.muster.model.PushedMetrics;
+import dev.muster.model.Remnants;
 import dev.muster.model.Resource;
 import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
@@ -52,6 +53,8 @@ class ContractTest {
     private static final Map<String, Class<?>> ROOTS = Map.ofEntries(
             Map.entry("Applied", Applied.class),
             Map.entry("Plan", Plan.class),
+            Map.entry("CloudLeftovers", Remnants.class),
+            Map.entry("CloudLeftoverChoice", Remnants.Choice.class),
             Map.entry("EndpointList", EndpointView.Listed.class),
             Map.entry("TargetGroup", EndpointView.TargetGroup.class),
             Map.entry("Explanation", Explanation.class),

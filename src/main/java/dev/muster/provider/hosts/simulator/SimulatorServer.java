@@ -51,12 +51,14 @@ public final class SimulatorServer extends VerticleBase {
     public Future<?> start() {
         var simulator = new Simulator(vertx, InstantSource.system());
         GrpcServer grpc = grpc(simulator);
+        var cloud = new SimulatedCloud(InstantSource.system());
         var options = new HttpServerOptions()
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_STREAMS))
                 .setHttp2RstFloodMaxRstFramePerWindow(10 * MOST_STREAMS);
         return vertx.createHttpServer(options)
                 .requestHandler(request -> {
-                    if (request.method().equals(HttpMethod.GET)) show(request, simulator);
+                    if ("/machines".equals(request.path())) serve(request, cloud);
+                    else if (request.method().equals(HttpMethod.GET)) show(request, simulator);
                     else grpc.handle(request);
                 })
                 .listen(listen.port(), listen.host())
@@ -161,10 +163,28 @@ public final class SimulatorServer extends VerticleBase {
                 .end();
     }
 
+    private static void serve(HttpServerRequest request, SimulatedCloud cloud) {
+        request.body()
+                .map(body -> Json.show(
+                        request.method().equals(HttpMethod.GET)
+                                ? cloud.truth()
+                                : cloud.take(Json.read(body.toString(), SimulatedCloud.Order.class))))
+                .onComplete(
+                        json -> request.response()
+                                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                                .end(json),
+                        cause -> request.response()
+                                .setStatusCode(400)
+                                .end("That is no order: " + cause.getMessage() + "\n"));
+    }
+
     private static void show(HttpServerRequest request, Simulator simulator) {
         if ("/instances".equals(request.path())) send(request, instances(simulator));
         else if ("/network-maps".equals(request.path())) send(request, maps(simulator));
-        else request.response().setStatusCode(404).end("The simulator shows only /instances and /network-maps.\n");
+        else
+            request.response()
+                    .setStatusCode(404)
+                    .end("The simulator shows only /instances, /machines and /network-maps.\n");
     }
 
     private static JsonArray maps(Simulator simulator) {
