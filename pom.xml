@@ -104,6 +104,12 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
+    <dependency>
+      <!-- The JDK reads certificates, but has no API that makes them. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
     <!-- These two unpack the PostgreSQL programs. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -2,7 +2,7 @@ package dev.muster.server;
 
 import dev.muster.agent.disk.DurableFiles;
 import dev.muster.model.Settings;
-import dev.muster.rpc.PeerText;
+import dev.muster.rpc.pki.CertifiedKey;
 import dev.muster.rpc.site.Certificates;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -13,15 +13,11 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import javax.net.ssl.X509KeyManager;
 
 /**
@@ -32,22 +28,18 @@ import javax.net.ssl.X509KeyManager;
 record SiteKeys(KeyCertOptions tls, Certificate certificate) {
     private static final String CERTIFICATE_FILE = "site.crt";
     private static final String KEY_FILE = "site.key";
-    private static final String ALIAS = "site";
-
-    /** keytool wants one. What guards the key is the mode of its folder. */
-    private static final String PASSWORD = "transient";
 
     /** Those that the settings name, else those in the data directory, which are made if there is no certificate. */
-    static SiteKeys open(Vertx vertx, Settings.Site settings, Path data) throws InterruptedException {
+    static SiteKeys open(Vertx vertx, Settings.Site settings, Path data) {
         if (settings.certificate() != null && settings.key() != null)
             return read(vertx, Path.of(settings.certificate()), Path.of(settings.key()));
         if (!Files.exists(data.resolve(CERTIFICATE_FILE))) {
             try {
                 make(data);
-            } catch (IOException | GeneralSecurityException failure) {
+            } catch (IOException failure) {
                 throw new StartFailure(
-                        "Cannot make a certificate with the JDK's keytool: %s. Give the site one with site.certificate and site.key."
-                                .formatted(failure.getMessage()),
+                        "Cannot store a certificate in %s: %s. Give the site one with site.certificate and site.key."
+                                .formatted(data, PrivateFiles.describe(failure)),
                         failure);
             }
         }
@@ -110,48 +102,9 @@ record SiteKeys(KeyCertOptions tls, Certificate certificate) {
     }
 
     /** The certificate is stored last, so a start that breaks off begins again. */
-    private static void make(Path data) throws IOException, GeneralSecurityException, InterruptedException {
-        Path workshop = data.resolve("site.keytool");
-        DurableFiles.deleteTree(workshop);
-        try {
-            Path made = PrivateFiles.directory(workshop).resolve("site.p12");
-            runKeytool(made);
-            KeyStore store = KeyStore.getInstance(made.toFile(), PASSWORD.toCharArray());
-            byte[] key = store.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded();
-            DurableFiles.store(data.resolve(KEY_FILE), Certificates.pem("PRIVATE KEY", key));
-            DurableFiles.store(
-                    data.resolve(CERTIFICATE_FILE),
-                    Certificates.pem("CERTIFICATE", store.getCertificate(ALIAS).getEncoded()));
-        } finally {
-            DurableFiles.deleteTree(workshop);
-        }
-    }
-
-    private static void runKeytool(Path store) throws IOException, InterruptedException {
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-keystore",
-                store.toString(),
-                "-alias",
-                ALIAS,
-                "-storepass",
-                PASSWORD));
-        command.addAll(List.of(
-                ("-J-XX:TieredStopAtLevel=1 -genkeypair -storetype PKCS12 -keyalg EC -groupname secp256r1 -validity 36500"
-                                + " -dname CN=muster-site -ext SAN=dns:muster-site")
-                        .split(" ")));
-        Path output = store.resolveSibling("output");
-        Process keytool = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            keytool.getOutputStream().close();
-            if (!keytool.waitFor(2, TimeUnit.MINUTES)) throw new IOException("it did not end within 2m");
-            if (keytool.exitValue() != 0)
-                throw new IOException(PeerText.tidy(text(output).strip()));
-        } finally {
-            keytool.destroyForcibly();
-        }
+    private static void make(Path data) throws IOException {
+        CertifiedKey made = CertifiedKey.server("muster-site", Duration.ofDays(36_500));
+        DurableFiles.store(data.resolve(KEY_FILE), made.key().text());
+        DurableFiles.store(data.resolve(CERTIFICATE_FILE), made.certificate());
     }
 }

@@ -78,7 +78,6 @@ class LoneSiteTest {
             assertThat(Files.getPosixFilePermissions(data.resolve(file)))
                     .as(file)
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        assertThat(data.resolve("site.keytool")).doesNotExist();
 
         assertThat(room(restart(FAKES, "site.fakeNodes=2"))).isEqualTo(first);
         assertThat(started.fingerprint()).isEqualTo(fingerprint);

@@ -37,7 +37,7 @@ public record TestKeys(String certificate, String key) {
                     Files.readString(data.resolve("site.crt")), Files.readString(data.resolve("site.key")));
             DurableFiles.deleteTree(data);
             return made;
-        } catch (IOException | InterruptedException failure) {
+        } catch (IOException failure) {
             throw new AssertionError(failure);
         } finally {
             vertx.close();

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** Runs the programs that set a cluster up. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
     /** Its standard output. A program that is missing or fails, fails the test. */
-    static String run(Map<String, String> environment, String input, String... command) {
+    public static String run(Map<String, String> environment, String input, String... command) {
         try {
             Path errors = Files.createTempFile("muster-program", ".log");
             var builder = new ProcessBuilder(command).redirectError(errors.toFile());
