@@ -2305,7 +2305,7 @@ components:
         provision: {$ref: '#/components/schemas/Provision'}
     CloudSpec:
       type: object
-      description: Where in a cloud machines are made. A field that its cloud does not have is refused.
+      description: Where in a cloud machines are made. A field that its cloud does not have gets a warning.
       properties:
         projectId: {type: string, description: On OpenStack. It outranks that of the credentials.}
         internalNetwork: {type: string, description: "A network, port group or subnet, by name or id."}

@@ -44,7 +44,8 @@ import picocli.CommandLine.Parameters;
         customSynopsis = {
             "muster delete KIND (NAME... | FILTER... | --all) [OPTIONS]",
             "       muster delete KIND/NAME... [OPTIONS]",
-            "       muster delete -f PATH... [OPTIONS]"
+            "       muster delete -f PATH... [OPTIONS]",
+            "       muster delete leftovers (ID... | --all) [OPTIONS]"
         },
         description =
                 "A resource stays, as Deleting, until its instances are confirmed to have stopped or moved. Applications go first, and are waited for if what they use is to go too. Deleting a volume erases its data.",
@@ -101,6 +102,11 @@ final class DeleteCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         write.check();
+        if (Leftovers.areNamedBy(words)) {
+            if (!paths.isEmpty() || selection.narrows()) throw new WrongUsage("Leftovers take no files or filters.");
+            return new Leftovers(shell, shell.connect(server))
+                    .remove(words.subList(1, words.size()), all, write.dryRun());
+        }
         if (!paths.isEmpty() && (!words.isEmpty() || all || selection.narrows() || selection.everywhere()))
             throw new WrongUsage("With -f, the files say what to delete: give no names, namespace or filters.");
         List<Scope> scopes = paths.isEmpty() ? selection.deliberateScopes(words, all) : List.of();
@@ -118,7 +124,8 @@ final class DeleteCommand implements Callable<Integer> {
             List<Target> stage =
                     targets.stream().filter(target -> target.kind() == kind).toList();
             if (!stage.isEmpty() && USED_BY_APPLICATIONS.contains(kind) && !write.dryRun())
-                outwaitApplications(api, kind);
+                outwait(api, Kind.APPLICATION, kind);
+            if (!stage.isEmpty() && kind == Kind.PROVIDER_CONFIG && !write.dryRun()) outwait(api, Kind.CLUSTER, kind);
             delete(api, stage, mayBeAbsent, withUsers);
         }
         int status = shell.exit(failures);
@@ -152,15 +159,14 @@ final class DeleteCommand implements Callable<Integer> {
         }
     }
 
-    /** Their parts stop one after another, and need their definitions, secrets and clusters until then. */
-    private void outwaitApplications(Api api, Kind next) {
-        List<Target> applications = lingering.stream()
-                .filter(target -> target.kind() == Kind.APPLICATION)
-                .toList();
-        if (applications.isEmpty()) return;
-        shell.terminal().note("The " + next.plural() + " are deleted once the applications are gone.");
-        awaitGone(api, applications);
-        lingering.removeIf(target -> target.kind() == Kind.APPLICATION);
+    /** Until they are gone, applications need their definitions, secrets and clusters, and clusters their credentials. */
+    private void outwait(Api api, Kind users, Kind next) {
+        List<Target> going =
+                lingering.stream().filter(target -> target.kind() == users).toList();
+        if (going.isEmpty()) return;
+        shell.terminal().note("The " + next.plural() + " are deleted once the " + users.plural() + " are gone.");
+        awaitGone(api, going);
+        lingering.removeAll(going);
     }
 
     private void awaitGone(Api api, List<Target> targets) {

@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
             "muster get KIND[,KIND...] [NAME...] [OPTIONS]",
             "       muster get KIND/NAME... [OPTIONS]",
             "       muster get events [KIND [NAME]] [OPTIONS]",
-            "       muster get summary [OPTIONS]"
+            "       muster get (summary | leftovers) [OPTIONS]"
         },
         description =
                 "The kinds are clusters (cl), components (co), groups (gr), applications (app), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first six.",
@@ -86,12 +86,18 @@ final class GetCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (words.isEmpty()) throw new WrongUsage("Say what to get: " + KindNames.all() + ", all, events or summary.");
+        if (words.isEmpty())
+            throw new WrongUsage("Say what to get: " + KindNames.all() + ", all, events, summary or leftovers.");
         String subject = words.get(0).toLowerCase(Locale.ROOT);
         if (Set.of("events", "event", "ev").contains(subject))
             return events(selection.events(words.subList(1, words.size())));
         if (limit != null) throw new WrongUsage("--limit is for events. A list of resources is always whole.");
         if (subject.equals("summary")) return summary();
+        if (Leftovers.areNamedBy(words)) {
+            if (words.size() > 1 || selection.narrows())
+                throw new WrongUsage("Leftovers are those of all clouds: they take no names or filters.");
+            return new Leftovers(shell, shell.connect(server)).list(output.form());
+        }
         List<Scope> scopes = selection.scopes(words);
         Api api = shell.connect(server);
         return output.form().isDocument() ? documents(api, scopes) : tables(api, scopes);

@@ -91,6 +91,7 @@ public final class Main {
         commands.put("serve", () -> new ServeCommand(shell));
         commands.put("apply", () -> new ApplyCommand(shell));
         commands.put("join", () -> new JoinCommand(shell));
+        commands.put("kubeconfig", () -> new KubeconfigCommand(shell));
         commands.put("plan", () -> new PlanCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
         commands.put("describe", () -> new DescribeCommand(shell));

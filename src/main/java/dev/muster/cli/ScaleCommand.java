@@ -1,6 +1,11 @@
 package dev.muster.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.cli.client.Api;
 import dev.muster.cli.client.Document;
+import dev.muster.cli.client.Failure;
+import dev.muster.cli.client.KindNames;
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.client.WrongUsage;
@@ -12,6 +17,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,8 +27,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "scale",
-        header = "Set how many replicas a workload has.",
-        customSynopsis = "muster scale [workload] NAME (N | --replicas N) [OPTIONS]",
+        header = "Set how many replicas a workload has, or workers a cluster.",
+        customSynopsis = {
+            "muster scale [workload] NAME (N | --replicas N) [OPTIONS]",
+            "       muster scale cluster NAME N [OPTIONS]"
+        },
         description = "More than fits is refused with the reasons, unless the workload has `placement.whenFull: wait`.",
         footer = {"  muster scale web 10", "  muster scale workload/web --replicas 0 --wait"})
 final class ScaleCommand implements Callable<Integer> {
@@ -63,10 +72,26 @@ final class ScaleCommand implements Callable<Integer> {
         if (count == null || name.isEmpty())
             throw new WrongUsage("Give a workload and a number of replicas, as in `muster scale web 3`.");
         if (count < 0) throw new WrongUsage("The number of replicas must be 0 or more, was " + count + ".");
+        boolean kindGiven = name.size() > 1 || name.get(0).contains("/");
+        if (kindGiven && KindNames.find(name.get(0).split("/", 2)[0]).equals(Optional.of(Kind.CLUSTER)))
+            return scaleWorkers(namespace.one(Kind.CLUSTER, name), count);
         Target workload = namespace.one(Kind.WORKLOAD, name);
         Request scale = Request.write("POST", workload.path() + "/scale")
                 .withJson(Document.EMPTY.with("replicas", Document.of(count)));
         return new Change(shell, shell.connect(server), workload, write, output)
                 .make(scale, "scaled to " + Spelling.count(count, "replica"));
+    }
+
+    private int scaleWorkers(Target cluster, int count) {
+        Api api = shell.connect(server);
+        if (!api.read(Request.get(cluster.path())).has("spec.provision"))
+            throw new Failure(
+                    "Muster did not build " + cluster + ", so it cannot change its nodes.",
+                    "Only a cluster with spec.provision can be scaled.");
+        byte[] patch = ("{\"spec\": {\"provision\": {\"workers\": " + count + "}}}").getBytes(UTF_8);
+        return new Change(shell, api, cluster, write, output)
+                .make(
+                        Request.write("PATCH", cluster.path()).withBody("application/merge-patch+json", patch),
+                        "scaled to " + Spelling.count(count, "worker"));
     }
 }

@@ -27,7 +27,8 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
     private static final int MOST_WARNINGS = 100;
     private static final Dialect OURS = new MusterDialect();
     private static final Dialect STRATOS = new StratosDialect();
-    private static final List<Dialect> DIALECTS = List.of(new CentaurusDialect(), new OrkaDialect(), STRATOS, OURS);
+    private static final List<Dialect> DIALECTS =
+            List.of(new CentaurusDialect(), new OrkaDialect(), new CreationDialect(), STRATOS, OURS);
 
     public Documents {
         manifests = List.copyOf(manifests);

@@ -3,11 +3,10 @@ package dev.muster.model;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in a cloud machines are made. A field that its cloud does not have is refused.
+ * Where in a cloud machines are made.
  *
  * @param internalNetwork an OpenStack network, a vSphere port group, or an AWS subnet, by name or id
  * @param externalNetwork where OpenStack's floating IPs come from
@@ -41,16 +40,17 @@ public record CloudSpec(
         flavors = Map.copyOf(flavors);
     }
 
-    /** The first field that is set, and that this provider has no use for. */
-    public Optional<String> foreignTo(String provider) {
+    /** The fields that are set, and that this provider has no use for. */
+    public List<String> foreignTo(String provider) {
         var set = new LinkedHashMap<String, Boolean>();
         set.put("projectId", projectId != null && !provider.equals(CloudAccount.OPENSTACK));
         boolean vsphere = provider.equals(CloudAccount.VSPHERE);
+        set.put("externalNetwork", externalNetwork != null && !provider.equals(CloudAccount.OPENSTACK));
         set.put("sshKeyName", vsphere && sshKeyName != null);
         set.put("zone", vsphere && zone != null);
         set.put("securityGroups", vsphere && !securityGroups.isEmpty());
         set.put("datastore", !vsphere && datastore != null);
         set.put("flavors", !vsphere && !flavors.isEmpty());
-        return set.keySet().stream().filter(set::get).findFirst();
+        return set.keySet().stream().filter(set::get).toList();
     }
 }

@@ -26,8 +26,8 @@ public record Provision(
         @Nullable String sshKey,
         Map<String, String> labels,
         @Nullable HostPort endpoint,
-        @Default("1.34") String kubernetesVersion,
-        @Default("10.244.0.0/16") String podNetwork,
+        @Default(Provision.USUAL_VERSION) String kubernetesVersion,
+        @Default(Provision.USUAL_POD_NETWORK) String podNetwork,
         @Nullable String networkPlugin,
         @Nullable String projectId,
         @Nullable String internalNetwork,
@@ -38,11 +38,15 @@ public record Provision(
         List<String> securityGroups,
         Map<String, Resources> flavors) {
     public static final int API_PORT = 6443;
+    public static final int MOST_MASTERS = 9;
+    public static final int MOST_WORKERS = 500;
+    public static final String USUAL_VERSION = "1.34";
+    public static final String USUAL_POD_NETWORK = "10.244.0.0/16";
 
     public Provision {
         if (providerConfig != null) Require.name("providerConfig", providerConfig);
-        Require.between("masters", masters, 1, 9);
-        Require.between("workers", workers, 0, 500);
+        Require.between("masters", masters, 1, MOST_MASTERS);
+        Require.between("workers", workers, 0, MOST_WORKERS);
         Require.notBlank("masterFlavor", masterFlavor);
         if (workerFlavor != null) Require.notBlank("workerFlavor", workerFlavor);
         Require.notBlank("template", template);

@@ -50,9 +50,12 @@ final class Field {
 
     private record Duties(Ref cluster, Worklist worklist, Set<Plot> erasures) {}
 
-    Field(Function<String, Remote> remotes, BooleanSupplier deliveriesFail, String incarnation) {
+    private final Yards yards;
+
+    Field(Yards yards, Function<String, Remote> remotes, BooleanSupplier deliveriesFail, String incarnation) {
         this.deliveriesFail = deliveriesFail;
         this.remotes = remotes;
+        this.yards = yards;
         this.incarnation = incarnation;
     }
 
@@ -85,7 +88,9 @@ final class Field {
                                         new Worklist(Pace.every(POLL_INTERVAL)),
                                         new HashSet<>()));
                     }
+                    if (order instanceof Order.Untrack) yards.leave(order.clusterUid());
                     if (order instanceof Order.Advertise advertise) atlas.take(advertise);
+                    else if (order instanceof Order.Build build) yards.take(build.plan(), now);
                     else if (order instanceof Order.Erase erase)
                         duties.get(dispatcher + order.clusterUid()).erasures().add(erase.plot());
                     else duties.get(dispatcher + order.clusterUid()).worklist().take(order, now);
@@ -97,6 +102,7 @@ final class Field {
         watches.values().stream().filter(watch -> !watch.due.isAfter(now)).forEach(watch -> poll(watch, now));
         duties.values().forEach(each -> each.worklist().next(now).ifPresent(call -> call(each, call, now)));
         duties.values().forEach(this::erase);
+        news.addAll(yards.work(now));
         List<Observation> taken = List.copyOf(news);
         news.clear();
         return taken;

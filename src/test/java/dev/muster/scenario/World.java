@@ -55,6 +55,7 @@ final class World {
     private static final Duration STEP = Duration.ofSeconds(1);
 
     Database database = new Database();
+    final Sky cloud = new Sky();
     private final Policy policy;
     private final Map<String, Remote> remotes = new LinkedHashMap<>();
     private final Map<Long, Outcome<Reply>> replies = new HashMap<>();
@@ -224,14 +225,19 @@ final class World {
     }
 
     World restartAfter(Duration downtime) {
+        return crashFor(downtime).settle();
+    }
+
+    /** The new life has done nothing yet. */
+    World crashFor(Duration downtime) {
         now = now.plus(downtime);
         Snapshot snapshot = database.snapshot();
         controller = new Controller(snapshot, policy, ++lives << 32, now);
         pools = new HashMap<>();
-        field = new Field(this::remote, () -> deliveriesFail, "life-" + lives);
+        field = new Field(new Yards(cloud), this::remote, () -> deliveriesFail, "life-" + lives);
         snapshot.unregistrations().forEach(field::deliver);
         database.all(Cluster.class).forEach(cluster -> field.deliver(cluster.profile()));
-        return settle();
+        return this;
     }
 
     World restore(Database backup) {
@@ -248,6 +254,14 @@ final class World {
     World settle() {
         for (int turns = 0; turn(); turns++)
             assertThat(turns).as("turns without coming to rest").isLessThan(2000);
+        return this;
+    }
+
+    /** One turn a second, so that Muster can be stopped between any two. */
+    World creep() {
+        now = now.plus(STEP);
+        controller.tick(now);
+        turn();
         return this;
     }
 

@@ -53,6 +53,7 @@ public final class Description {
         section("Conditions", conditions().lines());
         if (kind == Kind.CLUSTER)
             section("Room", ClusterRoom.of(resource).table().lines());
+        section("Machines", machines().lines());
         section("Nodes", nodes().lines());
     }
 
@@ -94,6 +95,9 @@ public final class Description {
     private void clusterFacts() {
         field("Link", "status.link");
         field("Provider", "status.provider");
+        field("Built on", "status.provision.cloud");
+        field("Step", "status.provision.step");
+        field("Endpoint", "status.provision.endpoint");
         fact("Can run", String.join(", ", resource.texts("status.room.runs")));
         fact("Supports", String.join(", ", resource.texts("status.room.supports")));
         fact(
@@ -175,6 +179,19 @@ public final class Description {
                     condition.text("status"),
                     condition.text("reason"),
                     condition.text("message"));
+        return table;
+    }
+
+    private Table machines() {
+        var table = new Table("NAME", "ROLE", "PHASE", "PRIVATE IP", "PUBLIC IP", "UUID");
+        for (Document node : resource.list("status.provision.nodes"))
+            table.add(
+                    node.text("name"),
+                    node.flag("master") ? "master" : "worker",
+                    node.text("phase"),
+                    node.text("privateIp"),
+                    node.text("publicIp"),
+                    node.text("uuid"));
         return table;
     }
 

@@ -50,7 +50,12 @@ public sealed interface Goal {
                             resource.text("status.phase").equals("Active") && !resource.flag("status.updating");
                         case NAMESPACE, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP ->
                             resource.text("status.phase").equals("Active");
-                        case SCHEDULER, CLUSTER, WORKLOAD ->
+                        case CLUSTER ->
+                            resource.text("status.phase").equals("Ready")
+                                    && (!resource.has("status.provision")
+                                            || resource.text("status.provision.step")
+                                                    .equals("Done"));
+                        case SCHEDULER, WORKLOAD ->
                             resource.text("status.phase").equals("Ready");
                     };
         }

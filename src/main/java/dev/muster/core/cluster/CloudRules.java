@@ -3,7 +3,6 @@ package dev.muster.core.cluster;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.CloudAccount;
-import dev.muster.model.CloudSpec;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.ErrorCode;
@@ -52,7 +51,7 @@ final class CloudRules {
                     "providerConfig",
                     "is required for provider " + provider,
                     "Name a ProviderConfig that has spec." + provider + ".");
-        return spec.cloud() == null ? Optional.empty() : foreign("cloud", spec.cloud(), provider);
+        return Optional.empty();
     }
 
     /** The provider that makes the machines of a cluster that is to be built; none if its credentials are no cloud's. */
@@ -85,7 +84,7 @@ final class CloudRules {
         if (spec.fake() != null)
             return invalid(
                     "fake", "is for provider fake only, and this cluster is built on " + cloud, "Remove spec.fake.");
-        return foreign("provision", spec.provision().cloud(), cloud);
+        return Optional.empty();
     }
 
     /** Until something is made, all can change. */
@@ -110,14 +109,19 @@ final class CloudRules {
     static List<String> warnings(Cluster cluster) {
         Provision spec = cluster.spec().provision();
         ProvisionStatus status = cluster.status().provision();
-        if (spec == null || status == null) return List.of();
         var warnings = new ArrayList<String>();
+        cluster.account()
+                .filter(account -> CloudAccount.PROVIDERS.contains(account.provider()))
+                .ifPresent(account -> account.spec()
+                        .foreignTo(account.provider())
+                        .forEach(field -> warnings.add("spec.%s.%s is not used: it has no meaning on %s."
+                                .formatted(spec == null ? "cloud" : "provision", field, account.provider()))));
+        if (spec == null || status == null) return warnings;
         if (spec.masters() % 2 == 0)
             warnings.add(
                     "spec.provision.masters: %d masters outlast no more failures than %d, because a majority must be up. An odd number is better."
                             .formatted(spec.masters(), spec.masters() - 1));
-        if (status.cloud().equals(CloudAccount.VSPHERE) && spec.externalNetwork() != null)
-            warnings.add("spec.provision.externalNetwork is not used: vSphere gives no public addresses.");
+
         if (status.cloud().equals(CloudAccount.VSPHERE) && spec.endpoint() == null)
             warnings.add(
                     "Without spec.provision.endpoint, the cluster is reached at its first master's own address, and is lost with that machine.");
@@ -129,11 +133,6 @@ final class CloudRules {
                 .flatMap(situation.fleet()::providerConfig)
                 .map(config -> config.spec().cloud())
                 .orElse(null);
-    }
-
-    private static Optional<Problem> foreign(String part, CloudSpec spec, String provider) {
-        return spec.foreignTo(provider)
-                .flatMap(field -> invalid(part + "." + field, "has no meaning on " + provider, "Remove it."));
     }
 
     private static Optional<Problem> fixed(String field, String verb, Cluster cluster) {

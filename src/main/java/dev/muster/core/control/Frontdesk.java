@@ -118,6 +118,7 @@ final class Frontdesk {
         if (resource == null) return reply;
         if (resource instanceof Workload && reply.effect() != Reply.Effect.UNCHANGED)
             reconciler.settleWorkload(resource.key());
+        if (resource instanceof Cluster cluster && cluster.status().provision() != null) reconciler.drain();
         if (resource instanceof Application) reconciler.settleApplication(resource.key());
         Optional<? extends Resource> stored = ledger.fleet().find(resource.kind(), resource.key());
         if (stored.isEmpty() && reply.effect() == Reply.Effect.DELETING)
