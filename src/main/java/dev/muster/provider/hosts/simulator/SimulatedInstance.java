@@ -29,7 +29,7 @@ final class SimulatedInstance {
     final String installation;
     final Assignment assignment;
     private Instant startedAt;
-    /** As it was at the start. */
+    /** As it was when the instance came up. */
     private FakeSpec fake;
 
     private boolean waiting;
@@ -50,8 +50,9 @@ final class SimulatedInstance {
         fake = present;
     }
 
-    /** One that was crashing comes up once the fault is gone. One that is up is not started again, so it stays up. */
+    /** One that was crashing comes up once the fault is gone, and one that is starting follows a new delay. One that is up stays up. */
     void follow(FakeSpec next, Instant now) {
+        if (!waiting && !isCrashing() && !isUp(now) && !next.failStarts()) fake = next;
         if (!isCrashing() || next.failStarts() || isFinished(now)) return;
         restarts = crashes(now);
         begin(next, now);
