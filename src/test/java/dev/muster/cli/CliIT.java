@@ -111,7 +111,7 @@ class CliIT {
                 .contains("workload/storefront deleted", "cluster/oslo deleted", "namespace/travel deleted");
         Cli.Result none = cli.run("get all");
         assertThat(none.ok()).isEmpty();
-        assertThat(none.err()).contains("There are no clusters or workloads or instances");
+        assertThat(none.err()).contains("There are no clusters, components, groups, applications, workloads or instances");
     }
 
     @Test
