@@ -28,6 +28,10 @@ final class Lot {
     @Nullable
     String kept;
 
+    /** The id of the last one whose failure was counted. */
+    @Nullable
+    String broken;
+
     @Nullable
     Task inFlight;
     /** Only a listing that began after this moment of the yard speaks for it. */

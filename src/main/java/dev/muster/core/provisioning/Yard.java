@@ -155,7 +155,10 @@ public final class Yard {
         }
         lot.failed(task.getClass(), message, now);
         Lot machine = machines.get(lot.uid);
-        if (result == Task.Result.REFUSED && machine != null) giveUpUnlessPersistent(machine, message);
+        // One that has been in service, or that an earlier controller made, may hold data, and is not given up for a
+        // refusal.
+        if (result == Task.Result.REFUSED && machine != null && !machine.made && machine.attempt > 0)
+            giveUpUnlessPersistent(machine, message);
     }
 
     public Standing standing(String uid) {
@@ -224,7 +227,8 @@ public final class Yard {
         if (best != null
                 && best.state() == Machine.State.FAILED
                 && lot.wanted
-                && !best.id().equals(lot.kept)) {
+                && !best.id().equals(lot.broken)) {
+            lot.broken = best.id();
             lot.failed(Task.Create.class, best.message(), now);
             giveUpUnlessPersistent(lot, best.message());
         }
