@@ -17,8 +17,13 @@ public record HostPort(String host, int port) {
                 text.substring(0, colon).replaceAll("^\\[(.*)]$", "$1"), Integer.parseInt(text.substring(colon + 1)));
     }
 
+    /** As in a URL. Vert.x's HTTP client refuses an IPv6 address without its brackets. */
+    public String bracketedHost() {
+        return host.contains(":") ? "[" + host + "]" : host;
+    }
+
     @Override
     public String toString() {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return bracketedHost() + ":" + port;
     }
 }

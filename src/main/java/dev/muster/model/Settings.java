@@ -153,6 +153,13 @@ public record Settings(
                     ? Optional.of("%s is not dialled, because the setting dial.loopbackOnly is on.".formatted(host))
                     : Optional.empty();
         }
+
+        private void requireAllowed(String setting, @Nullable HostPort address) {
+            Require.that(
+                    address == null || obstacle(address.host()).isEmpty(),
+                    setting,
+                    "must be localhost, 127.x.x.x or [::1] while dial.loopbackOnly is on");
+        }
     }
 
     public record Deliveries(
@@ -204,6 +211,11 @@ public record Settings(
         public boolean fakeAllowed() {
             return fake.enabled() || map.containsValue(FAKE);
         }
+    }
+
+    public Settings {
+        dial.requireAllowed("collector.address", collector.address());
+        dial.requireAllowed("providers.fake.simulator", providers.fake().simulator());
     }
 
     /** With simulated clusters allowed. */

@@ -51,7 +51,7 @@ public final class Caller {
         this.vertx = vertx;
         this.peer = peer;
         this.address = SocketAddress.inetSocketAddress(
-                peer.address().port(), peer.address().host());
+                peer.address().port(), peer.address().bracketedHost());
         this.connections = connections;
         this.grpc = GrpcClient.client(
                 vertx,

@@ -86,7 +86,7 @@ public final class Server implements AutoCloseable {
         var addresses = new Addresses(
                 Verticles.reachable(settings.http().address(), rest.port()),
                 Verticles.reachable(settings.grpc().address(), grpc.port()));
-        verticles.deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler()));
+        verticles.deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial()));
         for (String name : settings.dispatchers().names())
             verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await(), data.vault()));

@@ -5,9 +5,11 @@ import static dev.muster.format.Inputs.refusal;
 import static dev.muster.format.Inputs.source;
 import static dev.muster.format.Inputs.taken;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.model.Problem;
 import dev.muster.model.Settings;
+import dev.muster.testing.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,5 +142,20 @@ class SettingsReaderTest {
     @Test
     void theManualNamesEverySetting() throws IOException {
         assertThat(Files.readString(Path.of("docs/settings.md"))).contains(SettingKeys.all());
+    }
+
+    @Test
+    void aCollectorOrSimulatorThatMayNotBeDialledIsRefused() {
+        for (String key : List.of("collector.address", "providers.fake.simulator")) {
+            String disguised = key + "=" + Loopback.inDisguise(50_000);
+
+            assertThatThrownBy(() -> SettingsReader.with("dial.loopbackOnly=true", disguised))
+                    .hasMessageContainingAll(key, "while dial.loopbackOnly is on");
+            assertThat(SettingsReader.with(disguised).dial().loopbackOnly()).isFalse();
+            assertThat(SettingsReader.with("dial.loopbackOnly=true", key + "=127.0.0.1:50000")
+                            .dial()
+                            .loopbackOnly())
+                    .isTrue();
+        }
     }
 }

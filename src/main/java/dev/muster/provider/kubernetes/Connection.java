@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,14 +52,18 @@ final class Connection {
     private final Observer observer;
     private final Sweeper sweeper;
 
-    /** Does no I/O. Throws {@link Unusable} when the address is wrong. */
+    /** Does no I/O. Throws {@link Unusable} when the address is wrong, or may not be dialled. */
     Connection(Vertx vertx, WorkerExecutor programs, Settings settings, Profile profile) {
         this.vertx = vertx;
         cluster = profile.cluster();
         spec = Objects.requireNonNullElse(profile.spec().kubernetes(), KubernetesSpec.DEFAULT);
         timeout = settings.collector().timeout();
         paths = new Paths(spec.namespace());
-        api = new ApiServer(vertx, ServerAddress.parse(profile.spec().address()), timeout);
+        ServerAddress address = ServerAddress.parse(profile.spec().address());
+        settings.dial().obstacle(address.place().host()).ifPresent(obstacle -> {
+            throw new Unusable(obstacle);
+        });
+        api = new ApiServer(vertx, address, timeout);
         signIn = new SignIn(vertx, programs, api, new CredentialSource(vertx, profile)::current, timeout.dividedBy(3));
         rights = new Rights(api, paths);
         copies = new Copies(vertx, api, paths);
@@ -100,6 +105,15 @@ final class Connection {
     /** The fence's question also shows that the server still answers, which a quiet watch does not. */
     Future<Instances> toRead(Authority authority) {
         return instances(authority, Fence::check);
+    }
+
+    Future<Optional<String>> retire(Authority authority, String node) {
+        String lease = new Manifests(authority.installation(), cluster, spec).leaseName();
+        return signIn.held()
+                .compose(signedIn -> rights.require())
+                .compose(granted -> new Fence(api, paths, lease, authority.epoch()).raise())
+                .onFailure(rights::doubtAfter)
+                .compose(admitted -> new Retirement(api, new Batch(vertx, timeout.dividedBy(2)), node).advance());
     }
 
     Future<PodReader> pods() {

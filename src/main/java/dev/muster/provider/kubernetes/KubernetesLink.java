@@ -13,6 +13,7 @@ import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 
 /** Holds nothing of its own, because a link is dropped without a word. */
 record KubernetesLink(Connections connections, Profile profile) implements ClusterLink {
@@ -55,6 +56,11 @@ record KubernetesLink(Connections connections, Profile profile) implements Clust
     @Override
     public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
         return connections.with(profile, cluster -> cluster.toChange(authority).compose(ours -> ours.erase(plots)));
+    }
+
+    @Override
+    public Future<Optional<String>> retire(Authority authority, String node) {
+        return connections.with(profile, cluster -> cluster.retire(authority, node));
     }
 
     @Override

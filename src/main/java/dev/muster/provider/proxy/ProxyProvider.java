@@ -33,6 +33,6 @@ public final class ProxyProvider implements Provider {
 
     @Override
     public ClusterLink link(Vertx vertx, Settings settings, Profile profile) {
-        return new SiteLink(new SiteLine(vertx, profile, settings.collector().timeout()));
+        return new SiteLink(new SiteLine(vertx, profile, settings.collector().timeout(), settings.dial()));
     }
 }

@@ -6,6 +6,7 @@ import dev.muster.model.HostPort;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Profile;
 import dev.muster.model.ProxySpec;
+import dev.muster.model.Settings;
 import dev.muster.provider.CredentialSource;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.PeerText;
@@ -24,13 +25,15 @@ final class SiteLine {
     private final EventBus bus;
     private final Profile profile;
     private final Duration timeout;
+    private final Settings.Dial dial;
     private final CredentialSource source;
     private @Nullable Credentials last;
 
-    SiteLine(Vertx vertx, Profile profile, Duration timeout) {
+    SiteLine(Vertx vertx, Profile profile, Duration timeout, Settings.Dial dial) {
         this.bus = vertx.eventBus();
         this.profile = profile;
         this.timeout = timeout;
+        this.dial = dial;
         this.source = new CredentialSource(vertx, profile);
     }
 
@@ -48,6 +51,9 @@ final class SiteLine {
 
     private Future<Route> route() {
         HostPort address = address();
+        dial.obstacle(address.host()).ifPresent(obstacle -> {
+            throw new Untrusted(obstacle);
+        });
         ProxySpec proxy = profile.spec().proxy();
         if (proxy == null)
             throw new Untrusted(

@@ -13,6 +13,7 @@ import dev.muster.proto.scheduler.PlaceRequest;
 import dev.muster.proto.scheduler.ProbeRequest;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Caller;
+import dev.muster.rpc.Methods;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.PeerText;
 import dev.muster.rpc.scheduling.Feed;
@@ -40,17 +41,19 @@ final class RemoteScheduler {
     private final String name;
     private final HostPort address;
     private final Duration timeout;
+    private final Settings.Dial dial;
     private final Caller caller;
     private final Standing standing = new Standing();
     private Feed feed = new Feed();
     private boolean telling;
     private boolean closed;
 
-    RemoteScheduler(Vertx vertx, String name, HostPort address, Settings.Schedulers settings) {
+    RemoteScheduler(Vertx vertx, String name, HostPort address, Settings.Schedulers settings, Settings.Dial dial) {
         this.vertx = vertx;
         this.name = name;
         this.address = address;
         this.timeout = settings.timeout();
+        this.dial = dial;
         this.caller = new Caller(vertx, new Peer(address, settings.token()));
     }
 
@@ -71,10 +74,9 @@ final class RemoteScheduler {
     /** Now, and from then on until it is closed. */
     void probe() {
         if (closed) return;
-        caller.call(
+        send(
                         SchedulingProtocol.PROBE,
-                        ProbeRequest.newBuilder().setScheduler(name).build(),
-                        timeout)
+                        ProbeRequest.newBuilder().setScheduler(name).build())
                 .onComplete(result -> {
                     if (closed) return;
                     standing.probed(result.succeeded() ? null : describe(result.cause()), now())
@@ -98,11 +100,18 @@ final class RemoteScheduler {
 
     private Future<PlaceReply> call(PlaceRequest request, Instant end) {
         return now().plus(timeout).isBefore(end)
-                ? caller.call(SchedulingProtocol.PLACE, request, timeout)
+                ? send(SchedulingProtocol.PLACE, request)
                 : Future.failedFuture(new CallFailed(
                         GrpcStatus.DEADLINE_EXCEEDED,
                         "%s is too slow to answer one round within %s"
                                 .formatted(address, Spelling.of(LONGEST_INQUIRY))));
+    }
+
+    private <Q, A> Future<A> send(Methods<Q, A> method, Q request) {
+        Optional<String> obstacle = dial.obstacle(address.host());
+        return obstacle.isPresent()
+                ? Future.failedFuture(new CallFailed(GrpcStatus.UNAVAILABLE, obstacle.get()))
+                : caller.call(method, request, timeout);
     }
 
     private Answer explain(Throwable cause) {

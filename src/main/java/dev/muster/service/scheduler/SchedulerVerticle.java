@@ -19,11 +19,13 @@ import java.util.Map;
 /** Answers the controller's inquiries: from its own copy of a pool, or through the process that has the pool. */
 public final class SchedulerVerticle extends VerticleBase {
     private final Settings.Schedulers settings;
+    private final Settings.Dial dial;
     private final Map<String, Pool> pools = new HashMap<>();
     private final Map<String, RemoteScheduler> remotes = new HashMap<>();
 
-    public SchedulerVerticle(Settings.Schedulers settings) {
+    public SchedulerVerticle(Settings.Schedulers settings, Settings.Dial dial) {
         this.settings = settings;
+        this.dial = dial;
     }
 
     @Override
@@ -68,7 +70,7 @@ public final class SchedulerVerticle extends VerticleBase {
         if (known != null && known.address().equals(address)) return known;
         hangUp(name);
         pools.remove(name);
-        var remote = new RemoteScheduler(vertx, name, address, settings);
+        var remote = new RemoteScheduler(vertx, name, address, settings, dial);
         remotes.put(name, remote);
         remote.probe();
         return remote;

@@ -35,7 +35,7 @@ import javax.net.ssl.TrustManagerFactory;
 public final class BootedMaster implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     /** kubeadm takes no loopback address for the machine's own. This one is reserved for examples, and only goes into certificates. */
-    private static final String OWN_ADDRESS = "192.0.2.10";
+    private static final String OWN_ADDRESS = "203.0.113.10";
 
     private final Path programs = programs();
     private final List<Process> processes = new CopyOnWriteArrayList<>();

@@ -7,9 +7,13 @@ import dev.muster.model.Berth;
 import dev.muster.model.Confidential;
 import dev.muster.model.Credentials;
 import dev.muster.model.KubernetesSpec;
+import dev.muster.model.Probe;
 import dev.muster.model.Sighting;
+import dev.muster.provider.ClusterLink;
+import dev.muster.testing.Loopback;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -190,5 +194,13 @@ class CredentialsTest {
 
     private int runs() throws IOException {
         return Files.readAllLines(folder.resolve("runs")).size();
+    }
+
+    @Test
+    void aServerAtAnIpv6AddressIsReachedAndItsCertificateChecked() {
+        bench.register(
+                "https://" + Loopback.inDisguise(URI.create(bench.plane.url()).getPort()), null);
+
+        assertThat(bench.call(ClusterLink::poll)).isInstanceOf(Probe.Healthy.class);
     }
 }

@@ -61,7 +61,7 @@ public final class Dialling implements AutoCloseable {
     }
 
     Dialling(String token, Duration timeout, Duration idle) {
-        settings = SettingsReader.with("collector.timeout=" + Spelling.of(timeout));
+        settings = SettingsReader.with("collector.timeout=" + Spelling.of(timeout), "dial.loopbackOnly=true");
         useToken(token);
         await(CredentialsBus.OF.serve(vertx.eventBus(), key -> credentials));
         await(vertx.deployVerticle(new DialVerticle(timeout, idle)));

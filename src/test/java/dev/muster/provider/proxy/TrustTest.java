@@ -13,6 +13,7 @@ import dev.muster.provider.Authority;
 import dev.muster.rpc.site.Certificates;
 import dev.muster.rpc.site.SiteProtocol;
 import dev.muster.server.TestKeys;
+import dev.muster.testing.Loopback;
 import dev.muster.testing.Profiles;
 import io.vertx.core.Promise;
 import java.security.cert.CertificateException;
@@ -44,6 +45,16 @@ class TrustTest {
                 .contains("On record: " + Certificates.fingerprint(read(OTHER)));
         assertThatThrownBy(() -> link.call(cluster -> cluster.list(new Authority("one", 1))))
                 .hasMessageContaining("does not match");
+        assertThat(site.requests).isEmpty();
+    }
+
+    @Test
+    void aSiteThatMayNotBeDialledIsKeptOutAndIsSentNothing() {
+        Dialling.Link link = muster.link(Loopback.inDisguise(site.address.port()), PINNED);
+
+        assertThat(unwatchable(link)).isEqualTo(Loopback.REFUSAL);
+        assertThatThrownBy(() -> link.call(cluster -> cluster.list(new Authority("one", 1))))
+                .hasMessage(Loopback.REFUSAL);
         assertThat(site.requests).isEmpty();
     }
 

@@ -16,6 +16,7 @@ import dev.muster.model.Metadata;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Settings;
 import dev.muster.testing.ForeignScheduler;
+import dev.muster.testing.Loopback;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
@@ -61,12 +62,38 @@ class SchedulerVerticleTest {
         assertThat(foreign.authorizations()).containsExactly("null");
     }
 
+    @Test
+    void oneThatMayNotBeDialledIsUnreachableAndSaysWhy() {
+        var foreign = new ForeignScheduler(vertx);
+        HostPort address = Loopback.inDisguise(foreign.address().port());
+        start(address, Duration.ofSeconds(30));
+
+        assertThat(ask(address)).isEqualTo(new Answer.Unreachable(Loopback.REFUSAL));
+        eventually(() -> assertThat(news).contains(new Observation.SchedulerProbed("west", address, Loopback.REFUSAL)));
+        assertThat(foreign.authorizations()).isEmpty();
+    }
+
+    @Test
+    void withoutTheSettingTheSameAddressIsDialled() {
+        HostPort address =
+                Loopback.inDisguise(new ForeignScheduler(vertx).address().port());
+        start(address, Duration.ofSeconds(30), false);
+
+        eventually(() -> assertThat(news).isNotEmpty());
+        assertThat(news).contains(new Observation.SchedulerProbed("west", address, null));
+    }
+
     private void start(HostPort address, Duration timeout) {
+        start(address, timeout, true);
+    }
+
+    private void start(HostPort address, Duration timeout, boolean loopbackOnly) {
         await(ControllerBus.OBSERVE.serve(vertx.eventBus(), told -> {
             news.addAll(told.observations());
             return Future.succeededFuture(new ControllerBus.Acknowledgement(List.of(true)));
         }));
-        await(vertx.deployVerticle(new SchedulerVerticle(new Settings.Schedulers(null, timeout))));
+        await(vertx.deployVerticle(
+                new SchedulerVerticle(new Settings.Schedulers(null, timeout), new Settings.Dial(loopbackOnly))));
         var west = new Scheduler(
                 Metadata.of(Key.global("west"), Map.of()),
                 new Scheduler.Spec(null, address),

@@ -234,8 +234,8 @@ public final class ApiServer {
     private RequestOptions options(Login login, HttpMethod method, String path) {
         HostPort place = address.place();
         var options = new RequestOptions()
-                .setServer(SocketAddress.inetSocketAddress(place.port(), place.host()))
-                .setHost(Objects.requireNonNullElse(login.tls().serverName(), place.host()))
+                .setServer(SocketAddress.inetSocketAddress(place.port(), place.bracketedHost()))
+                .setHost(Objects.requireNonNullElse(login.tls().serverName(), place.bracketedHost()))
                 .setPort(place.port())
                 .setMethod(method)
                 .setURI(address.prefix() + path)

@@ -32,4 +32,13 @@ class BootedMasterTest {
                     .startsWith(Samples.KEYS.kubernetes().token().text() + ",");
         }
     }
+
+    @Test
+    void soDoThoseOfAMasterThatJoins() throws IOException {
+        int port = Samples.freePort();
+        try (var master = BootedMaster.from(
+                Samples.userData(Role.MASTER, new HostPort("127.0.0.1", port)).text(), port, folder)) {
+            assertThat(master.nodes()).isEmpty();
+        }
+    }
 }

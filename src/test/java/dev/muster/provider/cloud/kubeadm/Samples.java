@@ -15,10 +15,10 @@ import java.util.Map;
 /** One cluster's keys, and the user data of its nodes. */
 final class Samples {
     static final Credentials KEYS = ClusterKeys.generate();
-    static final HostPort ENDPOINT = new HostPort("k8s.example.com", 8443);
+    static final HostPort ENDPOINT = new HostPort("LocalHost", 8443);
     static final String SSH_KEY =
             "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMq \"it's\": #{a} \\ $(id) \u00e9\u2028\ud83d\ude00";
-    static final String PLUGIN = "https://plugins.example.com/a'b\"$(id)`id`;[1-2].yaml";
+    static final String PLUGIN = "https://localhost/a'b\"$(id)`id`;[1-2].yaml";
     static final Map<String, String> LABELS =
             Map.of("tier", "edge", "subnet", "10.0.2.0/24", "node-role.kubernetes.io/edge", "true");
 
