@@ -70,7 +70,7 @@ public final class CloudHttp {
         var options = new RequestOptions()
                 .setMethod(method)
                 .setSsl(tls)
-                .setHost(url.getHost().replaceAll("^\\[(.*)]$", "$1"))
+                .setHost(url.getHost())
                 .setPort(url.getPort() >= 0 ? url.getPort() : tls ? 443 : 80)
                 .setURI((url.getRawPath().isEmpty() ? "/" : url.getRawPath())
                         + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()))

@@ -1,5 +1,6 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.model.HostPort;
 import dev.muster.model.Readiness;
 import dev.muster.model.Settings;
 import io.vertx.core.Future;
@@ -76,7 +77,7 @@ final class VmChecks {
         }
         if (http == null) http = vertx.createHttpClient(new HttpClientOptions().setKeepAlive(false));
         return http.request(new RequestOptions()
-                        .setHost(host)
+                        .setHost(new HostPort(host, 0).bracketedHost())
                         .setPort(guest.port(page.port()))
                         .setURI(page.path())
                         .setConnectTimeout(limit)
