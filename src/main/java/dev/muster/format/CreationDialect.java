@@ -30,8 +30,8 @@ final class CreationDialect implements Dialect {
             String name,
             @Default("") String description,
             String providerClientConfigUuid,
-            @Default("1") int numHosts,
-            @Default("1") int numMasters,
+            int numHosts,
+            int numMasters,
             @Default("") String type,
             Infra infra) {
         Request {

@@ -115,8 +115,11 @@ public record ProvisionStatus(
                         ? "Reserving a public address."
                         : "Making the first master, whose address will be the endpoint.";
             case CREATING_MACHINES ->
-                "Making machines: %d of %d run."
-                        .formatted(count(NodePhase.RUNNING), count(NodePhase.RUNNING) + count(NodePhase.CREATING));
+                nodes.isEmpty()
+                        ? "Making machines."
+                        : "Making machines: %d of %d run."
+                                .formatted(
+                                        count(NodePhase.RUNNING), count(NodePhase.RUNNING) + count(NodePhase.CREATING));
             case WAITING_FOR_API -> "Waiting for the API server at " + endpoint + ".";
             case DONE -> "";
             case REMOVING_MACHINES ->
