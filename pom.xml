@@ -104,6 +104,12 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
+    <dependency>
+      <!-- Signs requests. The rest of the SDK is not used. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>http-auth-aws</artifactId>
+      <version>2.59.7</version>
+    </dependency>
     <!-- These two unpack the PostgreSQL programs. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
