@@ -10,6 +10,7 @@ import dev.muster.provider.Provider;
 import dev.muster.provider.cloud.CloudClusters;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,8 @@ public final class AwsProvider implements Provider {
     @Override
     public Optional<Cloud> cloud(
             Vertx vertx, Settings settings, CloudAccount account, @Nullable Credentials credentials) {
-        return Optional.empty();
+        return Optional.ofNullable(credentials)
+                .map(Credentials::aws)
+                .map(login -> new AwsCloud(vertx, settings, login, account.spec(), InstantSource.system()));
     }
 }
