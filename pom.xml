@@ -110,6 +110,12 @@
       <artifactId>http-auth-aws</artifactId>
       <version>2.59.7</version>
     </dependency>
+    <dependency>
+      <!-- The JDK reads certificates, but has no API that makes them. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
     <!-- These two unpack the PostgreSQL programs. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
