@@ -30,7 +30,7 @@ final class Disks {
     /** Adds them to a launch. The image's own go with the instance too, whatever the image says. */
     static void map(Query launch, Image image, Map<String, Long> disks) {
         int count = 0;
-        for (String volume : image.volumes()) mapping(launch, ++count, volume);
+        for (Map.Entry<String, Long> volume : image.volumes().entrySet()) mapping(launch, ++count, volume.getKey(), volume.getValue());
         Iterator<String> free = freeDevices(image);
         for (Map.Entry<String, Long> disk : new TreeMap<>(disks).entrySet()) {
             String type = disk.getKey();
@@ -45,16 +45,16 @@ final class Disks {
                         CloudFault.Sort.INVALID,
                         "Image %s leaves no device for another disk. Ask for fewer.".formatted(image.id()));
             long size = Math.max(least, (disk.getValue() + Bytes.GIB - 1) / Bytes.GIB);
-            String ebs = mapping(launch, ++count, free.next());
-            launch.with(ebs + "VolumeType", type).with(ebs + "VolumeSize", size);
+            String ebs = mapping(launch, ++count, free.next(), size);
+            launch.with(ebs + "VolumeType", type);
             if (type.startsWith("io")) launch.with(ebs + "Iops", Math.min(MOST_IOPS, size * IOPS_PER_GIB));
         }
     }
 
     /** Gives the prefix of the volume's fields. */
-    private static String mapping(Query launch, int number, String device) {
+    private static String mapping(Query launch, int number, String device, long size) {
         String prefix = "BlockDeviceMapping." + number;
-        launch.with(prefix + ".DeviceName", device).with(prefix + ".Ebs.DeleteOnTermination", true);
+        launch.with(prefix + ".DeviceName", device).with(prefix + ".Ebs.DeleteOnTermination", true).with(prefix + ".Ebs.VolumeSize", size);
         return prefix + ".Ebs.";
     }
 

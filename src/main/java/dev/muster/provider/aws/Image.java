@@ -12,9 +12,9 @@ import java.util.stream.Stream;
  * An AMI that can be launched.
  *
  * @param devices the names of all that it maps
- * @param volumes those of them that are EBS volumes
+ * @param volumes the GiB of those that are EBS volumes
  */
-record Image(String id, List<String> devices, List<String> volumes) {
+record Image(String id, List<String> devices, Map<String, Long> volumes) {
     private static final Pattern OWNED = Pattern.compile("([0-9]{12})/(.+)");
 
     /**
@@ -41,14 +41,13 @@ record Image(String id, List<String> devices, List<String> volumes) {
         if (!state.equals("available"))
             throw invalid("Image %s is %s. Give one that is available.".formatted(named, state));
         List<Xml> mapped = image.all("blockDeviceMapping", "item");
-        return new Image(
-                Ec2.required(image, "imageId"),
-                names(mapped.stream()),
-                names(mapped.stream().filter(device -> device.first("ebs").isPresent())));
+        var volumes = new TreeMap<String, Long>();
+        for (Xml device : mapped) device.textAt("ebs", "volumeSize").ifPresent(size -> volumes.put(name(device), Long.parseLong(size)));
+        return new Image(Ec2.required(image, "imageId"), mapped.stream().map(Image::name).toList(), volumes);
     }
 
-    private static List<String> names(Stream<Xml> devices) {
-        return devices.map(device -> Ec2.required(device, "deviceName")).toList();
+    private static String name(Xml device) {
+        return Ec2.required(device, "deviceName");
     }
 
     private static CloudFault invalid(String message) {

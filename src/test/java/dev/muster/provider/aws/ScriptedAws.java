@@ -178,7 +178,7 @@ final class ScriptedAws implements AutoCloseable {
         return "<imageId>%s</imageId><imageState>%s</imageState>".formatted(IMAGE, state)
                 + set(
                         "blockDeviceMapping",
-                        "<deviceName>/dev/xvda</deviceName><ebs><deleteOnTermination>false</deleteOnTermination></ebs>",
+                        "<deviceName>/dev/xvda</deviceName><ebs><volumeSize>8</volumeSize><deleteOnTermination>false</deleteOnTermination></ebs>",
                         "<deviceName>/dev/xvdf</deviceName><virtualName>ephemeral0</virtualName>");
     }
 
