@@ -30,7 +30,8 @@ final class Disks {
     /** Adds them to a launch. The image's own go with the instance too, whatever the image says. */
     static void map(Query launch, Image image, Map<String, Long> disks) {
         int count = 0;
-        for (Map.Entry<String, Long> volume : image.volumes().entrySet()) mapping(launch, ++count, volume.getKey(), volume.getValue());
+        for (Map.Entry<String, Long> volume : image.volumes().entrySet())
+            mapping(launch, ++count, volume.getKey(), volume.getValue());
         Iterator<String> free = freeDevices(image);
         for (Map.Entry<String, Long> disk : new TreeMap<>(disks).entrySet()) {
             String type = disk.getKey();
@@ -54,7 +55,9 @@ final class Disks {
     /** Gives the prefix of the volume's fields. */
     private static String mapping(Query launch, int number, String device, long size) {
         String prefix = "BlockDeviceMapping." + number;
-        launch.with(prefix + ".DeviceName", device).with(prefix + ".Ebs.DeleteOnTermination", true).with(prefix + ".Ebs.VolumeSize", size);
+        launch.with(prefix + ".DeviceName", device)
+                .with(prefix + ".Ebs.DeleteOnTermination", true)
+                .with(prefix + ".Ebs.VolumeSize", size);
         return prefix + ".Ebs.";
     }
 

@@ -4,9 +4,10 @@ import dev.muster.provider.CloudFault;
 import dev.muster.provider.cloud.Xml;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * An AMI that can be launched.
@@ -42,8 +43,10 @@ record Image(String id, List<String> devices, Map<String, Long> volumes) {
             throw invalid("Image %s is %s. Give one that is available.".formatted(named, state));
         List<Xml> mapped = image.all("blockDeviceMapping", "item");
         var volumes = new TreeMap<String, Long>();
-        for (Xml device : mapped) device.textAt("ebs", "volumeSize").ifPresent(size -> volumes.put(name(device), Long.parseLong(size)));
-        return new Image(Ec2.required(image, "imageId"), mapped.stream().map(Image::name).toList(), volumes);
+        for (Xml device : mapped)
+            device.textAt("ebs", "volumeSize").ifPresent(size -> volumes.put(name(device), Long.parseLong(size)));
+        return new Image(
+                Ec2.required(image, "imageId"), mapped.stream().map(Image::name).toList(), volumes);
     }
 
     private static String name(Xml device) {
