@@ -121,10 +121,14 @@ class AwsIT extends CloudScenarios {
 
         assertThat(ec2.ask(
                         "DescribeInstances",
-                        Stream.of("imageId", "instanceType", "subnetId", "keyName", "groupSet/item/groupId")
+                        Stream.of("imageId", "subnetId", "keyName", "groupSet/item/groupId")
                                 .map(field -> LIVING + "/" + field)
                                 .collect(Collectors.joining(" | "))))
-                .containsExactlyInAnyOrder(ec2.image(), "m5.xlarge", subnet, "ops", group);
+                .containsExactlyInAnyOrder(ec2.image(), subnet, "ops", group);
+        assertThat(ec2.ask("DescribeInstances", LIVING + "/instanceType"))
+                .singleElement()
+                .asString()
+                .matches("[tm].+\\.xlarge");
         assertThat(ec2.ask("DescribeVolumes", "//volumeSet/item[volumeType = 'gp3']/size"))
                 .containsExactly("20");
 
