@@ -80,7 +80,7 @@ main() {
   mkdir -p -- "$2"
   DIR=$(realpath -- "$2")
   [[ $DIR =~ ^[A-Za-z0-9_./+@-]+$ ]] || die "DIR may hold only letters, digits and _ . / + @ -"
-  cd "$DIR"
+  cd "$DIR" || exit
   exec 9>"$DIR/lock"
   flock 9
   case $1 in
