@@ -45,6 +45,8 @@ public final class VsphereProvider implements Provider {
     @Override
     public Optional<Cloud> cloud(
             Vertx vertx, Settings settings, CloudAccount account, @Nullable Credentials credentials) {
-        return Optional.empty();
+        return Optional.ofNullable(credentials)
+                .map(Credentials::vsphere)
+                .map(login -> new VsphereCloud(vertx, settings, account.spec(), login));
     }
 }
