@@ -4,7 +4,7 @@ import static dev.muster.provider.vsphere.Markup.of;
 import static dev.muster.provider.vsphere.Markup.ref;
 import static dev.muster.provider.vsphere.Markup.text;
 
-import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Blueprint;
 import dev.muster.model.Resources;
 import dev.muster.provider.CloudFault;
 import io.vertx.core.Future;

@@ -2,7 +2,7 @@ package dev.muster.provider.vsphere;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Blueprint;
 import dev.muster.model.Confidential;
 import dev.muster.model.MachineMark;
 import io.vertx.core.json.JsonObject;

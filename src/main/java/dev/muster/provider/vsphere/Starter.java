@@ -2,7 +2,7 @@ package dev.muster.provider.vsphere;
 
 import static dev.muster.provider.vsphere.Markup.text;
 
-import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Blueprint;
 import dev.muster.model.Bytes;
 import dev.muster.model.Machine;
 import dev.muster.model.Resources;

@@ -1,6 +1,6 @@
 package dev.muster.provider.vsphere;
 
-import dev.muster.agent.container.Blueprint;
+import dev.muster.model.Blueprint;
 import dev.muster.model.CloudLogins;
 import dev.muster.model.CloudSpec;
 import dev.muster.model.Flavor;
