@@ -109,6 +109,14 @@ record Devices(List<Xml> all) {
                                 "device",
                                 typeOf(card),
                                 copied(card, "key"),
+                                card.first("deviceInfo")
+                                        .map(info -> of(
+                                                "deviceInfo",
+                                                text(
+                                                        "label",
+                                                        info.textAt("label").orElse("")),
+                                                text("summary", socket.name())))
+                                        .orElse(Markup.NONE),
                                 socket.backing(),
                                 connected(),
                                 copied(card, "controllerKey"),
