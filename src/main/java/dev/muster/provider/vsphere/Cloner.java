@@ -1,6 +1,5 @@
 package dev.muster.provider.vsphere;
 
-import static dev.muster.provider.vsphere.Markup.of;
 import static dev.muster.provider.vsphere.Markup.ref;
 import static dev.muster.provider.vsphere.Markup.text;
 
@@ -42,9 +41,9 @@ final class Cloner {
     Future<Void> make(Source source, Blueprint blueprint) {
         Place place = source.room().place();
         Entity host = source.room().hostFor(blueprint, coming);
-        Markup spec = of(
+        Markup spec = Markup.of(
                 "spec",
-                of(
+                Markup.of(
                         "location",
                         ref("datastore", place.datastoreFor(host, source.template())),
                         ref("pool", place.pools().get(0).ref()),
@@ -53,7 +52,7 @@ final class Cloner {
                                 .map(new Devices(source.template())::moveCard)
                                 .orElse(Markup.NONE)),
                 text("template", false),
-                of("config", ExtraConfig.forClone(blueprint)),
+                Markup.of("config", ExtraConfig.forClone(blueprint)),
                 text("powerOn", false));
         Moref folder = place.folder();
         Resources size = blueprint.flavor().size();

@@ -1,7 +1,6 @@
 package dev.muster.provider.vsphere;
 
 import static dev.muster.provider.vsphere.Markup.each;
-import static dev.muster.provider.vsphere.Markup.of;
 import static dev.muster.provider.vsphere.Markup.ref;
 import static dev.muster.provider.vsphere.Markup.text;
 import static dev.muster.provider.vsphere.Markup.typed;
@@ -102,7 +101,7 @@ record Devices(List<Xml> all) {
         return first(CARD)
                 .filter(card -> !socket.holds(card)
                         || !card.textAt("connectable", "startConnected").equals(Optional.of("true")))
-                .map(card -> of(
+                .map(card -> Markup.of(
                         "deviceChange",
                         text("operation", "edit"),
                         typed(
@@ -110,7 +109,7 @@ record Devices(List<Xml> all) {
                                 typeOf(card),
                                 copied(card, "key"),
                                 card.first("deviceInfo")
-                                        .map(info -> of(
+                                        .map(info -> Markup.of(
                                                 "deviceInfo",
                                                 text(
                                                         "label",
@@ -127,7 +126,7 @@ record Devices(List<Xml> all) {
 
     Markup moveOrAddCard(Socket socket) {
         if (first(CARD).isPresent()) return moveCard(socket);
-        return of(
+        return Markup.of(
                 "deviceChange",
                 text("operation", "add"),
                 typed(
@@ -145,7 +144,7 @@ record Devices(List<Xml> all) {
         String controller = first(SCSI).flatMap(found -> found.textAt("key")).orElse(NEW_CONTROLLER);
         var changes = new ArrayList<Markup>();
         if (controller.equals(NEW_CONTROLLER))
-            changes.add(of(
+            changes.add(Markup.of(
                     "deviceChange",
                     text("operation", "add"),
                     typed(
@@ -168,7 +167,7 @@ record Devices(List<Xml> all) {
 
     private static Markup disk(Entity datastore, long bytes, String controller, int unit) {
         long mib = (bytes + Bytes.MIB - 1) / Bytes.MIB;
-        return of(
+        return Markup.of(
                 "deviceChange",
                 text("operation", "add"),
                 text("fileOperation", "create"),
@@ -214,7 +213,7 @@ record Devices(List<Xml> all) {
     }
 
     private static Markup connected() {
-        return of(
+        return Markup.of(
                 "connectable", text("startConnected", true), text("allowGuestControl", true), text("connected", false));
     }
 }

@@ -1,7 +1,6 @@
 package dev.muster.provider.vsphere;
 
 import static dev.muster.provider.vsphere.Markup.each;
-import static dev.muster.provider.vsphere.Markup.of;
 import static dev.muster.provider.vsphere.Markup.ref;
 import static dev.muster.provider.vsphere.Markup.text;
 import static dev.muster.provider.vsphere.Markup.typed;
@@ -39,7 +38,7 @@ final class Inventory {
     Future<List<Entity>> read(Collection<Moref> objects, Wanted... wanted) {
         if (objects.isEmpty()) return Future.succeededFuture(List.of());
         return session.within(login ->
-                retrieve(login, each(objects, object -> of("objectSet", ref("obj", object))), true, wanted));
+                retrieve(login, each(objects, object -> Markup.of("objectSet", ref("obj", object))), true, wanted));
     }
 
     Future<Optional<Entity>> read(Moref object, String... paths) {
@@ -61,7 +60,7 @@ final class Inventory {
     }
 
     private static Markup contentOf(Moref view) {
-        return of(
+        return Markup.of(
                 "objectSet",
                 ref("obj", view),
                 text("skip", true),
@@ -86,12 +85,13 @@ final class Inventory {
             VimSession.Login login, Markup objects, boolean mayBeGone, Wanted... wanted) {
         Markup properties = each(
                 List.of(wanted),
-                one -> of("propSet", text("type", one.type()), each(one.paths(), path -> text("pathSet", path))));
+                one -> Markup.of(
+                        "propSet", text("type", one.type()), each(one.paths(), path -> text("pathSet", path))));
         return login.call(
                         "RetrievePropertiesEx",
                         login.service("propertyCollector"),
-                        of("specSet", properties, objects, text("reportMissingObjectsInResults", mayBeGone)),
-                        of("options", text("maxObjects", PAGE)))
+                        Markup.of("specSet", properties, objects, text("reportMissingObjectsInResults", mayBeGone)),
+                        Markup.of("options", text("maxObjects", PAGE)))
                 .compose(page -> gather(login, page, new ArrayList<>(), 1));
     }
 
