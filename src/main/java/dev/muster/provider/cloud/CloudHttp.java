@@ -118,7 +118,7 @@ public final class CloudHttp {
             if (cause instanceof CertificateException)
                 return new CloudFault(
                         CloudFault.Sort.DENIED,
-                        "The certificate of %s is not trusted: %s. Give its issuer as certificateAuthority in the ProviderConfig."
+                        "The certificate of %s is not trusted: %s. In the ProviderConfig, use a name that it has, and give its issuer as certificateAuthority."
                                 .formatted(url.getAuthority(), cause.getMessage()));
         }
         return new CloudFault(
