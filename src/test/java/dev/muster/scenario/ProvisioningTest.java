@@ -208,6 +208,14 @@ class ProvisioningTest {
     }
 
     @Test
+    void anEndpointWhoseAddressWasReleasedIsNamed() {
+        build(1, 0);
+        cloud.addresses.clear();
+        world.advanceSeconds(90);
+        assertThat(world.storedCluster("dev").status().reason()).contains("127.20.0.1, is no longer in the cloud");
+    }
+
+    @Test
     void aFailedListingReplacesNothing() {
         build(1, 1);
         cloud.listingFails = true;

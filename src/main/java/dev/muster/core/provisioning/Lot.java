@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one machine or address beyond the latest listing: the call in flight, doubts, and failures. */
 final class Lot {
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
+    static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final int MOST_DELETED = 8;
 
     final String uid;
     boolean wanted = true;
@@ -39,6 +40,9 @@ final class Lot {
     /** Until then, it may exist though it is not listed. */
     Instant doubtUntil = Instant.MIN;
 
+    /** Whether the next listing should have it, or may. */
+    boolean expected;
+
     int attempt;
     String trouble = "";
     final Set<String> deleted = new HashSet<>();
@@ -49,6 +53,26 @@ final class Lot {
     Lot(String uid, long moment) {
         this.uid = uid;
         quietSince = moment;
+    }
+
+    void listedAs(String id) {
+        kept = id;
+        expected = true;
+    }
+
+    /** The wait counts from the first listing that lacks it, since time without listings proves nothing. */
+    void missedUntil(Instant end) {
+        if (expected) doubtUntil = end;
+        expected = false;
+    }
+
+    /** It was listed, and is going, so its absence will be true. */
+    void forget(String id) {
+        if (deleted.size() > MOST_DELETED) deleted.clear();
+        deleted.add(id);
+        if (kept != null && !id.equals(kept)) return;
+        doubtUntil = Instant.MIN;
+        expected = false;
     }
 
     boolean isInDoubt(Instant now) {

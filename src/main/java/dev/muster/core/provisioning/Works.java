@@ -2,6 +2,7 @@ package dev.muster.core.provisioning;
 
 import dev.muster.core.Observation;
 import dev.muster.model.BuildPlan;
+import dev.muster.model.HostPort;
 import dev.muster.model.ProvisionStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public final class Works {
     /** Takes what has gone wrong outside the yard. */
     public Observation.BuildSeen report(@Nullable String trouble) {
         var nodes = new ArrayList<Observation.NodeSeen>();
-        String failure = trouble;
+        String failure = trouble != null ? trouble : lostEndpoint();
         for (ProvisionStatus.Node node : plan.status().nodes()) {
             Standing standing = yard.standing(node.uuid());
             boolean gone = standing.state() == Standing.State.GONE || standing.state() == Standing.State.LOST;
@@ -94,6 +95,18 @@ public final class Works {
                 yard.ipOf(address(1)).orElse(null),
                 yard.isEmpty(),
                 failure != null ? failure : yard.trouble().orElse(null));
+    }
+
+    /** The endpoint is in the cluster's certificates, so another address is no substitute. */
+    private @Nullable String lostEndpoint() {
+        HostPort endpoint = plan.status().endpoint();
+        if (endpoint == null || plan.spec().endpoint() != null || yard.isClearing()) return null;
+        return yard.ipOf(address(1))
+                .filter(ip -> !ip.equals(endpoint.host()))
+                .map(ip ->
+                        "The address of its endpoint, %s, is no longer in the cloud. Make a new cluster, and delete this one."
+                                .formatted(endpoint.host()))
+                .orElse(null);
     }
 
     private List<String> addresses() {

@@ -37,6 +37,9 @@ public final class Yard {
     private final Map<String, Instant> inherited = new HashMap<>();
     private Map<String, List<Machine>> listedMachines = Map.of();
     private Map<String, List<PublicAddress>> listedAddresses = Map.of();
+    /** A cloud that throttles one call would throttle the next machine's too. */
+    private Instant pausedUntil = Instant.MIN;
+
     private long moment;
     private boolean clearing;
     private long listedAt = -1;
@@ -78,7 +81,7 @@ public final class Yard {
 
     /** With the address of the same uid. */
     public void drop(String uid) {
-        if (ended.containsKey(uid)) return;
+        if (ended.containsKey(uid) && !listedMachines.containsKey(uid)) return;
         lot(machines, uid).wanted = false;
         if (addresses.containsKey(uid) || listedAddresses.containsKey(uid)) dropAddress(uid);
     }
@@ -124,6 +127,7 @@ public final class Yard {
                 .collect(Collectors.groupingBy(
                         address -> address.mark().uid(), LinkedHashMap::new, Collectors.toList()));
         if (clearing) dropAll();
+        dropLatecomers();
         var tasks = new ArrayList<Task>();
         for (Lot lot : List.copyOf(machines.values())) {
             if (isSpokenFor(lot)) begin(lot, forMachine(lot, now), now, tasks);
@@ -148,12 +152,13 @@ public final class Yard {
         if (makes && (result == Task.Result.DONE || result == Task.Result.REFUSED)) lot.attempt++;
         if (result == Task.Result.DONE) {
             lot.succeeded(task, now);
-            if (task instanceof Task.Delete delete) forget(lot, delete.machine().id());
+            if (task instanceof Task.Delete delete) lot.forget(delete.machine().id());
             if (task instanceof Task.Release release)
-                forget(lot, release.address().id());
+                lot.forget(release.address().id());
             return;
         }
         lot.failed(task.getClass(), message, now);
+        if (result == Task.Result.POSTPONED) pausedUntil = now.plus(Lot.FIRST_PAUSE);
         Lot machine = machines.get(lot.uid);
         // One that has been in service, or that an earlier controller made, may hold data, and is not given up for a
         // refusal.
@@ -221,9 +226,8 @@ public final class Yard {
     private @Nullable Task forMachine(Lot lot, Instant now) {
         List<Machine> all = listedMachines.getOrDefault(lot.uid, List.of());
         Machine best = best(lot);
-        if (best != null) lot.doubtUntil = now.plus(settle);
-        else if (all.stream().anyMatch(machine -> !lot.deleted.contains(machine.id())))
-            all.forEach(machine -> forget(lot, machine.id()));
+        if (best == null && all.stream().anyMatch(machine -> !lot.deleted.contains(machine.id())))
+            all.forEach(machine -> lot.forget(machine.id()));
         if (best != null
                 && best.state() == Machine.State.FAILED
                 && lot.wanted
@@ -232,7 +236,8 @@ public final class Yard {
             lot.failed(Task.Create.class, best.message(), now);
             giveUpUnlessPersistent(lot, best.message());
         }
-        if (best != null) lot.kept = best.id();
+        if (best != null) lot.listedAs(best.id());
+        else lot.missedUntil(now.plus(settle));
         Machine surplus = all.stream()
                 .filter(machine -> machine.state() != Machine.State.DELETING)
                 .filter(machine -> !lot.wanted || !machine.equals(best) || machine.state() == Machine.State.FAILED)
@@ -252,10 +257,8 @@ public final class Yard {
     /** An address is reserved only for a machine that runs, so one that keeps failing holds none. */
     private @Nullable Task forAddress(Lot lot, @Nullable Lot holder, Instant now) {
         PublicAddress best = bestAddress(lot);
-        if (best != null) {
-            lot.doubtUntil = now.plus(settle);
-            lot.kept = best.id();
-        }
+        if (best != null) lot.listedAs(best.id());
+        else lot.missedUntil(now.plus(settle));
         PublicAddress surplus = listedAddresses.getOrDefault(lot.uid, List.of()).stream()
                 .filter(address -> !lot.wanted || !address.equals(best))
                 .findFirst()
@@ -269,8 +272,9 @@ public final class Yard {
         boolean runs = machine != null && machine.state() == Machine.State.RUNNING;
         if (best == null) return (runs || lot.persistent) && !lot.isInDoubt(now) ? new Task.Reserve(lot.uid) : null;
         if (machine == null || !runs || machine.id().equals(best.machineId())) {
+            if (best.machineId() != null && leadsToAnother(best, holder)) return new Task.Detach(best);
             lot.recovered();
-            return best.machineId() != null && leadsToAnother(best, holder) ? new Task.Detach(best) : null;
+            return null;
         }
         if (best.machineId() != null) return new Task.Detach(best);
         boolean taken = listedAddresses.values().stream()
@@ -309,15 +313,17 @@ public final class Yard {
         drop(machine.uid);
     }
 
-    /** It was listed, and is going, so its absence will be true. */
-    private static void forget(Lot lot, String id) {
-        if (lot.deleted.size() > MOST_IN_FLIGHT) lot.deleted.clear();
-        lot.deleted.add(id);
-        if (lot.kept == null || id.equals(lot.kept)) lot.doubtUntil = Instant.MIN;
+    /** What is listed after its removal was confirmed is removed after all. A lost machine may hold data, and stays. */
+    private void dropLatecomers() {
+        for (String uid : listedMachines.keySet()) {
+            if (ended.containsKey(uid) && ended.get(uid).state() == Standing.State.GONE) drop(uid);
+        }
+        listedAddresses.keySet().stream().filter(ended::containsKey).forEach(this::dropAddress);
     }
 
     private void begin(Lot lot, @Nullable Task task, Instant now, List<Task> tasks) {
-        if (task == null || inFlight.size() >= MOST_IN_FLIGHT || !lot.mayTry(task, now)) return;
+        if (task == null || inFlight.size() >= MOST_IN_FLIGHT || now.isBefore(pausedUntil) || !lot.mayTry(task, now))
+            return;
         lot.inFlight = task;
         inFlight.put(task, lot);
         tasks.add(task);
@@ -355,7 +361,7 @@ public final class Yard {
     private Lot lot(Map<String, Lot> lots, String uid) {
         return lots.computeIfAbsent(uid, unknown -> {
             var lot = new Lot(uid, ++moment);
-            lot.doubtUntil = inherited.getOrDefault(uid, Instant.MIN);
+            lot.expected = inherited.containsKey(uid);
             return lot;
         });
     }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Makes the calls that a {@link Yard} asks for. It works only when it is prompted, and as long as calls succeed, so one that is no
+ * Makes the calls that a {@link Yard} asks for. It works only when it is prompted or a call ends, so one that is no
  * longer given orders comes to rest.
  */
 public final class Keeper {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.model.Holdings;
 import dev.muster.model.Machine;
 import dev.muster.model.MachineMark;
+import dev.muster.model.PublicAddress;
 import dev.muster.model.Resources;
 import java.time.Duration;
 import java.time.Instant;
@@ -99,9 +100,79 @@ class YardTest {
         assertThat(yard.awaitsListing()).isTrue();
     }
 
+    @Test
+    void theFirstListingAfterALongOutageProvesNoLoss() {
+        yard.want("vm", "vm", null, true);
+        var whole = new Holdings(List.of(machine("a", Machine.State.RUNNING)), List.of(address("a")));
+        round(Task.Result.DONE, whole);
+        round(Task.Result.DONE, whole);
+        now = now.plus(SETTLE.multipliedBy(5));
+        assertThat(round(Task.Result.DONE)).isEmpty();
+        assertThat(yard.standing("vm").state()).isEqualTo(Standing.State.UNKNOWN);
+        round(Task.Result.DONE, whole);
+        now = now.plus(SETTLE.multipliedBy(5));
+        assertThat(round(Task.Result.DONE, machine("a", Machine.State.RUNNING)))
+                .as("no second address")
+                .isEmpty();
+    }
+
+    @Test
+    void afterARestartTheWaitBeginsWhenTheCloudFirstAnswers() {
+        yard.inherit("vm", now);
+        yard.want("vm", null, "a", true);
+        now = now.plus(SETTLE.multipliedBy(5));
+        round(Task.Result.DONE);
+        assertThat(yard.standing("vm").state()).isEqualTo(Standing.State.UNKNOWN);
+        now = now.plus(SETTLE);
+        round(Task.Result.DONE);
+        assertThat(yard.standing("vm").state()).isEqualTo(Standing.State.LOST);
+    }
+
+    @Test
+    void whatAppearsAfterItsStopWasConfirmedIsStillRemoved() {
+        yard.drop("vm");
+        round(Task.Result.DONE);
+        assertThat(yard.standing("vm").state()).isEqualTo(Standing.State.GONE);
+        Machine machine = machine("a", Machine.State.RUNNING);
+        var late = new Holdings(List.of(machine), List.of(address(null)));
+        round(Task.Result.DONE, late);
+        assertThat(round(Task.Result.DONE, late))
+                .containsExactly(new Task.Delete(machine), new Task.Release(address(null)));
+        round(Task.Result.DONE);
+        assertThat(yard.isEmpty()).isTrue();
+    }
+
+    @Test
+    void aRefusedDetachmentIsNamedAndBacksOff() {
+        yard.want("vm", null, null, true);
+        yard.wantAddress("vm");
+        var holdings = new Holdings(List.of(machine("a", Machine.State.RUNNING)), List.of(address("a")));
+        int calls = 0;
+        for (int i = 0; i < 100; i++)
+            calls += round(Task.Result.REFUSED, holdings).size();
+        assertThat(calls).isBetween(5, 10);
+        assertThat(yard.trouble()).contains("Refused.");
+    }
+
+    @Test
+    void throttlingPausesTheCallsForOtherMachinesToo() {
+        for (int i = 0; i < 100; i++) yard.want("vm-" + i, null, null, true);
+        assertThat(round(Task.Result.POSTPONED)).hasSize(8);
+        assertThat(yard.listed(yard.beginListing(), Holdings.NONE, now)).isEmpty();
+        assertThat(round(Task.Result.DONE)).hasSize(8);
+    }
+
+    private static PublicAddress address(String machine) {
+        return new PublicAddress("ip", "127.20.0.1", MARK, machine);
+    }
+
     private List<Task> round(Task.Result result, Machine... listed) {
+        return round(result, new Holdings(List.of(listed), List.of()));
+    }
+
+    private List<Task> round(Task.Result result, Holdings holdings) {
         now = now.plusSeconds(5);
-        List<Task> tasks = yard.listed(yard.beginListing(), new Holdings(List.of(listed), List.of()), now);
+        List<Task> tasks = yard.listed(yard.beginListing(), holdings, now);
         tasks.forEach(task -> yard.ended(task, result, "Refused.", now));
         return tasks;
     }
