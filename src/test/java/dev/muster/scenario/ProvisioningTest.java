@@ -260,6 +260,26 @@ class ProvisioningTest {
                 .contains("muster get leftovers");
     }
 
+    @Test
+    void aCloudKeepsItsProjectWhileItHasInstances() {
+        var run = new World("providers.map.openstack=fake");
+        run.cluster("lab", "provider: openstack, cloud: {projectId: first}");
+        run.accepted(cloudIn("second"));
+        run.advanceSeconds(5);
+        run.workload("web", "replicas: 1").advanceSeconds(5);
+        assertThat(run.refused(cloudIn("third")).detail()).contains("spec.cloud.projectId", "1 instance");
+    }
+
+    private static Command cloudIn(String project) {
+        return new Command.Put(
+                World.document(
+                        Kind.CLUSTER,
+                        "lab",
+                        "",
+                        "provider: openstack, capacity: {cpu: 4}, cloud: {projectId: %s}".formatted(project)),
+                false);
+    }
+
     private void build(int masters, int workers) {
         world.remote("dev").total = Resources.of(4000, 0);
         world.remote("dev").nodes = Math.max(1, workers);

@@ -11,6 +11,7 @@ import dev.muster.model.Problem;
 import dev.muster.model.Provision;
 import dev.muster.model.ProvisionStatus;
 import dev.muster.model.Settings;
+import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -104,6 +105,21 @@ final class CloudRules {
         if (!was.kubernetesVersion().equals(is.kubernetesVersion()))
             return fixed("provision.kubernetesVersion", "change in", current);
         return is.masters() < was.masters() ? fixed("provision.masters", "go down in", current) : Optional.empty();
+    }
+
+    /** In another project its machines would look gone, and no search for leftovers would find them. */
+    static Optional<Problem> checkProject(Situation situation, Cluster current, Cluster wanted) {
+        int instances = situation.fleet().instancesOn(current).size();
+        if (instances == 0 || Objects.equals(projectOf(current), projectOf(wanted))) return Optional.empty();
+        return Optional.of(new Problem(
+                ErrorCode.CONFLICT,
+                "spec.cloud.projectId cannot change while cluster %s has %s."
+                        .formatted(current.key(), Spelling.count(instances, "instance")),
+                "Register the other project as a new cluster, and then delete this one, which moves its instances."));
+    }
+
+    private static @Nullable String projectOf(Cluster cluster) {
+        return cluster.spec().cloud() == null ? null : cluster.spec().cloud().projectId();
     }
 
     static List<String> warnings(Cluster cluster) {

@@ -148,7 +148,8 @@ public final class Registration {
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata())) {
             return Decision.of(new Changes(), Reply.Effect.UNCHANGED, current, warnings(situation, current));
         }
-        Optional<Problem> fixed = CloudRules.checkChange(current, wanted);
+        Optional<Problem> fixed =
+                CloudRules.checkChange(current, wanted).or(() -> CloudRules.checkProject(situation, current, wanted));
         if (fixed.isPresent()) return Decision.refuse(fixed.get());
         ClusterStatus status = current.status();
         boolean unbuilt = specChanged && status.provision() != null && !Builds.hasMachines(current);
