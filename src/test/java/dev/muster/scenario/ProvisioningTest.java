@@ -208,6 +208,14 @@ class ProvisioningTest {
     }
 
     @Test
+    void anEndpointWhoseAddressWasReleasedIsNamed() {
+        build(1, 0);
+        cloud.addresses.clear();
+        world.advanceSeconds(90);
+        assertThat(world.storedCluster("dev").status().reason()).contains("127.20.0.1, is no longer in the cloud");
+    }
+
+    @Test
     void aFailedListingReplacesNothing() {
         build(1, 1);
         cloud.listingFails = true;
@@ -250,6 +258,26 @@ class ProvisioningTest {
                 .singleElement()
                 .asString()
                 .contains("muster get leftovers");
+    }
+
+    @Test
+    void aCloudKeepsItsProjectWhileItHasInstances() {
+        var run = new World("providers.map.openstack=fake");
+        run.cluster("lab", "provider: openstack, cloud: {projectId: first}");
+        run.accepted(cloudIn("second"));
+        run.advanceSeconds(5);
+        run.workload("web", "replicas: 1").advanceSeconds(5);
+        assertThat(run.refused(cloudIn("third")).detail()).contains("spec.cloud.projectId", "1 instance");
+    }
+
+    private static Command cloudIn(String project) {
+        return new Command.Put(
+                World.document(
+                        Kind.CLUSTER,
+                        "lab",
+                        "",
+                        "provider: openstack, capacity: {cpu: 4}, cloud: {projectId: %s}".formatted(project)),
+                false);
     }
 
     private void build(int masters, int workers) {
