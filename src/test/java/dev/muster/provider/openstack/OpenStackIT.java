@@ -214,7 +214,7 @@ class OpenStackIT extends CloudScenarios {
     private List<String> runningOn(String workload) {
         return api.list("instances?workload=" + workload).stream()
                 .filter(instance -> instance.at("/status/phase").asText().equals("Running"))
-                .map(instance -> instance.at("/spec/cluster/name").asText())
+                .map(instance -> instance.at("/spec/cluster").asText())
                 .toList();
     }
 
