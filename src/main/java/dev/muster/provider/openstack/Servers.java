@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The project's servers. The mark is in their metadata, which a member cannot filter by, so all are read. */
 final class Servers {
     private final Project project;
     private Set<String> lastListed = Set.of();
+    private Set<String> lastInError = Set.of();
 
     Servers(Project project) {
         this.project = project;
@@ -30,15 +30,22 @@ final class Servers {
         return project.list(Service.NOVA, "/servers/detail", "servers").compose(listed -> {
             var servers = new LinkedHashMap<String, JsonNode>();
             listed.forEach(server -> servers.put(server.required("id").asText(), server));
-            List<Future<Optional<JsonNode>>> missing = lastListed.stream()
-                    .filter(id -> !servers.containsKey(id))
-                    .map(this::find)
-                    .toList();
+            var unsure = new LinkedHashSet<>(lastListed);
+unsure.removeAll(servers.keySet());
+// A listing lacks the fault of a server that reached no host.
+servers.values().stream().filter(Servers::lacksFault).map(server -> Named.of(server).id()).forEach(unsure::add);
+unsure.forEach(servers::remove);
+List<Future<Optional<JsonNode>>> missing = unsure.stream().map(this::find).toList();
             return Future.all(missing).map(all -> {
-                List<Machine> machines = Stream.concat(
-                                servers.values().stream(), missing.stream().flatMap(found -> found.result().stream()))
+                missing.forEach(found -> found.result()
+                        .ifPresent(server -> servers.put(Named.of(server).id(), server)));
+                List<Machine> machines = servers.values().stream()
                         .flatMap(server -> machine(server).stream())
                         .toList();
+                lastInError = servers.values().stream()
+                        .filter(server -> state(server) == Machine.State.FAILED)
+                        .map(server -> Named.of(server).id())
+                        .collect(Collectors.toSet());
                 lastListed = machines.stream().map(Machine::id).collect(Collectors.toSet());
                 return machines;
             });
@@ -97,12 +104,14 @@ final class Servers {
         return project.send(Service.NOVA, HttpMethod.POST, path(machine.id()) + "/action", action);
     }
 
-    private static Optional<Machine> machine(JsonNode server) {
+    /** Nova records a fault a moment after the error, so one without its fault gets until the next listing. */
+    private Optional<Machine> machine(JsonNode server) {
         if (server.path("status").asText().endsWith("DELETED")) return Optional.empty();
-        Machine.State state = state(server);
-        String fault = server.path("fault").path("message").asText("Nova gives no reason.");
+        boolean awaitsFault = lacksFault(server) && !lastInError.contains(Named.of(server).id());
+        Machine.State state = awaitsFault ? Machine.State.BUILDING : state(server);
+        String fault = server.path("fault").path("message").asText("no reason is given.");
         Named named = Named.of(server);
-        return MachineMark.parse(server.path("metadata").path(MachineMark.KEY).asText())
+        return markOf(server)
                 .map(mark -> new Machine(
                         named.id(),
                         named.name(),
@@ -112,7 +121,15 @@ final class Servers {
                         state == Machine.State.FAILED ? "Nova reports an error: " + fault : ""));
     }
 
-    private static Machine.State state(JsonNode server) {
+    private static Optional<MachineMark> markOf(JsonNode server) {
+return MachineMark.parse(server.path("metadata").path(MachineMark.KEY).asText());
+}
+
+private static boolean lacksFault(JsonNode server) {
+return state(server) == Machine.State.FAILED && !server.has("fault") && markOf(server).isPresent();
+}
+
+private static Machine.State state(JsonNode server) {
         String task = server.path("OS-EXT-STS:task_state").asText("");
         if (task.endsWith("deleting")) return Machine.State.DELETING;
         return switch (server.path("status").asText()) {

@@ -115,7 +115,10 @@ class OpenStackIT extends CloudScenarios {
         operator.nova("PUT", quota, "{'quota_set': {'instances': 1}}");
         try {
             registerCheapCloudAndDearSpare("tight");
-            api.apply(cheapest("spill", 2, "cpu: 1, memory: 512Mi")).ok();
+            // One after the other, as Nova may refuse both of two orders that cross its quota together.
+            api.apply(cheapest("spill", 1, "cpu: 1, memory: 512Mi")).ok();
+            await(() -> assertThat(runningOn("spill")).containsExactly("tight"));
+            api.post(WORKLOADS + "spill/scale", "{\"replicas\": 2}").ok();
             await(() -> assertThat(runningOn("spill")).containsExactlyInAnyOrder("tight", "spare"));
             assertThat(machines()).hasSize(1);
         } finally {
@@ -135,7 +138,8 @@ class OpenStackIT extends CloudScenarios {
             registerCheapCloudAndDearSpare("crowded");
             api.apply(cheapest("large", 1, "cpu: 6, memory: 1Gi")).ok();
             await(() -> assertThat(runningOn("large")).containsExactly("spare"));
-            assertThat(api.events().toString()).contains("No valid host was found");
+            assertThat(api.events().stream().map(event -> event.path("message").asText()))
+                    .anyMatch(message -> message.contains("No valid host was found"));
             await(this::assertNothingIsLeft);
         } finally {
             remove("large", "crowded", "spare");
