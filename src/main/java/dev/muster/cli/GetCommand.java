@@ -147,7 +147,10 @@ final class GetCommand implements Callable<Integer> {
         long total = kinds.stream()
                 .mapToLong(kind -> SummaryView.total(summary, kind))
                 .sum();
-        String what = kinds.stream().map(Kind::plural).collect(Collectors.joining(", ")).replaceFirst(", (\\w+)$", " or $1");
+        String what = kinds.stream()
+                .map(Kind::plural)
+                .collect(Collectors.joining(", "))
+                .replaceFirst(", (\\w+)$", " or $1");
         // The summary counts only some kinds, so its silence about another says nothing.
         boolean counted = Set.of(Kind.CLUSTER, Kind.WORKLOAD, Kind.INSTANCE).contains(query.kind());
         if (!counted

@@ -111,7 +111,8 @@ class CliIT {
                 .contains("workload/storefront deleted", "cluster/oslo deleted", "namespace/travel deleted");
         Cli.Result none = cli.run("get all");
         assertThat(none.ok()).isEmpty();
-        assertThat(none.err()).contains("There are no clusters, components, groups, applications, workloads or instances");
+        assertThat(none.err())
+                .contains("There are no clusters, components, groups, applications, workloads or instances");
     }
 
     @Test

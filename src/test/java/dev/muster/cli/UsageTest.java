@@ -49,7 +49,7 @@ class UsageTest {
             delete -f x -n shop                    | the files say what to delete
             scale web                              | a number of replicas
             scale web --replicas=-1                | 0 or more
-            scale cluster/a 3                      | is for workloads
+            scale instance/a 3                     | is for workloads
             wait workload web --for Down           | not a phase of workloads
             wait workload web --timeout soon       | --timeout
             patch cluster a                        | with --set, -p or -f
