@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that explain, plan and steer, against one packaged server. Each test has a namespace of its own. */
 @Timeout(120)
+@Tag("backends")
 class SchedulingIT {
     @TempDir
     static Path data;

@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Providers {@code fake} and {@code external} through the whole server. Each test has a namespace of its own. */
+@Tag("backends")
 class ProvidersIT {
     private static MusterProcess server;
     private static Api api;

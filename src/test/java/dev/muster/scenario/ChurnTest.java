@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Tag;
 
 /** Random commands and faults. The database checks for overcommit throughout; once the faults stop, all must converge. */
+@Tag("backends")
 class ChurnTest {
     private static final List<String> CLUSTERS = List.of("a", "b", "c", "d");
     private static final List<String> MODES = List.of("replace", "atMostOne", "never");

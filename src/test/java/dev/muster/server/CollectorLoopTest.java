@@ -37,9 +37,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The courier, the gRPC server and our own collector together, over loopback. */
+@Tag("backends")
 class CollectorLoopTest {
     private static final String TOKEN = "secret";
 

@@ -21,10 +21,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The agent and the simulator outlive the server, so they can tell what it really started. */
+@Tag("backends")
 class CrashIT {
     private static final String CLUSTERS = """
             {apiVersion: muster/v1, kind: Cluster, metadata: {name: east}, spec: {provider: fake, fake: {nodes: 3}, capacity: {cpu: 900}}}

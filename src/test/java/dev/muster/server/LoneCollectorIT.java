@@ -11,9 +11,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("backends")
 class LoneCollectorIT {
     @Test
     void aCollectorThatRestartsEmptyGetsEveryProfileAgain(@TempDir Path data, @TempDir Path host) throws IOException {

@@ -41,6 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Muster's own site, through the real provider. */
+@Tag("backends")
 class LoneSiteTest {
     private static final String FAKES = "site.provider=fake";
 

@@ -14,10 +14,12 @@ import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Another program reports on a cluster that the packaged server polls. */
+@Tag("backends")
 class OutsideReportIT {
     @Test
     void anOutsideReportHoldsUntilAPollDisagrees(@TempDir Path data) {

@@ -24,10 +24,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Schedulers in other processes, and the reports that such programs send. Each test has a namespace of its own. */
+@Tag("backends")
 class SchedulersIT {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static Vertx vertx;

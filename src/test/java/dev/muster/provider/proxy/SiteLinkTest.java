@@ -33,9 +33,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What Muster makes of a site that somebody else wrote. */
+@Tag("backends")
 class SiteLinkTest {
     private static final Authority US = new Authority("us", 1);
 

@@ -20,9 +20,11 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Whom Muster talks to, what it shows them, and how long it keeps the connection. */
+@Tag("backends")
 class TrustTest {
     private static final String PINNED = TestKeys.first().certificate();
     private static final String OTHER = TestKeys.second().certificate();

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Schedulers, quotas, plans and explanations, on the packaged server. */
+@Tag("backends")
 class ApiSchedulingIT {
     private static final String SCHEDULERS = "/api/v1/schedulers";
     private static final String NAMESPACES = "/api/v1/namespaces";

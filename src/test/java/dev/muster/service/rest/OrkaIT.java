@@ -9,10 +9,12 @@ import dev.muster.testing.Api;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Orka's API on the packaged server. No other class uses the default namespace. */
+@Tag("backends")
 class OrkaIT {
     private static final String HOME = "/api/v1/namespaces/default/";
     private static final String WORKLOADS = "/v0/workloads";

@@ -29,9 +29,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The courier against another program's collector, over a real socket. */
+@Tag("backends")
 class ProfileCourierTest {
     private final Vertx vertx = Envelope.install(Vertx.vertx());
     private final Context loop = vertx.getOrCreateContext();
