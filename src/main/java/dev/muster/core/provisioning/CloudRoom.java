@@ -11,6 +11,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Room;
 import dev.muster.model.RunKind;
 import dev.muster.model.Stock;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +90,11 @@ public final class CloudRoom {
                 ? Optional.of("The cluster needs %d machines, and the cloud's quota has %d left."
                         .formatted(spec.masters() + spec.workers(), left))
                 : Optional.empty();
+    }
+
+    public static boolean hasRoomFor(Stock stock, Collection<Resources> machines) {
+        return machines.size() <= Objects.requireNonNullElse(stock.machinesLeft(), MOST_OF_A_KIND)
+                && total(stock).minus(stock.used()).covers(machines.stream().reduce(Resources.NONE, Resources::plus));
     }
 
     public static String noSuchFlavor(Stock stock, String name) {

@@ -1,9 +1,12 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.core.provisioning.CloudRoom;
+import dev.muster.core.provisioning.Standing;
 import dev.muster.core.provisioning.Task;
 import dev.muster.core.provisioning.Yard;
 import dev.muster.model.Blueprint;
 import dev.muster.model.Holdings;
+import dev.muster.model.Machine;
 import dev.muster.model.MachineMark;
 import dev.muster.model.Resources;
 import dev.muster.model.Stock;
@@ -12,7 +15,9 @@ import dev.muster.provider.CloudFault;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -30,6 +35,8 @@ public final class Keeper {
     private final Runnable onNews;
     private Future<Void> round = Future.succeededFuture();
     private boolean closed;
+    /** The sizes of the machines that were asked for and do not run yet, by uid. */
+    private final Map<String, Resources> rising = new HashMap<>();
 
     /** Describes a machine. It may throw {@link CloudFault}. */
     public interface Drafter {
@@ -100,7 +107,7 @@ public final class Keeper {
 
     private Future<Void> call(Cloud cloud, Task task, Future<Stock> stock) {
         if (task instanceof Task.Create create)
-            return stock.compose(known -> cloud.create(drafter.draft(create.uid(), known, create.attempt())));
+            return stock.compose(known -> create(cloud, known, drafter.draft(create.uid(), known, create.attempt())));
         if (task instanceof Task.Start start)
             return stock.compose(known -> cloud.start(
                     start.machine(), drafter.draft(start.machine().mark().uid(), known, 0)));
@@ -111,6 +118,25 @@ public final class Keeper {
         return task instanceof Task.Detach detach
                 ? cloud.detach(detach.address())
                 : cloud.release(((Task.Release) task).address());
+    }
+
+    /** Near the quota, machines are made one after another: Nova fails all that exceed it together, also the one that would fit. */
+    private Future<Void> create(Cloud cloud, Stock stock, Blueprint blueprint) {
+        String uid = blueprint.mark().uid();
+        rising.keySet().removeIf(other -> !isRising(yard.standing(other)));
+        rising.put(uid, blueprint.flavor().size());
+        Future<Void> call = rising.size() == 1 || CloudRoom.hasRoomFor(stock, rising.values())
+                ? cloud.create(blueprint)
+                : Future.failedFuture(new CloudFault(
+                        CloudFault.Sort.BUSY,
+                        "It waits for other machines, because the quota may not cover them all."));
+        return call.onFailure(cause -> rising.remove(uid));
+    }
+
+    private static boolean isRising(Standing standing) {
+        Machine machine = standing.machine();
+        return standing.state() == Standing.State.COMING
+                && (machine == null ? standing.trouble().isEmpty() : machine.state() == Machine.State.BUILDING);
     }
 
     private static Future<Stock> beforeAnyChange(Throwable cause) {

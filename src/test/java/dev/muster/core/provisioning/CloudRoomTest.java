@@ -57,6 +57,16 @@ class CloudRoomTest {
                 .contains("The cloud has no flavor large. It has: small.");
     }
 
+    @Test
+    void machinesFitTogetherOnlyWithinTheirNumberAndTheirCores() {
+        assertThat(CloudRoom.hasRoomFor(stock(2000, 2L), List.of(LARGE.size(), LARGE.size())))
+                .isTrue();
+        assertThat(CloudRoom.hasRoomFor(stock(3000, 2L), List.of(LARGE.size(), LARGE.size())))
+                .isFalse();
+        assertThat(CloudRoom.hasRoomFor(stock(0, 1L), List.of(SMALL.size(), SMALL.size())))
+                .isFalse();
+    }
+
     private static Stock stock(long usedMillis, Long machinesLeft) {
         return new Stock(
                 Resources.of(Map.of("cpu", 10_000L)),
