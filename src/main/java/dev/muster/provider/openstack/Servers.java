@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,11 +32,15 @@ final class Servers {
             var servers = new LinkedHashMap<String, JsonNode>();
             listed.forEach(server -> servers.put(server.required("id").asText(), server));
             var unsure = new LinkedHashSet<>(lastListed);
-unsure.removeAll(servers.keySet());
-// A listing lacks the fault of a server that reached no host.
-servers.values().stream().filter(Servers::lacksFault).map(server -> Named.of(server).id()).forEach(unsure::add);
-unsure.forEach(servers::remove);
-List<Future<Optional<JsonNode>>> missing = unsure.stream().map(this::find).toList();
+            unsure.removeAll(servers.keySet());
+            // A listing lacks the fault of a server that reached no host.
+            servers.values().stream()
+                    .filter(Servers::lacksFault)
+                    .map(server -> Named.of(server).id())
+                    .forEach(unsure::add);
+            unsure.forEach(servers::remove);
+            List<Future<Optional<JsonNode>>> missing =
+                    unsure.stream().map(this::find).toList();
             return Future.all(missing).map(all -> {
                 missing.forEach(found -> found.result()
                         .ifPresent(server -> servers.put(Named.of(server).id(), server)));
@@ -107,7 +112,8 @@ List<Future<Optional<JsonNode>>> missing = unsure.stream().map(this::find).toLis
     /** Nova records a fault a moment after the error, so one without its fault gets until the next listing. */
     private Optional<Machine> machine(JsonNode server) {
         if (server.path("status").asText().endsWith("DELETED")) return Optional.empty();
-        boolean awaitsFault = lacksFault(server) && !lastInError.contains(Named.of(server).id());
+        boolean awaitsFault =
+                lacksFault(server) && !lastInError.contains(Named.of(server).id());
         Machine.State state = awaitsFault ? Machine.State.BUILDING : state(server);
         String fault = server.path("fault").path("message").asText("no reason is given.");
         Named named = Named.of(server);
@@ -122,14 +128,16 @@ List<Future<Optional<JsonNode>>> missing = unsure.stream().map(this::find).toLis
     }
 
     private static Optional<MachineMark> markOf(JsonNode server) {
-return MachineMark.parse(server.path("metadata").path(MachineMark.KEY).asText());
-}
+        return MachineMark.parse(server.path("metadata").path(MachineMark.KEY).asText());
+    }
 
-private static boolean lacksFault(JsonNode server) {
-return state(server) == Machine.State.FAILED && !server.has("fault") && markOf(server).isPresent();
-}
+    private static boolean lacksFault(JsonNode server) {
+        return state(server) == Machine.State.FAILED
+                && !server.has("fault")
+                && markOf(server).isPresent();
+    }
 
-private static Machine.State state(JsonNode server) {
+    private static Machine.State state(JsonNode server) {
         String task = server.path("OS-EXT-STS:task_state").asText("");
         if (task.endsWith("deleting")) return Machine.State.DELETING;
         return switch (server.path("status").asText()) {

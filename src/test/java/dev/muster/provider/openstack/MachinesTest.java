@@ -104,17 +104,27 @@ class MachinesTest {
         assertThat(cloud.ask(Cloud::holdings)).isEqualTo(Holdings.NONE);
     }
 
-    @Test void anErrorIsAskedForItsReasonWhichMayComeLate() {
-String bare = server("s1", "ERROR", "'addresses': {}");
-cloud.on(LIST, ok("{'servers': [" + bare + "]}"));
-cloud.on("GET /compute/v2.1/servers/s1", ok("{'server': " + bare + "}"),
-ok("{'server': " + server("s1", "ERROR", "'fault': {'message': 'No host.'}") + "}"), ok("{'server': " + bare + "}"));
-assertThat(cloud.ask(Cloud::holdings).machines()).extracting(Machine::state).containsExactly(Machine.State.BUILDING);
-assertThat(cloud.ask(Cloud::holdings).machines()).extracting(Machine::message).containsExactly("Nova reports an error: No host.");
-assertThat(cloud.ask(Cloud::holdings).machines()).extracting(Machine::state).containsExactly(Machine.State.FAILED);
-}
+    @Test
+    void anErrorIsAskedForItsReasonWhichMayComeLate() {
+        String bare = server("s1", "ERROR", "'addresses': {}");
+        cloud.on(LIST, ok("{'servers': [" + bare + "]}"));
+        cloud.on(
+                "GET /compute/v2.1/servers/s1",
+                ok("{'server': " + bare + "}"),
+                ok("{'server': " + server("s1", "ERROR", "'fault': {'message': 'No host.'}") + "}"),
+                ok("{'server': " + bare + "}"));
+        assertThat(cloud.ask(Cloud::holdings).machines())
+                .extracting(Machine::state)
+                .containsExactly(Machine.State.BUILDING);
+        assertThat(cloud.ask(Cloud::holdings).machines())
+                .extracting(Machine::message)
+                .containsExactly("Nova reports an error: No host.");
+        assertThat(cloud.ask(Cloud::holdings).machines())
+                .extracting(Machine::state)
+                .containsExactly(Machine.State.FAILED);
+    }
 
-@Test
+    @Test
     void addressesOfOtherProjectsAreLeftOutThoughNeutronIgnoresTheFilter() {
         cloud.on("GET /network/v2.0/floatingips", ok("""
                 {'floatingips': [{'id': 'f0', 'project_id': 'p2', 'description': '%s'}, {'id': 'mine', 'project_id': 'p1', 'description': null}],
