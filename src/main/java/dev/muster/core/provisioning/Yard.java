@@ -263,7 +263,7 @@ public final class Yard {
                 .filter(address -> !lot.wanted || !address.equals(best))
                 .findFirst()
                 .orElse(null);
-        if (surplus != null) return new Task.Release(surplus);
+        if (surplus != null) return leadsToLeaver(surplus) ? null : new Task.Release(surplus);
         if (!lot.wanted) {
             if (!lot.isInDoubt(now)) addresses.remove(lot.uid);
             return null;
@@ -281,6 +281,17 @@ public final class Yard {
                 .flatMap(List::stream)
                 .anyMatch(other -> machine.id().equals(other.machineId()));
         return taken ? null : new Task.Attach(best, machine);
+    }
+
+    /** Neutron keeps a port for good if its address is released while its server is being deleted. So the machine goes first. */
+    private boolean leadsToLeaver(PublicAddress address) {
+        return listedMachines.values().stream()
+                .flatMap(List::stream)
+                .filter(machine -> machine.id().equals(address.machineId()))
+                .anyMatch(machine -> Optional.ofNullable(
+                                machines.get(machine.mark().uid()))
+                        .filter(lot -> !lot.wanted)
+                        .isPresent());
     }
 
     private boolean leadsToAnother(PublicAddress address, @Nullable Lot holder) {

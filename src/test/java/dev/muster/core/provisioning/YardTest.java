@@ -166,6 +166,24 @@ class YardTest {
         return new PublicAddress("ip", "127.20.0.1", MARK, machine);
     }
 
+    @Test
+    void anAddressIsReleasedOnlyWhenItsMachineIsGone() {
+        var address = new PublicAddress("ip", "127.20.0.1", MARK, "a");
+        Machine running = machine("a", Machine.State.RUNNING);
+        yard.want("vm", "vm", null, false);
+        yard.drop("vm");
+        assertThat(yard.listed(yard.beginListing(), new Holdings(List.of(running), List.of(address)), now))
+                .containsExactly(new Task.Delete(running));
+        yard.ended(new Task.Delete(running), Task.Result.DONE, "", now);
+        assertThat(yard.listed(
+                        yard.beginListing(),
+                        new Holdings(List.of(machine("a", Machine.State.DELETING)), List.of(address)),
+                        now))
+                .isEmpty();
+        assertThat(yard.listed(yard.beginListing(), new Holdings(List.of(), List.of(address)), now))
+                .containsExactly(new Task.Release(address));
+    }
+
     private List<Task> round(Task.Result result, Machine... listed) {
         return round(result, new Holdings(List.of(listed), List.of()));
     }
