@@ -9,15 +9,18 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The project's floating IPs. The mark is their description, which is the only text that every Neutron takes as it makes one. */
 final class FloatingIps {
     private final Project project;
     private final Remembered<Boolean> offered;
+    private final Map<String, Future<?>> lastCalls = new HashMap<>();
 
     FloatingIps(Project project) {
         this.project = project;
@@ -69,7 +72,16 @@ final class FloatingIps {
     }
 
     Future<Void> release(PublicAddress address) {
-        return project.delete(Service.NEUTRON, path(address));
+        return inTurn(address, () -> project.delete(Service.NEUTRON, path(address)));
+    }
+
+    /** Detaches all of Muster's that lead to it. */
+    Future<Void> clear(Machine machine) {
+        return list().compose(all -> Future.all(all.stream()
+                        .filter(address -> machine.id().equals(address.machineId()))
+                        .map(this::detach)
+                        .toList()))
+                .mapEmpty();
     }
 
     private Future<List<PublicAddress>> list(String projectId) {
@@ -138,7 +150,18 @@ final class FloatingIps {
     }
 
     private Future<Answer> point(PublicAddress address, JsonObject target) {
-        return project.send(Service.NEUTRON, HttpMethod.PUT, path(address), JsonObject.of("floatingip", target));
+        return inTurn(
+                address,
+                () -> project.send(
+                        Service.NEUTRON, HttpMethod.PUT, path(address), JsonObject.of("floatingip", target)));
+    }
+
+    /** A machine and its address are removed together, and their calls about that address must not cross. */
+    private <T> Future<T> inTurn(PublicAddress address, Supplier<Future<T>> call) {
+        Future<T> result =
+                lastCalls.getOrDefault(address.id(), Future.succeededFuture()).transform(earlier -> call.get());
+        lastCalls.put(address.id(), result);
+        return result.onComplete(over -> lastCalls.remove(address.id(), result));
     }
 
     private static String path(PublicAddress address) {

@@ -94,9 +94,10 @@ final class OpenStackCloud implements Cloud {
         return servers.start(machine);
     }
 
+    /** If a floating IP is released while its port is deleted, Neutron answers Nova with 404, and the port stays for good. */
     @Override
     public Future<Void> delete(Machine machine) {
-        return servers.delete(machine);
+        return addresses.clear(machine).recover(Answer::beforeAnyChange).compose(cleared -> servers.delete(machine));
     }
 
     @Override

@@ -166,6 +166,19 @@ class MachinesTest {
     }
 
     @Test
+    void aMachineIsDeletedOnlyOnceItsAddressIsOffItsPort() {
+        String delete = "DELETE /compute/v2.1/servers/s1";
+        cloud.on("GET /network/v2.0/floatingips", ok("""
+                {'floatingips': [{'id': 'f1', 'project_id': 'p1', 'description': '%s', 'floating_ip_address': '127.20.0.1',
+                 'port_id': 'own', 'port_details': {'device_id': 's1'}}]}""".formatted(MARK.text())));
+        cloud.on(POINT, answer(500, ""), answer(404, ""));
+        cloud.refusal(Sort.BUSY, client -> client.delete(MACHINE));
+        assertThat(cloud.calls(delete)).isEmpty();
+        cloud.ask(client -> Future.all(client.delete(MACHINE), client.release(ADDRESS)));
+        assertThat(cloud.calls(delete)).hasSize(1);
+    }
+
+    @Test
     void oneCallMakesTheMachineWithItsMarkItsPortAndVolumesThatGoWithIt() {
         cloud.on("GET /compute/v2.1/os-keypairs", ok("{'keypairs': [{'keypair': {'name': 'ops'}}]}"));
         cloud.on(

@@ -79,18 +79,17 @@ class OpenStackIT extends CloudScenarios {
 
     @Override
     protected List<String> addresses() {
-        List<String> servers = machines().stream().map(Seen::id).toList();
+        List<String> floating = operator.neutron("GET", "/floatingips", null).findValuesAsText("id");
+        List<String> owners = Stream.concat(
+                        floating.stream(), machines().stream().map(Seen::id))
+                .toList();
         Stream<JsonNode> strayPorts = operator.neutron("GET", "/ports", null)
                 .get("ports")
                 .valueStream()
-                .filter(port -> !port.get("device_owner").asText().startsWith("network:")
-                        && !servers.contains(port.get("device_id").asText()));
+                .filter(port -> !port.get("device_owner").asText().startsWith("network:router")
+                        && !owners.contains(port.get("device_id").asText()));
         return Stream.concat(
-                        operator.neutron("GET", "/floatingips", null)
-                                .get("floatingips")
-                                .valueStream(),
-                        strayPorts)
-                .map(thing -> thing.get("id").asText())
+                        floating.stream(), strayPorts.map(port -> port.get("id").asText()))
                 .toList();
     }
 

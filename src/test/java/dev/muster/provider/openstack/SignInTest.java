@@ -15,6 +15,7 @@ import dev.muster.rpc.pki.CertifiedKey;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,8 +106,9 @@ class SignInTest {
         cloud.connect(LOGIN + ", 'region': 'Two'", "");
         assertThat(cloud.ask(Cloud::stock).identity()).isEqualTo("openstack/Two/p1");
         cloud.connect(LOGIN + ", 'endpointInterface': 'internal'", "");
-        cloud.ask(client -> client.delete(ScriptedCloud.MACHINE));
-        assertThat(cloud.calls("DELETE /inner/v2.1/servers/s1")).hasSize(1);
+        cloud.on("POST /inner/v2.1/servers/s1/action", ok("{'output': 'inside'}"));
+        Optional<String> console = cloud.ask(client -> client.console(ScriptedCloud.MACHINE, 1));
+        assertThat(console).contains("inside");
         assertThat(cloud.refusal(Sort.INVALID, client -> client.check("debian", false)))
                 .contains("no Glance in region Two");
     }
