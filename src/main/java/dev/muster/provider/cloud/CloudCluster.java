@@ -18,6 +18,7 @@ import dev.muster.provider.CloudFault;
 import dev.muster.provider.Provider;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ final class CloudCluster {
     private final Patience<Room> room;
     private Profile profile;
     private @Nullable Room lastRoom;
+    private Instant measuredAt = Instant.now();
     private @Nullable Authority authority;
     private @Nullable VmInstances instances;
 
@@ -60,9 +62,16 @@ final class CloudCluster {
                     if (CloudFault.is(cause, CloudFault.Sort.DENIED, CloudFault.Sort.INVALID, CloudFault.Sort.FULL))
                         return Future.succeededFuture(new Probe.Unwatchable(Keeper.words(cause)));
                     if (!CloudFault.is(cause, CloudFault.Sort.BUSY)) return Future.failedFuture(Keeper.words(cause));
-                    return Future.succeededFuture(
-                            lastRoom == null ? new Probe.Starting(Keeper.words(cause)) : new Probe.Healthy(lastRoom));
+                    return Future.succeededFuture(whileBusy(Keeper.words(cause)));
                 });
+    }
+
+    /** A proxy before a dead service says the same as a busy one, so in time the cloud takes no new work. */
+    private Probe whileBusy(String words) {
+        if (Duration.between(measuredAt, Instant.now())
+                        .compareTo(settings.clouds().settle())
+                > 0) return new Probe.Unwatchable(words);
+        return lastRoom == null ? new Probe.Starting(words) : new Probe.Healthy(lastRoom);
     }
 
     Future<Void> inherit(List<Berth> berths) {
@@ -113,7 +122,10 @@ final class CloudCluster {
                                     stock.result(),
                                     all.only(mark -> mark.owner().equals(owner))));
                 })
-                .onSuccess(found -> lastRoom = found);
+                .onSuccess(found -> {
+                    lastRoom = found;
+                    measuredAt = Instant.now();
+                });
     }
 
     private static Outcome<String> noLogs(Berth berth, String reason, String remedy) {
