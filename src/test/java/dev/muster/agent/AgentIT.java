@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real agents and real processes under the packaged server. Each test has clusters of its own. */
+@Tag("backends")
 class AgentIT {
     private static final String DEFAULT = "namespaces/default/";
 
@@ -88,7 +89,6 @@ class AgentIT {
     }
 
     @Test
-    @Tag("backends")
     void aProcessOutlivesItsAgentAndStaysSupervised() throws Exception {
         MusterProcess agent = join("rack");
         awaitPhase("rack", "Ready");

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged server, with another program as its collector. */
+@Tag("backends")
 class ForeignCollectorIT {
     private static final String CLUSTERS = "namespaces/default/clusters/";
 
@@ -96,7 +97,6 @@ class ForeignCollectorIT {
     }
 
     @Test
-    @Tag("backends")
     void anUnregistrationThatCannotBeDeliveredCompletesAndIsDeliveredLaterEvenAfterACrash() {
         for (String name : List.of("soon", "late", "kept")) {
             register(name);

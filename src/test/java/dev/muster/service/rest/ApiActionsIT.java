@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Cordons, drains, moves, rollouts and reports, on the packaged server. */
+@Tag("backends")
 class ApiActionsIT {
     @RegisterExtension
     final SharedServer api = new SharedServer();

@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Bad input gets a problem document that names the cause, and stores nothing. */
+@Tag("backends")
 class ApiRefusalsIT {
     private static final String CLUSTER = "{'spec': {'provider': 'external'}}";
     private static final String APPLY = "/api/v1/apply";

@@ -10,10 +10,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Apply, and the conventions that all writes share, on the packaged server. */
+@Tag("backends")
 class ApiWritesIT {
     private static final String EXTERNAL = "{'metadata': {'name': 'ams'}, 'spec': {'provider': 'external'}}";
     private static final String APPLY = "/api/v1/apply";
