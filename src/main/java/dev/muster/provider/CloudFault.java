@@ -26,6 +26,10 @@ public final class CloudFault extends RuntimeException {
         this.sort = sort;
     }
 
+    public static CloudFault invalid(String message) {
+        return new CloudFault(Sort.INVALID, message);
+    }
+
     public Sort sort() {
         return sort;
     }

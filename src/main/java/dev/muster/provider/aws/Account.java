@@ -1,6 +1,7 @@
 package dev.muster.provider.aws;
 
 import dev.muster.model.Resources;
+import dev.muster.provider.cloud.Remembered;
 import dev.muster.provider.cloud.Xml;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -37,7 +38,7 @@ final class Account {
         this.http = http;
         this.ec2 = ec2;
         this.region = region;
-        facts = new Remembered<>(clock, FRESH, this::learn);
+        facts = new Remembered<>(clock, this::learn, any -> FRESH);
     }
 
     Future<Facts> facts() {

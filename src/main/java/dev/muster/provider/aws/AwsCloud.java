@@ -11,6 +11,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Settings;
 import dev.muster.model.Stock;
 import dev.muster.provider.Cloud;
+import dev.muster.provider.cloud.Remembered;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -35,8 +36,8 @@ final class AwsCloud implements Cloud {
         account = new Account(http, ec2, clock, login.region());
         types = new Remembered<>(
                 clock,
-                Duration.ofHours(1),
-                () -> networks.find().compose(network -> InstanceTypes.read(ec2, network.zone())));
+                () -> networks.find().compose(network -> InstanceTypes.read(ec2, network.zone())),
+                any -> Duration.ofHours(1));
         launcher = new Launcher(ec2, spec, networks, made);
         instances = new Instances(ec2, clock, made);
         addresses = new ElasticIps(ec2, made);

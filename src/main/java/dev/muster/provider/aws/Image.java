@@ -33,14 +33,15 @@ record Image(String id, List<String> devices, Map<String, Long> volumes) {
 
     private static Image pick(String named, List<Xml> found) {
         if (found.isEmpty())
-            throw invalid(
+            throw CloudFault.invalid(
                     "The region has no image %s. Give an AMI's id, the name of one of your own or Amazon's, or ACCOUNT/NAME."
                             .formatted(named));
-        if (found.size() > 1) throw invalid("%d images are named %s. Give an AMI's id.".formatted(found.size(), named));
+        if (found.size() > 1)
+            throw CloudFault.invalid("%d images are named %s. Give an AMI's id.".formatted(found.size(), named));
         Xml image = found.get(0);
         String state = Ec2.required(image, "imageState");
         if (!state.equals("available"))
-            throw invalid("Image %s is %s. Give one that is available.".formatted(named, state));
+            throw CloudFault.invalid("Image %s is %s. Give one that is available.".formatted(named, state));
         List<Xml> mapped = image.all("blockDeviceMapping", "item");
         var volumes = new TreeMap<String, Long>();
         for (Xml device : mapped)
@@ -51,9 +52,5 @@ record Image(String id, List<String> devices, Map<String, Long> volumes) {
 
     private static String name(Xml device) {
         return Ec2.required(device, "deviceName");
-    }
-
-    private static CloudFault invalid(String message) {
-        return new CloudFault(CloudFault.Sort.INVALID, message);
     }
 }

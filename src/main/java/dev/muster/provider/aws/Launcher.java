@@ -45,7 +45,7 @@ final class Launcher {
                 .map(this::order)
                 .compose(order -> withImage(order, blueprint))
                 .compose(this::withNetwork)
-                .recover(Launcher::beforeAnyChange)
+                .recover(Keeper::beforeAnyChange)
                 .compose(order -> run(order, blueprint, 0));
     }
 
@@ -115,10 +115,5 @@ final class Launcher {
                     "Its user data, with variables and files, have %d bytes, and EC2 takes at most %d. Let the machine fetch what is large."
                             .formatted(bytes.length, MOST_USER_DATA));
         return Base64.getEncoder().encodeToString(bytes);
-    }
-
-    private static Future<Query> beforeAnyChange(Throwable cause) {
-        return Future.failedFuture(
-                cause instanceof CloudFault ? cause : new CloudFault(CloudFault.Sort.BUSY, Keeper.words(cause)));
     }
 }

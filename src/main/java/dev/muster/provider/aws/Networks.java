@@ -41,8 +41,9 @@ final class Networks {
                         .map(named -> all.stream()
                                 .filter(group -> Ec2.has(group, named, "groupId") || Ec2.has(group, named, "groupName"))
                                 .findFirst()
-                                .orElseThrow(() -> invalid("%s has no security group %s. Correct securityGroups."
-                                        .formatted(network.vpc(), named))))
+                                .orElseThrow(
+                                        () -> CloudFault.invalid("%s has no security group %s. Correct securityGroups."
+                                                .formatted(network.vpc(), named))))
                         .map(group -> Ec2.required(group, "groupId"))
                         .distinct()
                         .toList());
@@ -87,10 +88,13 @@ final class Networks {
                 .filter(subnet -> zone == null || Ec2.has(subnet, zone, "availabilityZone"))
                 .toList();
         if (found.isEmpty())
-            throw invalid("The region has no subnet %s. Give its id or Name tag as internalNetwork.".formatted(named));
-        if (subnets.isEmpty()) throw invalid("Subnet %s is not in zone %s. Leave the zone out.".formatted(named, zone));
+            throw CloudFault.invalid(
+                    "The region has no subnet %s. Give its id or Name tag as internalNetwork.".formatted(named));
+        if (subnets.isEmpty())
+            throw CloudFault.invalid("Subnet %s is not in zone %s. Leave the zone out.".formatted(named, zone));
         if (subnets.size() > 1)
-            throw invalid("%d subnets are named %s. Give an id as internalNetwork.".formatted(subnets.size(), named));
+            throw CloudFault.invalid(
+                    "%d subnets are named %s. Give an id as internalNetwork.".formatted(subnets.size(), named));
         Xml subnet = subnets.get(0);
         return new Network(
                 Ec2.required(subnet, "vpcId"),
@@ -99,10 +103,7 @@ final class Networks {
     }
 
     private Future<Xml> requireAny(Query query, String set, String otherwise) {
-        return ec2.list(query, set).map(found -> found.stream().findFirst().orElseThrow(() -> invalid(otherwise)));
-    }
-
-    private static CloudFault invalid(String message) {
-        return new CloudFault(CloudFault.Sort.INVALID, message);
+        return ec2.list(query, set)
+                .map(found -> found.stream().findFirst().orElseThrow(() -> CloudFault.invalid(otherwise)));
     }
 }

@@ -10,10 +10,9 @@ import dev.muster.model.Settings;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
 import dev.muster.provider.ClusterLink;
+import dev.muster.provider.Handoff;
 import dev.muster.provider.Provider;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.util.HashMap;
@@ -55,13 +54,7 @@ public final class CloudClusters {
 
         /** The answer comes on the caller's event loop. */
         <T> Future<T> with(Profile profile, Function<CloudCluster, Future<T>> call) {
-            Context caller = vertx.getOrCreateContext();
-            Promise<T> answer = Promise.promise();
-            context.runOnContext(now -> Future.succeededFuture(profile)
-                    .map(this::clusterOf)
-                    .compose(call)
-                    .onComplete(result -> caller.runOnContext(back -> answer.handle(result))));
-            return answer.future();
+            return Handoff.to(vertx, context, () -> call.apply(clusterOf(profile)));
         }
 
         void forget(String uid) {

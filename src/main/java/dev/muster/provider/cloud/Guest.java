@@ -68,7 +68,7 @@ record Guest(Assignment assignment) {
         assignment.run().env().forEach(variable -> variables.put(variable.name(), assignment.valueOf(variable)));
         var lines = new StringBuilder();
         variables.forEach((name, value) ->
-                lines.append(name).append('=').append(quoted(value)).append('\n'));
+                lines.append(name).append('=').append(Quoting.shell(value)).append('\n'));
         var script = new StringBuilder("#cloud-boothook\n#!/bin/sh\nset -e\n")
                 .append(writing(VARIABLES_FILE, lines.toString(), 0600));
         for (GivenFile file : assignment.run().files())
@@ -94,11 +94,7 @@ record Guest(Assignment assignment) {
 
     private static String writing(String path, String content, int mode) {
         return "install -D -m %o /dev/null %s\necho '%s' | base64 -d > %2$s\n"
-                .formatted(mode, quoted(path), Base64.getEncoder().encodeToString(content.getBytes(UTF_8)));
-    }
-
-    private static String quoted(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
+                .formatted(mode, Quoting.shell(path), Base64.getEncoder().encodeToString(content.getBytes(UTF_8)));
     }
 
     private static String part(String type, String text) {

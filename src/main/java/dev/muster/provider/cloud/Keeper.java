@@ -139,7 +139,8 @@ public final class Keeper {
                 && (machine == null ? standing.trouble().isEmpty() : machine.state() == Machine.State.BUILDING);
     }
 
-    private static Future<Stock> beforeAnyChange(Throwable cause) {
+    /** For a failure of something that comes before the call that would change anything. */
+    public static <T> Future<T> beforeAnyChange(Throwable cause) {
         return Future.failedFuture(
                 cause instanceof CloudFault ? cause : new CloudFault(CloudFault.Sort.BUSY, words(cause)));
     }

@@ -166,15 +166,15 @@ final class VmInstances {
         if (guest == null) throw new CloudFault(CloudFault.Sort.BUSY, "It has been stopped meanwhile.");
         Assignment assignment = guest.assignment();
         Run run = assignment.run();
-        if (run.vm() == null) throw invalid("A cloud runs only run.vm.");
+        if (run.vm() == null) throw CloudFault.invalid("A cloud runs only run.vm.");
         if (run.readiness() != null && !run.readiness().command().isEmpty())
-            throw invalid("Muster cannot run a command in a VM. Check its readiness with http or tcp.");
+            throw CloudFault.invalid("Muster cannot run a command in a VM. Check its readiness with http or tcp.");
         if (guest.isPublic() && !stock.publicAddresses())
-            throw invalid("It needs a public address, and this cloud gives none.");
+            throw CloudFault.invalid("It needs a public address, and this cloud gives none.");
         if (assignment.resources().get(Resources.EIPS) > 1)
-            throw invalid("A VM can have one public address, and it asks for more.");
+            throw CloudFault.invalid("A VM can have one public address, and it asks for more.");
         Flavor flavor = CloudRoom.flavorFor(stock, assignment.resources())
-                .orElseThrow(() -> invalid("The cloud has no flavor with " + assignment.resources() + "."));
+                .orElseThrow(() -> CloudFault.invalid("The cloud has no flavor with " + assignment.resources() + "."));
         var disks = new HashMap<String, Long>();
         Capacity.of(assignment.resources()).storage().forEach((type, size) -> disks.put(type, size.count()));
         return new Blueprint(
@@ -185,10 +185,6 @@ final class VmInstances {
                 disks,
                 guest.userData(),
                 attempt);
-    }
-
-    private static CloudFault invalid(String message) {
-        return new CloudFault(CloudFault.Sort.INVALID, message);
     }
 
     private static Sighting saying(String uid, InstancePhase phase, String message) {

@@ -3,9 +3,8 @@ package dev.muster.provider.kubernetes;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
-import io.vertx.core.Context;
+import dev.muster.provider.Handoff;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.WorkerExecutor;
 import java.time.Duration;
@@ -48,13 +47,7 @@ final class Connections extends VerticleBase {
 
     /** The answer comes on the caller's event loop. */
     <T> Future<T> with(Profile profile, Function<Connection, Future<T>> call) {
-        Context caller = vertx.getOrCreateContext();
-        Promise<T> answer = Promise.promise();
-        context.runOnContext(now -> Future.succeededFuture(profile)
-                .map(this::connectionOf)
-                .compose(call)
-                .onComplete(result -> caller.runOnContext(back -> answer.handle(result))));
-        return answer.future();
+        return Handoff.to(vertx, context, () -> call.apply(connectionOf(profile)));
     }
 
     void close(String clusterUid) {

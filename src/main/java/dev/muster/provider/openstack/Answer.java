@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.provider.CloudFault;
 import dev.muster.provider.cloud.CloudHttp;
-import dev.muster.provider.cloud.Keeper;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -41,12 +40,6 @@ record Answer(Service service, CloudHttp.Reply reply, JsonNode json) {
         return reply.body().length() <= SHORT_ANSWER
                 ? Future.succeededFuture(parse(service, reply))
                 : vertx.executeBlocking(() -> parse(service, reply), false);
-    }
-
-    /** For a failure of something that comes before the call that would change anything. */
-    static <T> Future<T> beforeAnyChange(Throwable cause) {
-        return Future.failedFuture(
-                cause instanceof CloudFault ? cause : new CloudFault(CloudFault.Sort.BUSY, Keeper.words(cause)));
     }
 
     int status() {

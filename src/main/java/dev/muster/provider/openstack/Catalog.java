@@ -41,11 +41,12 @@ record Catalog(String region, Map<Service, String> roots) {
     /** Throws {@link CloudFault}. */
     URI url(Service service, String path) {
         String root = roots.get(service);
-        if (root == null) throw invalid("The cloud's catalog has no %s in region %s.".formatted(service, region));
+        if (root == null)
+            throw CloudFault.invalid("The cloud's catalog has no %s in region %s.".formatted(service, region));
         try {
             return new URI(root + path);
         } catch (URISyntaxException malformed) {
-            throw invalid("The cloud gives %s for %s, which is no URL.".formatted(root + path, service));
+            throw CloudFault.invalid("The cloud gives %s for %s, which is no URL.".formatted(root + path, service));
         }
     }
 
@@ -70,18 +71,14 @@ record Catalog(String region, Map<Service, String> roots) {
                 .sorted()
                 .toList();
         if (regions.isEmpty())
-            throw invalid(
+            throw CloudFault.invalid(
                     "The cloud's catalog has no %s endpoint of Nova. Check endpointInterface in the ProviderConfig."
                             .formatted(face));
         if (wanted == null ? regions.size() == 1 : regions.contains(wanted))
             return wanted == null ? regions.get(0) : wanted;
-        throw invalid("%s. Set region in the ProviderConfig to one of: %s."
+        throw CloudFault.invalid("%s. Set region in the ProviderConfig to one of: %s."
                 .formatted(
                         wanted == null ? "The cloud has several regions" : "The cloud has no Nova in region " + wanted,
                         String.join(", ", regions)));
-    }
-
-    private static CloudFault invalid(String message) {
-        return new CloudFault(CloudFault.Sort.INVALID, message);
     }
 }

@@ -5,6 +5,8 @@ import dev.muster.model.Machine;
 import dev.muster.model.MachineMark;
 import dev.muster.model.PublicAddress;
 import dev.muster.provider.CloudFault;
+import dev.muster.provider.cloud.Keeper;
+import dev.muster.provider.cloud.Remembered;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
@@ -55,7 +57,7 @@ final class FloatingIps {
 
     Future<Void> attach(PublicAddress address, Machine machine) {
         return project.list(Service.NEUTRON, "/ports?device_id=" + Project.encode(machine.id()), "ports")
-                .recover(Answer::beforeAnyChange)
+                .recover(Keeper::beforeAnyChange)
                 .compose(ports -> point(address, target(ports, machine)))
                 .map(answer -> {
                     if (answer.json().findPath("type").asText().matches("(Port|FloatingIP)NotFound"))

@@ -11,6 +11,8 @@ import dev.muster.model.Settings;
 import dev.muster.model.Stock;
 import dev.muster.provider.Cloud;
 import dev.muster.provider.cloud.CloudHttp;
+import dev.muster.provider.cloud.Keeper;
+import dev.muster.provider.cloud.Remembered;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -83,7 +85,7 @@ final class OpenStackCloud implements Cloud {
                         .map(known -> token.catalog().has(Service.CINDER)
                                 && known.diskless().contains(blueprint.flavor().id())));
         return Future.all(image, place, onVolume)
-                .recover(Answer::beforeAnyChange)
+                .recover(Keeper::beforeAnyChange)
                 .compose(all -> servers.create(
                         new ServerOrder(blueprint, spec, place.result(), image.result(), onVolume.result())))
                 .onFailure(cause -> doubt(place));
@@ -97,13 +99,13 @@ final class OpenStackCloud implements Cloud {
     /** If a floating IP is released while its port is deleted, Neutron answers Nova with 404, and the port stays for good. */
     @Override
     public Future<Void> delete(Machine machine) {
-        return addresses.clear(machine).recover(Answer::beforeAnyChange).compose(cleared -> servers.delete(machine));
+        return addresses.clear(machine).recover(Keeper::beforeAnyChange).compose(cleared -> servers.delete(machine));
     }
 
     @Override
     public Future<Void> reserve(MachineMark mark) {
         Future<Site> place = site.get();
-        return place.recover(Answer::beforeAnyChange)
+        return place.recover(Keeper::beforeAnyChange)
                 .compose(found -> addresses.reserve(found.externalNetworkId(), mark))
                 .onFailure(cause -> doubt(place));
     }

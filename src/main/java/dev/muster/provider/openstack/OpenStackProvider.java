@@ -2,19 +2,16 @@ package dev.muster.provider.openstack;
 
 import dev.muster.model.CloudAccount;
 import dev.muster.model.Credentials;
-import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import dev.muster.provider.Cloud;
-import dev.muster.provider.ClusterLink;
-import dev.muster.provider.Provider;
 import dev.muster.provider.cloud.CloudClusters;
-import io.vertx.core.Future;
+import dev.muster.provider.cloud.CloudProvider;
 import io.vertx.core.Vertx;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes machines on OpenStack. */
-public final class OpenStackProvider implements Provider {
+public final class OpenStackProvider implements CloudProvider {
     private final CloudClusters clusters = new CloudClusters(this);
 
     @Override
@@ -23,23 +20,8 @@ public final class OpenStackProvider implements Provider {
     }
 
     @Override
-    public boolean selfReporting() {
-        return false;
-    }
-
-    @Override
-    public boolean livesInServer(Settings settings) {
-        return true;
-    }
-
-    @Override
-    public Future<?> start(Vertx vertx, Settings settings) {
-        return clusters.start(vertx, settings);
-    }
-
-    @Override
-    public ClusterLink link(Vertx vertx, Settings settings, Profile profile) {
-        return clusters.link(profile);
+    public CloudClusters clusters() {
+        return clusters;
     }
 
     @Override

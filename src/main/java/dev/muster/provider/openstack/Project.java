@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.provider.CloudFault;
 import dev.muster.provider.cloud.CloudHttp;
+import dev.muster.provider.cloud.Keeper;
+import dev.muster.provider.cloud.Remembered;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
@@ -123,7 +125,7 @@ final class Project {
     }
 
     private Future<Keystone.Token> tokenFor(Call call) {
-        return call.method().equals(HttpMethod.GET) ? token.get() : token.get().recover(Answer::beforeAnyChange);
+        return call.method().equals(HttpMethod.GET) ? token.get() : token.get().recover(Keeper::beforeAnyChange);
     }
 
     private Future<Answer> attempt(Call call, Keystone.Token current) {

@@ -5,6 +5,7 @@ import dev.muster.model.Bytes;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.provider.cloud.Keeper;
+import dev.muster.provider.cloud.Remembered;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;

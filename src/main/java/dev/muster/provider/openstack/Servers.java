@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.model.Machine;
 import dev.muster.model.MachineMark;
 import dev.muster.provider.CloudFault;
+import dev.muster.provider.cloud.Keeper;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
@@ -71,7 +72,7 @@ final class Servers {
 
     /** Each way of being off has its own way back. */
     Future<Void> start(Machine machine) {
-        return find(machine.id()).recover(Answer::beforeAnyChange).compose(found -> {
+        return find(machine.id()).recover(Keeper::beforeAnyChange).compose(found -> {
             String status = found.map(server -> server.path("status").asText()).orElse("gone");
             String action = switch (status) {
                 case "SHUTOFF" -> "os-start";

@@ -70,10 +70,7 @@ final class VsphereCloud implements Cloud {
     @Override
     public Future<Void> create(Blueprint blueprint) {
         return source(blueprint.image())
-                .recover(cause -> Future.failedFuture(
-                        cause instanceof CloudFault
-                                ? cause
-                                : new CloudFault(CloudFault.Sort.BUSY, Keeper.words(cause))))
+                .recover(Keeper::beforeAnyChange)
                 .compose(source -> cloner.make(source, blueprint))
                 .recover(VimFault::translate);
     }

@@ -87,9 +87,7 @@ public final class ControllerVerticle extends VerticleBase {
                                 bus,
                                 question -> during(current -> current.studio().explain(question))),
                         ControllerBus.SWEEP.serve(
-                                bus,
-                                request -> during(
-                                        current -> new Sweep(bus, current, current.installation(), request).run())),
+                                bus, request -> during(current -> new Sweep(bus, current, request).run())),
                         ControllerBus.OBSERVE.serve(
                                 bus,
                                 news -> term == null

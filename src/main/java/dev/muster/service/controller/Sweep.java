@@ -25,16 +25,16 @@ final class Sweep {
 
     private final EventBus bus;
     private final Term term;
-    private final String installation;
+
     private final ControllerBus.Sweep request;
     private final String dispatcher;
     private final Map<String, Remnants.Item> items = new TreeMap<>();
     private final List<String> warnings = new ArrayList<>();
 
-    Sweep(EventBus bus, Term term, String installation, ControllerBus.Sweep request) {
+    Sweep(EventBus bus, Term term, ControllerBus.Sweep request) {
         this.bus = bus;
         this.term = term;
-        this.installation = installation;
+
         this.request = request;
         dispatcher = term.controller().situation().policy().dispatchers().get(0);
     }
@@ -63,7 +63,7 @@ final class Sweep {
         return DispatcherBus.HOLDINGS
                 .of(dispatcher)
                 .ask(bus, account)
-                .map(all -> chosen(account, all.only(mark -> mark.installation().equals(installation))))
+                .map(all -> chosen(account, all.only(mark -> mark.installation().equals(term.installation()))))
                 .compose(chosen -> chosen.isEmpty()
                         ? Future.succeededFuture()
                         : term.observe(List.of()).compose(stored -> discard(account, chosen)))

@@ -1,6 +1,6 @@
 package dev.muster.provider.cloud.kubeadm;
 
-import static dev.muster.provider.cloud.kubeadm.Quoting.yaml;
+import static dev.muster.provider.cloud.Quoting.yaml;
 
 import dev.muster.model.HostPort;
 import dev.muster.model.Provision;

@@ -1,7 +1,7 @@
 package dev.muster.provider.cloud.kubeadm;
 
-import static dev.muster.provider.cloud.kubeadm.Quoting.shell;
-import static dev.muster.provider.cloud.kubeadm.Quoting.yaml;
+import static dev.muster.provider.cloud.Quoting.shell;
+import static dev.muster.provider.cloud.Quoting.yaml;
 
 import dev.muster.model.Credentials;
 import dev.muster.model.HostPort;

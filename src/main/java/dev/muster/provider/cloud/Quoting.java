@@ -1,11 +1,11 @@
-package dev.muster.provider.cloud.kubeadm;
+package dev.muster.provider.cloud;
 
 /** Keeps text from being read as syntax. */
-final class Quoting {
+public final class Quoting {
     private Quoting() {}
 
     /** In ASCII, since YAML 1.1 takes some other characters for line breaks and refuses more. */
-    static String yaml(String text) {
+    public static String yaml(String text) {
         var quoted = new StringBuilder("\"");
         text.codePoints().forEach(point -> {
             if (point == '"' || point == '\\') quoted.append('\\').appendCodePoint(point);
@@ -16,7 +16,7 @@ final class Quoting {
         return quoted.append('"').toString();
     }
 
-    static String shell(String text) {
+    public static String shell(String text) {
         return "'" + text.replace("'", "'\\''") + "'";
     }
 }
