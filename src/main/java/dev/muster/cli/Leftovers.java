@@ -41,7 +41,7 @@ record Leftovers(Shell shell, Api api) {
         if (all != ids.isEmpty())
             throw new WrongUsage("Give either the ids that `muster get leftovers` shows, or --all.");
         Document choice = all
-                ? Document.parse("{\"all\": true}").orElseThrow()
+                ? Document.EMPTY.with("all", Document.of(true))
                 : Document.EMPTY.with(
                         "ids", Document.of(ids.stream().map(Document::of).toList()));
         Document found = api.read(

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param credentials the {@code spec.openstack} of a ProviderConfig
  */
 public record CloudsFile(String name, Document credentials, List<String> warnings) implements Joinable {
-    private static final int MOST_NAMED = 20;
-
     /** Throws {@link Failure}. The file {@code -} is standard input. Without a name, it takes the only cloud. */
     public static CloudsFile read(Path file, InputStream in, @Nullable String wanted, @Nullable String region) {
         Section root = Section.read(FileKind.CLOUDS, file, in);
@@ -33,12 +30,11 @@ public record CloudsFile(String name, Document credentials, List<String> warning
         Document cloud = name == null ? null : clouds.get(name);
         if (name == null || cloud == null) {
             throw new Failure(
-                    "%s has %s. Its clouds are: %s%s."
+                    "%s has %s. Its clouds are: %s."
                             .formatted(
                                     root.title(),
                                     name == null ? "several clouds" : "no cloud \"" + name + "\"",
-                                    clouds.keySet().stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
-                                    clouds.size() > MOST_NAMED ? ", and more" : ""),
+                                    Section.listed(List.copyOf(clouds.keySet()))),
                     "Name one with --cloud.");
         }
         var whole = new Section(

@@ -2,6 +2,7 @@ package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
+import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Require;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param credentials the {@code spec.kubernetes} of a ProviderConfig
  */
 public record Kubeconfig(String name, String server, Document credentials, List<String> warnings) implements Joinable {
-    private static final int MOST_NAMED = 20;
-
     /** Throws {@link Failure}. The file {@code -} is standard input. Without a context, it takes the current or the only one. */
     public static Kubeconfig read(Path file, InputStream in, @Nullable String wanted) {
         Section root = root(file, in);
@@ -40,7 +39,7 @@ public record Kubeconfig(String name, String server, Document credentials, List<
 
     @Override
     public String provider() {
-        return "kubernetes";
+        return KubernetesSpec.PROVIDER;
     }
 
     @Override
@@ -106,8 +105,7 @@ public record Kubeconfig(String name, String server, Document credentials, List<
     private static String choices(Section root, String kind) {
         List<String> names = names(root, kind);
         if (names.isEmpty()) return "It has no " + kind + "s.";
-        return "Its " + kind + "s are: " + String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-                + (names.size() > MOST_NAMED ? ", and more." : ".");
+        return "Its " + kind + "s are: " + Section.listed(names) + ".";
     }
 
     /** Contexts such as {@code admin@prod} and {@code arn:aws:eks:...:cluster/prod} give way to the end of their cluster's name. */

@@ -24,6 +24,7 @@ import java.util.Optional;
  */
 record Section(FileKind kind, String title, Document fields, Path folder) {
     private static final int MOST_BYTES = 16 << 20;
+    private static final int MOST_NAMED = 20;
 
     /** A whole file. The file {@code -} is standard input. */
     static Section read(FileKind kind, Path file, InputStream in) {
@@ -39,6 +40,12 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
             throw new Failure(
                     "Cannot read " + title + ": " + why(unreadable) + ".", "Name one file after " + kind.option + ".");
         }
+    }
+
+    /** The names that an error offers to choose from. */
+    static String listed(List<String> names) {
+        return String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
+                + (names.size() > MOST_NAMED ? ", and more" : "");
     }
 
     Document get(String key) {

@@ -70,9 +70,7 @@ public final class Description {
 
     /** It goes before the spec, which may be long. */
     public void addParts(ApplicationTree tree) {
-        var section = new ArrayList<>(List.of("", "Parts:"));
-        tree.lines(now).forEach(line -> section.add("  " + line));
-        lines.addAll(factLines, section);
+        lines.addAll(factLines, titled("Parts", tree.lines(now)));
     }
 
     public void addEvents(List<Document> events) {
@@ -228,9 +226,12 @@ public final class Description {
     }
 
     private void section(String title, List<String> body) {
-        if (body.isEmpty()) return;
-        lines.add("");
-        lines.add(title + ":");
-        body.forEach(line -> lines.add("  " + line));
+        if (!body.isEmpty()) lines.addAll(titled(title, body));
+    }
+
+    private static List<String> titled(String title, List<String> body) {
+        var section = new ArrayList<>(List.of("", title + ":"));
+        body.forEach(line -> section.add("  " + line));
+        return section;
     }
 }

@@ -57,8 +57,7 @@ public record Database(
     /** For what must use JDBC, as migrations do. Its calls block. */
     public DataSource dataSource() {
         var source = new PGSimpleDataSource();
-        source.setServerNames(
-                new String[] {address.host().contains(":") ? "[" + address.host() + "]" : address.host()});
+        source.setServerNames(new String[] {address.bracketedHost()});
         source.setPortNumbers(new int[] {address.port()});
         source.setDatabaseName(name);
         source.setUser(user);
