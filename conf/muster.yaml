@@ -11,6 +11,10 @@ grpc:
   # Take SendClusterProfile and UpdateClusterStatus without a token.
   anonymousCollectors: false
 
+bridge:
+  # HOST:PORT for the TCP bridge to the event bus. Without it, there is none.
+  address:
+
 database:
   # An outside PostgreSQL, as postgresql://user:password@host:port/db.
   # Without it, an embedded one runs under the data directory.
@@ -68,6 +72,10 @@ metadata:
 events:
   # How many of the latest events the feed keeps.
   keep: 1000000
+
+instances:
+  # How long an instance is kept, with its exit code and its logs, after it has finished.
+  keepFinished: 168h
 
 providers:
   fake:

@@ -25,12 +25,24 @@ public record Settings(
         @Default("{}") Autoscaling autoscale,
         @Default("{}") MetadataService metadata,
         @Default("{}") Clouds clouds,
-        @Default("{}") Dial dial) {
+        @Default("{}") Dial dial,
+        @Default("{}") Bridge bridge,
+        @Default("{}") Instances instances) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
 
     public record Grpc(@Default("127.0.0.1:50053") HostPort address, boolean anonymousCollectors) {}
+
+    /** Without an address, there is no bridge to the event bus. */
+    public record Bridge(@Nullable HostPort address) {}
+
+    /** A finished instance, with its exit code and its logs, is kept for this long. */
+    public record Instances(@Default("168h") Duration keepFinished) {
+        public Instances {
+            Require.atLeast("keepFinished", keepFinished, Duration.ofSeconds(1));
+        }
+    }
 
     /** Without a URL, the embedded database is used. */
     public record Database(@Nullable String url) {}
@@ -237,7 +249,9 @@ public record Settings(
                 autoscale,
                 metadata,
                 clouds,
-                dial);
+                dial,
+                bridge,
+                instances);
     }
 
     /** It travels in a header. */

@@ -52,7 +52,9 @@ public final class Samples {
                 SettingsReader.with().autoscale(),
                 SettingsReader.with().metadata(),
                 SettingsReader.with().clouds(),
-                new Settings.Dial(true));
+                new Settings.Dial(true),
+                SettingsReader.with().bridge(),
+                SettingsReader.with().instances());
     }
 
     public static Berth berth(String uid, @Nullable String node) {
