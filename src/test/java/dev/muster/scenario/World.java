@@ -79,6 +79,7 @@ final class World {
                 Set.of("fake", "external"),
                 Set.of("external"),
                 read.dispatchers().names(),
+                read.instances().keepFinished(),
                 new Policy.Applications(
                         read.autoscale().interval(), "http://127.0.0.1/metadata/v1", () -> "key-" + ++keys));
         restartAfter(Duration.ZERO);

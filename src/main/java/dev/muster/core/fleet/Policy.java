@@ -12,6 +12,7 @@ import java.util.function.Supplier;
  *
  * @param providers the names of those that are installed
  * @param selfReporting those of them whose clusters report on themselves
+ * @param keepFinished how long the record of an instance outlasts its work
  */
 public record Policy(
         Settings.Failovers failover,
@@ -19,6 +20,7 @@ public record Policy(
         Set<String> providers,
         Set<String> selfReporting,
         List<String> dispatchers,
+        Duration keepFinished,
         Applications applications) {
     /**
      * What applications and autoscaling depend on.

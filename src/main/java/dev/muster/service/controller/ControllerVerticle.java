@@ -61,6 +61,7 @@ public final class ControllerVerticle extends VerticleBase {
                         .map(Provider::name)
                         .collect(Collectors.toSet()),
                 settings.dispatchers().names(),
+                settings.instances().keepFinished(),
                 new Policy.Applications(
                         settings.autoscale().interval(),
                         Objects.requireNonNullElse(settings.metadata().url(), ownUrl)
