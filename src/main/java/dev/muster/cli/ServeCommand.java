@@ -179,6 +179,7 @@ final class ServeCommand implements Callable<Integer> {
         documents.warnings().forEach(warning -> terminal.note("warning: " + warning));
         if (!documents.manifests().isEmpty()) report(server.apply(documents.manifests()));
         terminal.print("gRPC is listening at " + addresses.grpc());
+        if (addresses.bridge() != null) terminal.print("The event bus bridge is listening at " + addresses.bridge());
         terminal.print("Muster is ready at " + addresses.url());
         advice.forEach(terminal::print);
         terminal.flush();

@@ -21,6 +21,7 @@ import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Peer;
 import dev.muster.server.Verticles.Part;
+import dev.muster.service.bridge.BridgeVerticle;
 import dev.muster.service.collector.CollectorVerticle;
 import dev.muster.service.controller.ControllerVerticle;
 import dev.muster.service.dispatcher.DispatcherVerticle;
@@ -37,13 +38,15 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All of Muster in one process. Close it also when its start has failed: that stops whatever did start. */
 public final class Server implements AutoCloseable {
     /** Where a started server is reached from this machine. */
-    public record Addresses(HostPort http, HostPort grpc) {
+    public record Addresses(
+            HostPort http, HostPort grpc, @Nullable HostPort bridge) {
         public String url() {
             return "http://" + http;
         }
@@ -85,7 +88,8 @@ public final class Server implements AutoCloseable {
         verticles.listen(Part.REST, rest, "HTTP", settings.http().address());
         var addresses = new Addresses(
                 Verticles.reachable(settings.http().address(), rest.port()),
-                Verticles.reachable(settings.grpc().address(), grpc.port()));
+                Verticles.reachable(settings.grpc().address(), grpc.port()),
+                startBridge(gate));
         verticles.deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial()));
         for (String name : settings.dispatchers().names())
             verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
@@ -94,6 +98,14 @@ public final class Server implements AutoCloseable {
         while (!await(ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
         announce(addresses);
         return addresses;
+    }
+
+    private @Nullable HostPort startBridge(Gate gate) throws InterruptedException {
+        HostPort address = settings.bridge().address();
+        if (address == null) return null;
+        var bridge = new BridgeVerticle(address, gate);
+        verticles.listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
+        return Verticles.reachable(address, bridge.port());
     }
 
     /** Another program's collector is never shown the administrator's token. */

@@ -27,6 +27,7 @@ final class Verticles implements AutoCloseable {
      */
     enum Part {
         REST,
+        BRIDGE,
         SITE,
         CONTROLLER,
         COLLECTOR,
