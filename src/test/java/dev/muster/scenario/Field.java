@@ -76,7 +76,7 @@ final class Field {
         followUps
                 .rechecks()
                 .forEach(cluster -> watches.get(cluster.key()).tracker.forgetReported());
-        if (followUps.ordersAfresh()) duties.clear();
+        if (!followUps.afresh().isEmpty()) duties.clear();
         followUps
                 .orders()
                 .forEach((dispatcher, orders) -> orders.forEach(order -> {

@@ -14,6 +14,7 @@ import dev.muster.model.Scheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds, changes and removes schedulers, and notes whether they answer. Their pools follow by themselves. */
@@ -22,10 +23,30 @@ public final class Schedulers {
 
     /** The scheduler of a new installation. */
     public static Scheduler first(Situation situation) {
+        return builtIn(situation, Homes.FIRST_SCHEDULER);
+    }
+
+    /** Where an operator has left no built-in scheduler, none is added. */
+    public static List<Change> forMembers(Situation situation, int members) {
+        long builtIn = situation.fleet().schedulers().stream()
+                .filter(scheduler -> scheduler.spec().address() == null)
+                .count();
+        var changes = new Changes();
+        IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> "scheduler-" + number)
+                .filter(name -> situation.fleet().scheduler(name).isEmpty())
+                .limit(builtIn == 0 ? 0 : Math.max(0, members - builtIn))
+                .forEach(name -> changes.save(
+                        builtIn(situation, name),
+                        EventType.SCHEDULER_CREATED,
+                        "Built in, so that each member has one."));
+        return changes.list();
+    }
+
+    private static Scheduler builtIn(Situation situation, String name) {
         var spec = new Scheduler.Spec(null, null);
         return new Scheduler(
-                Metadata.of(Key.global(Homes.FIRST_SCHEDULER), Map.of())
-                        .created(situation.ids().next(), situation.now()),
+                Metadata.of(Key.global(name), Map.of()).created(situation.ids().next(), situation.now()),
                 spec,
                 firstStatus(spec, 0));
     }

@@ -9,6 +9,7 @@ import dev.muster.model.Ref;
 import dev.muster.model.Scheduler;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction, and what may happen once it is committed. */
@@ -20,17 +21,21 @@ public record Batch(Writes writes, List<Response> responses, FollowUps followUps
      *
      * @param orders by the name of their dispatcher
      * @param schedulers all of them, when they have changed
-     * @param ordersAfresh whether the orders are all there are, and replace the dispatcher's earlier ones
+     * @param afresh the dispatchers whose orders are all there are, and replace their earlier ones
      * @param rechecks clusters about which an outside report came, which the next poll must confirm or deny
      */
     public record FollowUps(
             List<Profile> profiles,
             Map<String, List<Order>> orders,
-            boolean ordersAfresh,
+            Set<String> afresh,
             List<Ref> rechecks,
             @Nullable List<Scheduler> schedulers) {
         boolean isEmpty() {
-            return profiles.isEmpty() && orders.isEmpty() && !ordersAfresh && rechecks.isEmpty() && schedulers == null;
+            return profiles.isEmpty()
+                    && orders.isEmpty()
+                    && afresh.isEmpty()
+                    && rechecks.isEmpty()
+                    && schedulers == null;
         }
     }
 

@@ -2,6 +2,8 @@ package dev.muster.core.control;
 
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
+import dev.muster.core.cluster.Schedulers;
+import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Answer;
@@ -87,9 +89,22 @@ public final class Controller {
         return ledger.closeBatch();
     }
 
-    /** The next batch carries every order, for a dispatcher that has lost track. */
-    public void resendOrders() {
-        ledger.resendOrders();
+    /** The next batch carries every order of a dispatcher that has lost track. */
+    public void resendOrders(String dispatcher) {
+        ledger.resendOrders(dispatcher);
+    }
+
+    /** Shares the clusters out between these, of which there must be one. Those that are new get all their orders. */
+    public void setDispatchers(List<String> names) {
+        Homes homes = ledger.situation().homes();
+        names.stream().filter(name -> !homes.dispatchers().contains(name)).forEach(ledger::resendOrders);
+        homes.setDispatchers(names);
+    }
+
+    /** Adds built-in schedulers until each of so many members can have one. */
+    public void provideSchedulers(int members, Instant now) {
+        advanceTo(now);
+        ledger.apply(Schedulers.forMembers(ledger.situation(), members));
     }
 
     /** What makes a document invalid on this server, though it is well formed. */

@@ -20,8 +20,10 @@ import dev.muster.model.Spelling;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Applies changes: to the fleet, to the open batch, and to the agenda of what they may affect. */
@@ -35,7 +37,7 @@ final class Ledger {
     private final Agenda agenda;
     private final Orders orders;
     private OpenBatch batch = new OpenBatch();
-    private boolean ordersAfresh = true;
+    private final Set<String> afresh = new LinkedHashSet<>();
     private boolean schedulersChanged = true;
     private Instant now;
 
@@ -47,8 +49,9 @@ final class Ledger {
         fleet.clusters().forEach(cluster -> outages.track(null, cluster, now));
         ids = new Ids(seed);
         agenda = new Agenda(fleet);
-        orders = new Orders(fleet, policy);
         homes = new Homes(policy.dispatchers());
+        orders = new Orders(fleet, policy, homes);
+        afresh.addAll(policy.dispatchers());
         if (fleet.schedulers().isEmpty()) save(Schedulers.first(situation()));
         homes.setSchedulers(fleet.schedulers());
     }
@@ -74,22 +77,22 @@ final class Ledger {
         if (time.isAfter(now)) now = time;
     }
 
-    void resendOrders() {
-        ordersAfresh = true;
+    void resendOrders(String dispatcher) {
+        afresh.add(dispatcher);
     }
 
     Batch closeBatch() {
-        if (ordersAfresh) {
-            batch.dropOrders();
-            orders.all(batch::order);
+        if (!afresh.isEmpty()) {
+            batch.dropOrders(afresh);
+            orders.all(afresh, batch::order);
         }
         Batch closed = batch.close(
                 fleet.summary(outages.hold()),
-                ordersAfresh,
+                Set.copyOf(afresh),
                 schedulersChanged ? List.copyOf(fleet.schedulers()) : null);
         schedulersChanged = false;
         batch = new OpenBatch();
-        ordersAfresh = false;
+        afresh.clear();
         return closed;
     }
 

@@ -79,15 +79,15 @@ final class OpenBatch {
         orders.computeIfAbsent(dispatcher, name -> new ArrayList<>()).add(order);
     }
 
-    void dropOrders() {
-        orders.clear();
+    void dropOrders(Set<String> dispatchers) {
+        orders.keySet().removeAll(dispatchers);
     }
 
     void recheck(Ref cluster) {
         rechecks.add(cluster);
     }
 
-    Batch close(Summary summary, boolean ordersAfresh, @Nullable List<Scheduler> schedulers) {
+    Batch close(Summary summary, Set<String> afresh, @Nullable List<Scheduler> schedulers) {
         var writes = new Writes(
                 List.copyOf(saved.values()),
                 List.copyOf(removed.keySet()),
@@ -96,8 +96,6 @@ final class OpenBatch {
                 List.copyOf(settled),
                 summary);
         return new Batch(
-                writes,
-                responses,
-                new Batch.FollowUps(profiles, orders, ordersAfresh, List.copyOf(rechecks), schedulers));
+                writes, responses, new Batch.FollowUps(profiles, orders, afresh, List.copyOf(rechecks), schedulers));
     }
 }

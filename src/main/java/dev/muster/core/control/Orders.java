@@ -2,6 +2,7 @@ package dev.muster.core.control;
 
 import dev.muster.core.Order;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.workload.Secrets;
 import dev.muster.model.Assignment;
@@ -26,6 +27,7 @@ import dev.muster.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Orders {
     private final Fleet fleet;
     private final Policy policy;
+    private final Homes homes;
 
     /** Takes a dispatcher's name, and an order for it. */
     interface Sink extends BiConsumer<String, Order> {}
@@ -43,15 +46,19 @@ final class Orders {
         LEAVE
     }
 
-    Orders(Fleet fleet, Policy policy) {
+    Orders(Fleet fleet, Policy policy, Homes homes) {
+        this.homes = homes;
         this.fleet = fleet;
         this.policy = policy;
     }
 
-    void all(Sink sink) {
+    void all(Set<String> dispatchers, Sink sink) {
+        Sink theirs = (dispatcher, order) -> {
+            if (dispatchers.contains(dispatcher)) sink.accept(dispatcher, order);
+        };
         for (Cluster cluster : fleet.clusters()) {
-            forCluster(null, cluster, sink);
-            fleet.instancesOn(cluster).forEach(instance -> advertise(null, instance, sink));
+            if (dispatchers.contains(cluster.status().homeDispatcher())) forCluster(null, cluster, theirs);
+            fleet.instancesOn(cluster).forEach(instance -> advertise(null, instance, theirs));
         }
     }
 
@@ -106,7 +113,7 @@ final class Orders {
                         .map(workload -> ReadyEndpoint.of(workload, after))
                         .orElse(List.of());
         var order = new Order.Advertise(instance.spec().clusterUid(), instance.ref(), endpoints);
-        policy.dispatchers().forEach(dispatcher -> sink.accept(dispatcher, order));
+        homes.dispatchers().forEach(dispatcher -> sink.accept(dispatcher, order));
     }
 
     private static List<Endpoint> serving(@Nullable Instance instance) {

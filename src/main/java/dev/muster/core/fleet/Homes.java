@@ -30,6 +30,15 @@ public final class Homes {
         lanes.setOwners(dispatchers);
     }
 
+    public List<String> dispatchers() {
+        return lanes.owners();
+    }
+
+    /** There must be at least one. */
+    public void setDispatchers(List<String> names) {
+        lanes.setOwners(names);
+    }
+
     /** The names of the schedulers that have a pool. */
     public List<String> schedulers() {
         return pools.owners();

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
  *
  * @param providers the names of those that are installed
  * @param selfReporting those of them whose clusters report on themselves
+ * @param dispatchers those that a controller begins with
  * @param keepFinished how long the record of an instance outlasts its work
  */
 public record Policy(

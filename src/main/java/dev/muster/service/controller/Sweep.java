@@ -36,7 +36,7 @@ final class Sweep {
         this.term = term;
 
         this.request = request;
-        dispatcher = term.controller().situation().policy().dispatchers().get(0);
+        dispatcher = term.controller().situation().homes().dispatchers().get(0);
     }
 
     Future<Outcome<Remnants>> run() {

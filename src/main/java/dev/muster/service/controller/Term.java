@@ -74,7 +74,12 @@ final class Term {
         for (String dispatcher : controller.situation().policy().dispatchers()) {
             feeds.put(
                     dispatcher,
-                    new OrderFeed(vertx.eventBus(), dispatcher, installation, epoch, controller::resendOrders));
+                    new OrderFeed(
+                            vertx.eventBus(),
+                            dispatcher,
+                            installation,
+                            epoch,
+                            () -> controller.resendOrders(dispatcher)));
         }
         studio = new Studio(vertx, controller);
         writer = new Writer(vertx.eventBus(), this);
@@ -239,8 +244,9 @@ final class Term {
         Batch.FollowUps followUps = batch.followUps();
         followUps.profiles().forEach(courier::deliver);
         followUps.rechecks().forEach(courier::recheck);
-        feeds.forEach((dispatcher, feed) ->
-                feed.add(followUps.orders().getOrDefault(dispatcher, List.of()), followUps.ordersAfresh()));
+        feeds.forEach((dispatcher, feed) -> feed.add(
+                followUps.orders().getOrDefault(dispatcher, List.of()),
+                followUps.afresh().contains(dispatcher)));
         if (followUps.schedulers() != null) {
             SchedulerBus.LINEUP
                     .ask(vertx.eventBus(), new SchedulerBus.Lineup(followUps.schedulers()))
