@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param halt set while an operator has it stopped or restarted in its place
  * @param move set once it is to give way to an instance on another cluster
  * @param finished whether it ran to its end as part of a job, and is kept only for its exit code and logs
+ * @param finishedAt when that became known
  */
 public record InstanceStatus(
         @Default("Scheduled") InstancePhase phase,
@@ -28,9 +30,23 @@ public record InstanceStatus(
         @Default("{}") Resources borrowed,
         @Nullable Move move,
         @Nullable Halt halt,
-        boolean finished) {
+        boolean finished,
+        @Nullable Instant finishedAt) {
     public static final InstanceStatus SCHEDULED = new InstanceStatus(
-            InstancePhase.SCHEDULED, "", false, false, List.of(), null, 0, 0, false, Resources.NONE, null, null, false);
+            InstancePhase.SCHEDULED,
+            "",
+            false,
+            false,
+            List.of(),
+            null,
+            0,
+            0,
+            false,
+            Resources.NONE,
+            null,
+            null,
+            false,
+            null);
 
     public static final InstanceStatus STOPPED = SCHEDULED
             .moveTo(InstancePhase.STOPPED, "Stopped on command; its place is kept.")
@@ -53,7 +69,20 @@ public record InstanceStatus(
 
     public static InstanceStatus held(String reason, Resources borrowed) {
         return new InstanceStatus(
-                InstancePhase.HELD, reason, false, false, List.of(), null, 0, 0, false, borrowed, null, null, false);
+                InstancePhase.HELD,
+                reason,
+                false,
+                false,
+                List.of(),
+                null,
+                0,
+                0,
+                false,
+                borrowed,
+                null,
+                null,
+                false,
+                null);
     }
 
     @Derived
@@ -76,7 +105,8 @@ public record InstanceStatus(
                 borrowed,
                 move,
                 null,
-                finished);
+                finished,
+                finishedAt);
     }
 
     public InstanceStatus withContact(boolean inContact) {
@@ -93,7 +123,8 @@ public record InstanceStatus(
                 borrowed,
                 move,
                 halt,
-                finished);
+                finished,
+                finishedAt);
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
@@ -110,7 +141,8 @@ public record InstanceStatus(
                 borrowed,
                 value,
                 halt,
-                finished);
+                finished,
+                finishedAt);
     }
 
     public InstanceStatus withHalt(@Nullable Halt value) {
@@ -127,7 +159,8 @@ public record InstanceStatus(
                 borrowed,
                 move,
                 value,
-                finished);
+                finished,
+                finishedAt);
     }
 
     public InstanceStatus markedReleased() {
@@ -144,7 +177,8 @@ public record InstanceStatus(
                 borrowed,
                 move,
                 halt,
-                finished);
+                finished,
+                finishedAt);
     }
 
     public InstanceStatus seenAs(Sighting seen) {
@@ -161,10 +195,11 @@ public record InstanceStatus(
                 borrowed,
                 move,
                 halt,
-                finished);
+                finished,
+                finishedAt);
     }
 
-    public InstanceStatus finishedAs(Sighting seen) {
+    public InstanceStatus finishedAs(Sighting seen, Instant now) {
         return new InstanceStatus(
                 seen.phase(),
                 seen.message(),
@@ -178,6 +213,25 @@ public record InstanceStatus(
                 Resources.NONE,
                 null,
                 null,
-                true);
+                true,
+                now);
+    }
+
+    public InstanceStatus withFinishedAt(@Nullable Instant time) {
+        return new InstanceStatus(
+                phase,
+                reason,
+                passing,
+                outOfContact,
+                endpoints,
+                exitCode,
+                restarts,
+                crashes,
+                released,
+                borrowed,
+                move,
+                halt,
+                finished,
+                time);
     }
 }

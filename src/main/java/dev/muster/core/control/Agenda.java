@@ -2,6 +2,7 @@ package dev.muster.core.control;
 
 import dev.muster.core.fleet.Coverage;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.workload.Retention;
 import dev.muster.model.Application;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
@@ -36,11 +37,16 @@ final class Agenda {
     /** Namespaces whose quota may now allow what it did not. */
     final Set<String> grownQuotas = new LinkedHashSet<>();
 
+    /** The finished instances that are still kept, by the time since when. */
+    final Alarms<Key> finished = new Alarms<>();
+
     private final Fleet fleet;
 
     Agenda(Fleet fleet) {
         this.fleet = fleet;
         fleet.clusters().forEach(cluster -> clusters.add(cluster.uid()));
+        for (Cluster cluster : fleet.clusters())
+            fleet.finishedOn(cluster).forEach(instance -> finished.set(instance.key(), Retention.keptSince(instance)));
         fleet.workloads().forEach(workload -> workloads.add(workload.key()));
         fleet.library().all().stream()
                 .filter(Application.class::isInstance)
@@ -107,6 +113,7 @@ final class Agenda {
     void noteInstance(@Nullable Instance before, @Nullable Instance after) {
         Instance instance = Objects.requireNonNull(after != null ? after : before);
         workloads.add(instance.workloadKey());
+        if (instance.status().finished()) finished.set(instance.key(), Retention.keptSince(after));
         revisitApplicationOf(
                 instance,
                 before != null

@@ -25,7 +25,14 @@ final class Alarms<K extends Comparable<K>> {
     }
 
     void ring(Instant now, Consumer<K> due) {
-        while (!byTime.isEmpty() && !byTime.first().time().isAfter(now)) {
+        ring(now, Integer.MAX_VALUE, due);
+    }
+
+    /** The rest stay set. */
+    void ring(Instant now, int most, Consumer<K> due) {
+        for (int rung = 0;
+                rung < most && !byTime.isEmpty() && !byTime.first().time().isAfter(now);
+                rung++) {
             K key = byTime.first().key();
             set(key, null);
             due.accept(key);

@@ -65,6 +65,7 @@ public final class Controller {
         lastTick = now;
         reconciler.ringAlarms(now);
         rounds.ringAlarms(now);
+        if (ledger.batch().size() < FULL_BATCH) reconciler.expireFinished();
     }
 
     /** One for each scheduler; none while a round is out or nothing needs a place. */

@@ -10,6 +10,7 @@ import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.Opening;
 import dev.muster.core.workload.Quotas;
+import dev.muster.core.workload.Retention;
 import dev.muster.core.workload.WorkloadUpkeep;
 import dev.muster.model.Cluster;
 import dev.muster.model.EventType;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works off the agenda, until every cluster and workload on it is as close to what is wanted as it gets unaided. */
 final class Reconciler {
+    /** So that a backlog, as after a long stop, is spread over many commits. */
+    private static final int EXPIRIES_PER_TICK = 200;
+
     private final Ledger ledger;
     private final Newsdesk newsdesk;
     private final Waitlist waitlist;
@@ -50,6 +54,19 @@ final class Reconciler {
             ledger.apply(Autoscaler.review(ledger.situation(), workload));
             if (workload.application() != null) ledger.agenda().applications.add(workload.application());
         }
+    }
+
+    void expireFinished() {
+        Situation situation = ledger.situation();
+        Instant before = situation.now().minus(situation.policy().keepFinished());
+        ledger.agenda()
+                .finished
+                .ring(
+                        before,
+                        EXPIRIES_PER_TICK,
+                        key -> ledger.fleet()
+                                .instance(key)
+                                .ifPresent(instance -> ledger.apply(Retention.expire(situation, instance))));
     }
 
     /** Clusters come first, and the hold before either, so that no failover starts on half the news. */

@@ -47,7 +47,7 @@ final class Completions {
             job = job.withFailure(
                     index,
                     restart == Run.Restart.NEVER ? workload.spec().jobTerms().retriesWith(restart) : 0);
-        Instance finished = instance.withStatus(instance.status().finishedAs(seen));
+        Instance finished = instance.withStatus(instance.status().finishedAs(seen, situation.now()));
         var changes = new Changes()
                 .save(
                         finished,
