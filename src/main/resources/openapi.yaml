@@ -1548,6 +1548,21 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Summary'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/backup:
+    get:
+      operationId: getBackup
+      tags: [Fleet]
+      summary: Download a backup
+      description: >-
+        All that is stored, as of one moment, for `muster restore`. Writes go on meanwhile. Secrets stay encrypted, and
+        their key is not in it. A failure after the first byte ends the connection before the last chunk, and so does a
+        reader that stops reading. Answers 429 while two other backups are being made.
+      responses:
+        '200':
+          description: The backup file. It ends with the SHA-256 of all its other bytes.
+          content:
+            application/octet-stream: {schema: {type: string, format: binary}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/failover/resume:
     post:
       operationId: resumeFailover
@@ -3089,6 +3104,7 @@ components:
         move: {$ref: '#/components/schemas/InstanceMove'}
         halt: {type: string, enum: [stop, restart], description: Set while an operator has it stopped or restarted in its place.}
         finished: {type: boolean, description: Whether it ran to its end in a job. It holds no room and is kept for its exit code and logs.}
+        finishedAt: {type: string, format: date-time, description: When Muster learnt that it had finished. It is pruned `instances.keepFinished` later.}
     Usage:
       type: object
       description: What an instance uses now.

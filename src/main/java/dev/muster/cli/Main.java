@@ -118,6 +118,8 @@ public final class Main {
         commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
 
+        commands.put("backup", () -> new BackupCommand(shell));
+        commands.put("restore", () -> new RestoreCommand(shell));
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("fake", () -> new FakeCommand(shell));
         commands.put("simulator", () -> new SimulatorCommand(shell));

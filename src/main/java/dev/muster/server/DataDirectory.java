@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 public final class DataDirectory implements AutoCloseable {
     public static final String TOKEN_FILE = "admin.token";
     public static final String ADDRESS_FILE = "server.address";
+    static final String KEY_FILE = "encryption.key";
 
     /** Closing any channel to a file drops the whole process's lock on it, so a second try must not open one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -103,7 +104,7 @@ public final class DataDirectory implements AutoCloseable {
 
     /** With the key in {@code encryption.key}, which is made if there is none. Throws {@link StartFailure}. */
     Vault vault() {
-        Path file = path.resolve("encryption.key");
+        Path file = path.resolve(KEY_FILE);
         try {
             return new Vault(PrivateFiles.secret(file));
         } catch (IOException failure) {

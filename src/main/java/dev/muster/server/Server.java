@@ -31,6 +31,7 @@ import dev.muster.service.grpc.RelayService;
 import dev.muster.service.grpc.ReportService;
 import dev.muster.service.rest.RestVerticle;
 import dev.muster.service.scheduler.SchedulerVerticle;
+import dev.muster.service.store.BackupVerticle;
 import dev.muster.service.store.Database;
 import dev.muster.service.store.StoreVerticle;
 import io.vertx.core.Deployable;
@@ -94,6 +95,7 @@ public final class Server implements AutoCloseable {
         for (String name : settings.dispatchers().names())
             verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await(), data.vault()));
+        verticles.deploy(Part.STORE, new BackupVerticle(database.await(), data.vault()));
         deployControl(providers, new Peer(addresses.grpc(), data.adminToken()), addresses.url());
         while (!await(ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
         announce(addresses);

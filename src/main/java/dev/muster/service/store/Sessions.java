@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Sessions {
     /** "muster" in ASCII. */
-    private static final long LOCK = 0x6d7573746572L;
+    static final long LOCK = 0x6d7573746572L;
 
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final int CONNECT_SECONDS = 10;

@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Optional;
 import javax.crypto.Cipher;
+import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -25,6 +26,17 @@ public final class Vault {
     public Vault(String key) {
         if (!key.matches("\\p{XDigit}{64}")) throw new IllegalArgumentException("it must hold 64 hexadecimal digits");
         this.key = new SecretKeySpec(HexFormat.of().parseHex(key), "AES");
+    }
+
+    /** Tells one key from another, and gives nothing of it away. */
+    String fingerprint() {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key.getEncoded(), mac.getAlgorithm()));
+            return HexFormat.of().formatHex(mac.doFinal("muster key fingerprint".getBytes(StandardCharsets.UTF_8)));
+        } catch (GeneralSecurityException impossible) {
+            throw new IllegalStateException("Every JDK has HMAC-SHA256.", impossible);
+        }
     }
 
     String seal(Resource owner, byte[] plain) {

@@ -5,6 +5,7 @@ import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.muster.bus.BackupBus;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Envelope;
@@ -31,6 +32,7 @@ import dev.muster.testing.Api;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -253,6 +256,39 @@ class RestVerticleTest {
         eventually(() -> assertThatIOException().isThrownBy(() -> stuck.send("\r\n")));
         assertThat(pagesRead).hasValueLessThan(100);
         assertThat(request("GET /metrics").reply()).contains("muster_event_streams 0");
+    }
+
+    @Test
+    void aBackupEndsWithAClientThatIsStuckOrGoneAndNeverLooksWholeWhenTheStoreFails() throws Exception {
+        start(new Limits(10, 0, 1, Duration.ofSeconds(1), NEVER));
+        var tickets = new AtomicLong();
+        var closed = new CopyOnWriteArrayList<Long>();
+        var piece = new BackupBus.Piece(Buffer.buffer("x".repeat(1 << 18)), false);
+        await(BackupBus.OPEN.serve(
+                vertx.eventBus(), empty -> Future.succeededFuture(new Outcome.Ok<>(tickets.incrementAndGet()))));
+        await(BackupBus.READ.serve(
+                vertx.eventBus(),
+                ticket -> pagesRead.incrementAndGet() > 1 && ticket > 2
+                        ? Future.failedFuture("the database is away")
+                        : Future.succeededFuture(piece)));
+        await(BackupBus.CLOSE.serve(vertx.eventBus(), ticket -> {
+            closed.add(ticket);
+            return Future.succeededFuture(Empty.VALUE);
+        }));
+
+        Wire stuck = request("GET /api/v1/backup");
+        eventually(() -> assertThat(closed).containsExactly(1L));
+        eventually(() -> assertThatIOException().isThrownBy(() -> stuck.send("\r\n")));
+        assertThat(pagesRead).hasValueLessThan(100);
+
+        try (Wire leaving = request("GET /api/v1/backup")) {
+            assertThat(leaving.reply()).contains(" 200 ");
+        }
+        eventually(() -> assertThat(closed).containsExactly(1L, 2L));
+
+        pagesRead.set(0);
+        assertThat(request("GET /api/v1/backup").rest()).contains(" 200 ").endsWith("x\r\n");
+        assertThat(request("GET /api/v1/backup").reply()).contains(" 503 ", "the database is away");
     }
 
     @Test

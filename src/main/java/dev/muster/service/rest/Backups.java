@@ -1,0 +1,66 @@
+package dev.muster.service.rest;
+
+import dev.muster.bus.BackupBus;
+import dev.muster.bus.BackupBus.Piece;
+import dev.muster.bus.Empty;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends a backup. The next piece is read when the client has taken the one before, and one that takes none is dropped. */
+record Backups(Backend backend, Limits limits) {
+    private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
+
+    Future<?> send(Call call) {
+        return backend.read(BackupBus.OPEN, Empty.VALUE).compose(ticket -> {
+            Promise<Void> sent = Promise.promise();
+            if (call.answer().isOpen()) sendOn(call, ticket, sent);
+            else sent.complete();
+            return sent.future()
+                    .onComplete(over -> BackupBus.CLOSE.ask(backend.bus(), ticket))
+                    .recover(cause -> breakOff(call, cause));
+        });
+    }
+
+    private void sendOn(Call call, long ticket, Promise<Void> sent) {
+        backend.ask("store", BackupBus.READ, ticket)
+                .compose(piece -> write(call, piece).map(piece.last()))
+                .onComplete(
+                        last -> {
+                            if (last) sent.complete();
+                            else sendOn(call, ticket, sent);
+                        },
+                        sent::fail);
+    }
+
+    private Future<Void> write(Call call, Piece piece) {
+        HttpServerResponse response = call.context().response();
+        if (response.closed()) return Future.failedFuture("the client has left");
+        if (!response.headWritten()) {
+            call.answer()
+                    .start(200)
+                    .setChunked(true)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "application/octet-stream")
+                    .putHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"muster.backup\"")
+                    .putHeader("X-Accel-Buffering", "no");
+        }
+        return (piece.last() ? response.end(piece.bytes()) : response.write(piece.bytes()))
+                .timeout(limits.stall().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Once the status has gone out, only a body without its end can say that the backup is not whole. */
+    private static Future<Void> breakOff(Call call, Throwable cause) {
+        if (call.answer().isOpen()) return Future.failedFuture(cause);
+        LOG.warn("A backup was broken off: {}", cause.getMessage());
+        // The public ways to close wait until what was written has been read.
+        var unused = ((ConnectionBase) call.request().connection())
+                .channelHandlerContext()
+                .close();
+        return Future.succeededFuture();
+    }
+}
