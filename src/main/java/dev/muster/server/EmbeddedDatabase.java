@@ -24,6 +24,8 @@ public final class EmbeddedDatabase implements AutoCloseable {
     private static final String USER = "muster";
     private static final String DRAFT = "creating-";
     private static final int ATTEMPTS = 4;
+    private static final long LONGEST_PAUSE_SECONDS = 4;
+    private static final int ATTEMPTS_PER_WARNING = 15;
     private static final String TUNING = """
 
             # Muster's defaults. Durability and the address are set on the command line, and cannot be changed here.
@@ -141,25 +143,31 @@ public final class EmbeddedDatabase implements AutoCloseable {
     }
 
     private synchronized void watch() {
-        process.onExit().thenRun(() -> restartAfter(1)).exceptionally(bug -> {
+        process.onExit().thenRun(() -> restartSoon(0)).exceptionally(bug -> {
             LOG.error("The embedded PostgreSQL is no longer watched", bug);
             return null;
         });
     }
 
-    private void restartAfter(long seconds) {
-        CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS).execute(() -> restart(seconds));
+    /** The pauses stay short, so that writes resume soon after the cause, such as a full disk, is mended. */
+    private void restartSoon(int failures) {
+        CompletableFuture.delayedExecutor(Math.min(LONGEST_PAUSE_SECONDS, failures + 1L), TimeUnit.SECONDS)
+                .execute(() -> restart(failures));
     }
 
-    private synchronized void restart(long waitedSeconds) {
+    private synchronized void restart(int failures) {
         if (closed) return;
         try {
-            LOG.warn("The embedded PostgreSQL has stopped. Starting it again.");
+            if (failures == 0) LOG.warn("The embedded PostgreSQL has stopped. Starting it again.");
             process = postmaster.start(database.address().port());
+            LOG.info("The embedded PostgreSQL runs again.");
             watch();
         } catch (IOException failure) {
-            LOG.warn("The embedded PostgreSQL did not start: {}", PrivateFiles.describe(failure));
-            restartAfter(Math.min(30, waitedSeconds * 2));
+            if (failures % ATTEMPTS_PER_WARNING == 0)
+                LOG.warn(
+                        "The embedded PostgreSQL did not start: {}. Muster keeps trying.",
+                        PrivateFiles.describe(failure));
+            restartSoon(failures + 1);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -1,5 +1,6 @@
 package dev.muster.server;
 
+import dev.muster.model.Bytes;
 import dev.muster.model.Spelling;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -28,10 +29,14 @@ final class Postmaster {
     private static final Duration STOPPING = Duration.ofMinutes(1);
     private static final int STATUS_LINE = 7;
 
+    /** Recovery needs a file of the write-ahead log, of 16 MiB, and some room for the tables. */
+    private static final long LEAST_FREE = 32 * Bytes.MIB;
+
     private final PostgresPrograms programs;
     private final Path data;
     private final Path log;
     private final Path pidFile;
+    private boolean lastStartFailed;
 
     Postmaster(PostgresPrograms programs, Path data, Path log) {
         this.programs = programs;
@@ -43,8 +48,11 @@ final class Postmaster {
     /** Returns when it takes connections, which after a crash is when it has replayed its log. */
     Process start(int port) throws IOException, InterruptedException {
         stopOrphan();
-        if (Files.exists(log))
+        // Attempts that fail must not push out the log that says why it stopped.
+        if (lastStartFailed) Files.deleteIfExists(log);
+        else if (Files.exists(log))
             Files.move(log, log.resolveSibling(log.getFileName() + ".1"), StandardCopyOption.REPLACE_EXISTING);
+        lastStartFailed = true;
         var arguments = new ArrayList<>(List.of("-D", data.toString(), "-p", Integer.toString(port)));
         FIXED.forEach(setting -> arguments.addAll(List.of("-c", setting)));
         Process process = programs.command("postgres", arguments.toArray(String[]::new))
@@ -52,6 +60,7 @@ final class Postmaster {
                 .start();
         try {
             awaitReady(process);
+            lastStartFailed = false;
             return process;
         } catch (IOException | InterruptedException failure) {
             process.destroy();
@@ -80,12 +89,19 @@ final class Postmaster {
     private void awaitReady(Process process) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + STARTING.toNanos();
         while (!isReady(process)) {
-            if (process.waitFor(10, TimeUnit.MILLISECONDS)) {
-                throw new IOException(
-                        PostgresPrograms.complaints(new String(Files.readAllBytes(log), StandardCharsets.UTF_8)));
-            }
+            if (process.waitFor(10, TimeUnit.MILLISECONDS)) throw new IOException(whyItExited(process));
             if (System.nanoTime() > deadline) throw new IOException("it is not ready after " + Spelling.of(STARTING));
         }
+    }
+
+    /** On a full disk, PostgreSQL cannot even write down what is wrong. */
+    private String whyItExited(Process process) throws IOException {
+        String said = PostgresPrograms.complaints(new String(Files.readAllBytes(log), StandardCharsets.UTF_8));
+        String cause = said.isEmpty() ? "it exited with status " + process.exitValue() : said;
+        long free = data.toFile().getUsableSpace();
+        return free >= LEAST_FREE || !Files.isDirectory(data)
+                ? cause
+                : "the disk of %s is full, with %d MiB free (%s)".formatted(data, free / Bytes.MIB, cause);
     }
 
     private boolean isReady(Process process) throws IOException {
