@@ -1,7 +1,9 @@
 package dev.muster.service.rest;
 
 import dev.muster.core.Reply;
+import dev.muster.format.EntityTags;
 import dev.muster.format.Json;
+import dev.muster.format.ReaderWarnings;
 import dev.muster.model.Key;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
@@ -12,7 +14,6 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Writes a reply. A client that has left is no error. */
 record Answer(HttpServerResponse response) {
@@ -96,9 +97,7 @@ record Answer(HttpServerResponse response) {
 
     void warn(Reply reply, List<String> readerWarnings) {
         if (!isOpen()) return;
-        List<String> warnings = Stream.concat(readerWarnings.stream(), reply.warnings().stream())
-                .distinct()
-                .toList();
+        List<String> warnings = ReaderWarnings.join(readerWarnings, reply).warnings();
         int room = WARNING_BYTES;
         for (int i = 0; i < warnings.size(); i++) {
             String header = warningHeader(warnings.get(i));

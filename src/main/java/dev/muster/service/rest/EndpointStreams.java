@@ -1,5 +1,6 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.EventFilter;
 import dev.muster.bus.StoreBus;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;

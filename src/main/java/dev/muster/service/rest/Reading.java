@@ -4,6 +4,7 @@ import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Empty;
+import dev.muster.bus.EventFilter;
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Json;
 import dev.muster.format.Selectors;
@@ -48,7 +49,8 @@ record Reading(Vertx vertx, Backend backend) {
 
     Future<?> events(Call call) {
         Query query = call.query();
-        return backend.read(StoreBus.EVENTS, EventFilter.of(query).page(query.number("after"), query.count("limit")))
+        return backend.read(
+                        StoreBus.EVENTS, EventStreams.filterOf(query).page(query.number("after"), query.count("limit")))
                 .compose(page -> show(call, page, page.items().size()));
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Problem;
@@ -20,14 +21,11 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What every request goes through: routing, the token, the bound on requests, and a problem document if it fails. */
 final class Reception {
     static final int LONGEST_HEAD = 16 << 10;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
     private static final Pattern BAD_ESCAPE = Pattern.compile("%(?![0-9A-Fa-f]{2})");
     private static final String UNROUTED = "none";
 
@@ -199,10 +197,6 @@ final class Reception {
 
     private static Problem explain(HttpServerRequest request, @Nullable Throwable cause) {
         if (cause instanceof Refusal refusal) return refusal.problem();
-        LOG.error("{} {} failed", request.method(), request.path(), cause);
-        return new Problem(
-                ErrorCode.INTERNAL,
-                "Muster failed at this request, through a fault of its own.",
-                "Report it, with the error in the server's log.");
+        return Bugs.report(request.method() + " " + request.path(), cause);
     }
 }

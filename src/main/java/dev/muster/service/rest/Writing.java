@@ -1,27 +1,23 @@
 package dev.muster.service.rest;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Empty;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
+import dev.muster.format.PlainBody;
+import dev.muster.format.ReaderWarnings;
 import dev.muster.format.Source;
-import dev.muster.model.Applied;
-import dev.muster.model.ErrorCode;
+import dev.muster.format.Verbs;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Ownership;
-import dev.muster.model.Plan;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that go to the controller. */
@@ -55,7 +51,11 @@ final class Writing {
                 call,
                 Limits.RESOURCE_BYTES,
                 files -> new ControllerBus.Patch(
-                        kind, key, text(files.get(0)), conditions.terms(), conditions.idempotency(files)),
+                        kind,
+                        key,
+                        Refusal.unless(PlainBody.text(files.get(0))),
+                        conditions.terms(),
+                        conditions.idempotency(files)),
                 patch -> backend.write(ControllerBus.PATCH, patch)
                         .compose(reply -> call.answer().reply(reply, List.of())));
     }
@@ -64,7 +64,7 @@ final class Writing {
         return bare(call, new Command.Delete(kind, call.key(), call.query().flag("force")));
     }
 
-    /** Sends a command that needs no body. One is refused, since ignoring a {@code dryRun} in it would do harm. */
+    /** Sends a command that needs no body. */
     Future<?> bare(Call call, Command command) {
         Conditions conditions = Conditions.of(call);
         return bodies.read(
@@ -97,10 +97,7 @@ final class Writing {
                         .compose(applied -> show(
                                 call,
                                 applied.allTaken() ? 200 : 409,
-                                new Applied(
-                                        applied.items(),
-                                        applied.leftovers(),
-                                        both(parsed.warnings(), applied.warnings())))));
+                                ReaderWarnings.join(parsed.warnings(), applied))));
     }
 
     Future<?> plan(Call call) {
@@ -115,16 +112,7 @@ final class Writing {
                                 ControllerBus.PLAN,
                                 new ControllerBus.Apply(documents.manifests(), ownership, terms, null))
                         .map(Refusal::unless)
-                        .compose(plan -> show(
-                                call,
-                                200,
-                                new Plan(
-                                        plan.items(),
-                                        plan.leftovers(),
-                                        plan.starts(),
-                                        plan.stops(),
-                                        plan.waiting(),
-                                        both(documents.warnings(), plan.warnings())))));
+                        .compose(plan -> show(call, 200, ReaderWarnings.join(documents.warnings(), plan))));
     }
 
     private static Ownership ownership(Query query) {
@@ -155,16 +143,16 @@ final class Writing {
                 parsed -> send(call, parsed));
     }
 
-    /** Sends the command that a body of this type stands for. An empty body has no fields. */
-    <T> Future<?> action(Call call, Class<T> bodyType, Function<T, Command> command) {
+    Future<?> action(Call call, Verbs.Verb verb) {
+        Key key = call.key();
         Conditions conditions = Conditions.of(call);
         return bodies.read(
                 call,
                 Limits.RESOURCE_BYTES,
                 files -> write(
-                        command.apply(Refusal.unless(Documents.readBody(files.get(0), bodyType))),
+                        Refusal.unless(verb.read().apply(key, files.get(0))),
                         conditions,
-                        files,
+                        verb.takesBody() ? files : List.of(),
                         List.of()),
                 parsed -> send(call, parsed));
     }
@@ -185,28 +173,7 @@ final class Writing {
                 .compose(json -> call.answer().bytes(status, Answer.JSON, json));
     }
 
-    private static List<String> both(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
-    }
-
     static void requireNothing(Source body) {
-        String text = text(body).strip();
-        if (!text.isEmpty() && !text.equals("{}")) {
-            throw new Refusal(
-                    ErrorCode.INVALID,
-                    "This route takes no body.",
-                    "Leave it out. Options such as dryRun go in the query.");
-        }
-    }
-
-    private static String text(Source body) {
-        try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(body.content()))
-                    .toString();
-        } catch (CharacterCodingException notText) {
-            throw new Refusal(ErrorCode.INVALID, "The body is not valid UTF-8.", "Send it as UTF-8.");
-        }
+        Refusal.unless(PlainBody.absent(body, Empty.VALUE));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Orka;
+import dev.muster.format.Verbs;
 import dev.muster.format.Written;
 import dev.muster.model.Applied;
 import dev.muster.model.Briefing;
@@ -65,11 +66,11 @@ class ContractTest {
             Map.entry("Briefing", Briefing.class),
             Map.entry("PublishedValues", PublishedValues.class),
             Map.entry("PushedMetrics", PushedMetrics.class),
-            Map.entry("Scale", Actions.Scale.class),
-            Map.entry("CordonRequest", Actions.Cordon.class),
-            Map.entry("DrainRequest", Actions.Drain.class),
-            Map.entry("MoveRequest", Actions.Move.class),
-            Map.entry("UndoRequest", Actions.Undo.class),
+            Map.entry("Scale", Verbs.Scale.class),
+            Map.entry("CordonRequest", Verbs.Cordon.class),
+            Map.entry("DrainRequest", Verbs.Drain.class),
+            Map.entry("MoveRequest", Verbs.Move.class),
+            Map.entry("UndoRequest", Verbs.Undo.class),
             Map.entry("OrkaWorkload", Orka.WorkloadReply.class),
             Map.entry("OrkaInstanceRequest", Orka.InstanceRequest.class),
             Map.entry("OrkaInstance", Orka.InstanceReply.class),

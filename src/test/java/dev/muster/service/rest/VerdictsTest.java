@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.format.Documents;
 import dev.muster.format.Source;
+import dev.muster.format.Verbs;
 import dev.muster.model.ClusterReport;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -189,13 +190,13 @@ class VerdictsTest {
         compare("Instance", source -> Documents.readOne(source, Kind.INSTANCE, "default", null), """
                 {"metadata": {"name": "web-0"}, "spec": {"workload": "web", "workloadUid": "u", "index": 0, "version": 1, "cluster": "c",
                  "clusterNamespace": "default", "clusterUid": "v", "node": "n", "resources": {"cpu": "1"}}}""");
-        compare("Scale", source -> Documents.readBody(source, Actions.Scale.class), "{\"replicas\": 3}");
-        compare("CordonRequest", source -> Documents.readBody(source, Actions.Cordon.class), "{\"node\": \"n\"}");
-        compare("DrainRequest", source -> Documents.readBody(source, Actions.Drain.class), """
+        compare("Scale", source -> Documents.readBody(source, Verbs.Scale.class), "{\"replicas\": 3}");
+        compare("CordonRequest", source -> Documents.readBody(source, Verbs.Cordon.class), "{\"node\": \"n\"}");
+        compare("DrainRequest", source -> Documents.readBody(source, Verbs.Drain.class), """
                 {"node": "n", "force": false, "cancel": false}""");
-        compare("MoveRequest", source -> Documents.readBody(source, Actions.Move.class), """
+        compare("MoveRequest", source -> Documents.readBody(source, Verbs.Move.class), """
                 {"to": "fra", "toNamespace": "team", "cancel": false}""");
-        compare("UndoRequest", source -> Documents.readBody(source, Actions.Undo.class), "{\"version\": 2}");
+        compare("UndoRequest", source -> Documents.readBody(source, Verbs.Undo.class), "{\"version\": 2}");
         compare("ClusterReport", source -> Documents.readBody(source, ClusterReport.class), """
                 {"health": "Ready", "reason": "r", "room": {"total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}, "runs": ["vm"], "supports": ["jobs"],
                  "nodes": [{"name": "n", "ready": true, "total": {"cpu": "8"}, "usedByOthers": {"cpu": "1"}}]}}""");

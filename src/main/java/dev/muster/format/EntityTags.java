@@ -1,14 +1,16 @@
-package dev.muster.service.rest;
+package dev.muster.format;
 
 import dev.muster.core.Terms;
 import dev.muster.model.Metadata;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The HTTP spelling of {@link Terms.Tag}: {@code "UID.GENERATION"}. */
-final class EntityTags {
+public final class EntityTags {
     private static final Pattern LISTED = Pattern.compile("\\G[\\s,]*+((?:W/)?\"[^\"]*+\")[\\s,]*+");
     private static final Pattern OURS = Pattern.compile("\"(.+)\\.([0-9]{1,18})\"");
 
@@ -17,12 +19,13 @@ final class EntityTags {
 
     private EntityTags() {}
 
-    static String of(Metadata metadata) {
+    public static String of(Metadata metadata) {
         return "\"" + metadata.uid() + "." + metadata.generation() + "\"";
     }
 
-    static Terms.Precondition parse(String ifMatch) {
-        if (ifMatch.strip().equals("*")) return new Terms.Precondition(List.of());
+    /** The field is what a refusal calls the text. */
+    public static Outcome<Terms.Precondition> parse(String field, String ifMatch) {
+        if (ifMatch.strip().equals("*")) return new Outcome.Ok<>(new Terms.Precondition(List.of()));
         var tags = new ArrayList<Terms.Tag>();
         int end = 0;
         Matcher listed = LISTED.matcher(ifMatch);
@@ -32,11 +35,11 @@ final class EntityTags {
             end = listed.end();
         }
         if (tags.isEmpty() || end < ifMatch.length()) {
-            throw Refusal.invalid(
-                    "If-Match",
+            return new Outcome.Refused<>(Problem.invalid(
+                    field,
                     "must be * or a list of quoted tags, but is not: " + ifMatch,
-                    "Send the ETag of a GET as it came, with its quotes.");
+                    "Send the ETag of a GET as it came, with its quotes."));
         }
-        return new Terms.Precondition(tags);
+        return new Outcome.Ok<>(new Terms.Precondition(tags));
     }
 }
