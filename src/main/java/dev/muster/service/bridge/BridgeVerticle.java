@@ -1,18 +1,32 @@
 package dev.muster.service.bridge;
 
+import dev.muster.bus.Asker;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.net.NetSocket;
+import io.vertx.core.net.NetServerOptions;
 
-/** Listens at {@code bridge.address}. */
+/**
+ * Serves the bridge at {@code bridge.address}.
+ *
+ * <p>Vert.x's own {@code TcpEventBusBridge} would not do: it buffers a frame of any length, has no hold on connections or
+ * on slow readers, and puts a client's addresses and delivery options on the bus that all parts share.
+ */
 public final class BridgeVerticle extends VerticleBase {
     private final HostPort address;
+    private final Gate gate;
+    private final Limits limits;
     private volatile int port;
 
     public BridgeVerticle(HostPort address, Gate gate) {
+        this(address, gate, Limits.STANDARD);
+    }
+
+    BridgeVerticle(HostPort address, Gate gate, Limits limits) {
         this.address = address;
+        this.gate = gate;
+        this.limits = limits;
     }
 
     /** The port that it listens on, once started. */
@@ -22,9 +36,16 @@ public final class BridgeVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        return vertx.createNetServer()
-                .connectHandler(NetSocket::close)
-                .listen(address.port(), address.host())
+        var asker = new Asker(vertx.eventBus());
+        var subscriptions = new Subscriptions(vertx, asker, limits);
+        var reception = new Reception(vertx, gate, limits, Operations.byAddress(vertx, asker), subscriptions);
+        vertx.setPeriodic(limits.sweep().toMillis(), timer -> reception.sweep());
+        var options = new NetServerOptions().setIdleTimeout((int) Limits.IDLE.toSeconds());
+        return subscriptions
+                .start()
+                .compose(started -> vertx.createNetServer(options)
+                        .connectHandler(reception::accept)
+                        .listen(address.port(), address.host()))
                 .onSuccess(server -> port = server.actualPort());
     }
 }

@@ -1,0 +1,155 @@
+package dev.muster.service.bridge;
+
+import dev.muster.bus.EventFilter;
+import dev.muster.bus.IdempotencyKeys;
+import dev.muster.core.Terms;
+import dev.muster.format.EntityTags;
+import dev.muster.model.Default;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Outcome;
+import dev.muster.model.Ownership;
+import dev.muster.model.Require;
+import org.jspecify.annotations.Nullable;
+
+/** The headers that each sort of operation takes. They stand for the path, query and headers of the REST API. */
+final class Headers {
+    private static final int LONGEST_PAGE = 5000;
+
+    private Headers() {}
+
+    record Subject(@Default(Key.DEFAULT_NAMESPACE) String namespace, String name) {
+        Subject {
+            requireNames(namespace, name);
+        }
+
+        Key key() {
+            return new Key(namespace, name);
+        }
+    }
+
+    /** Without a namespace, of all. */
+    record Listing(
+            @Nullable String namespace,
+            @Default("") String selector,
+            @Nullable String workload,
+            @Nullable String cluster,
+            @Nullable String phase,
+            @Default("500") int limit,
+            @Default("") String cursor) {
+        Listing {
+            requireNames(namespace, null);
+            if (workload != null) Require.name("workload", workload);
+            if (cluster != null) Require.name("cluster", cluster);
+            Require.between("limit", limit, 1, LONGEST_PAGE);
+        }
+    }
+
+    record Creation(
+            @Default(Key.DEFAULT_NAMESPACE) String namespace,
+            boolean dryRun,
+            @Nullable String idempotencyKey) {
+        Creation {
+            requireNames(namespace, null);
+            requireKey(idempotencyKey);
+        }
+    }
+
+    record Change(
+            @Default(Key.DEFAULT_NAMESPACE) String namespace,
+            String name,
+            boolean dryRun,
+            @Nullable String idempotencyKey,
+            @Nullable String ifMatch) {
+        Change {
+            requireNames(namespace, name);
+            requireKey(idempotencyKey);
+        }
+
+        Key key() {
+            return new Key(namespace, name);
+        }
+
+        Outcome<Terms> terms(String actor) {
+            if (ifMatch == null) return new Outcome.Ok<>(new Terms(actor, dryRun, null));
+            return EntityTags.parse("headers.ifMatch", ifMatch)
+                    .then(tags -> new Outcome.Ok<>(new Terms(actor, dryRun, tags)));
+        }
+    }
+
+    record Removal(
+            @Default(Key.DEFAULT_NAMESPACE) String namespace,
+            String name,
+            boolean force,
+            boolean dryRun,
+            @Nullable String idempotencyKey,
+            @Nullable String ifMatch) {
+        Removal {
+            requireNames(namespace, name);
+            requireKey(idempotencyKey);
+        }
+
+        Change change() {
+            return new Change(namespace, name, dryRun, idempotencyKey, ifMatch);
+        }
+    }
+
+    record Applying(
+            @Nullable String owner,
+            boolean prune,
+            boolean pruneClusters,
+            boolean allowEmpty,
+            boolean force,
+            boolean dryRun,
+            @Nullable String idempotencyKey) {
+        Applying {
+            var unused = new Ownership(owner, prune, pruneClusters, allowEmpty, force);
+            requireKey(idempotencyKey);
+        }
+
+        Ownership ownership() {
+            return new Ownership(owner, prune, pruneClusters, allowEmpty, force);
+        }
+    }
+
+    record Following(
+            @Nullable Kind kind,
+            @Nullable String namespace,
+            @Nullable String name,
+            @Nullable Long after) {
+        Following {
+            requireNames(namespace, name);
+            requireRevision(after);
+        }
+
+        EventFilter filter() {
+            return new EventFilter(kind, namespace, name);
+        }
+    }
+
+    record History(
+            @Nullable Kind kind,
+            @Nullable String namespace,
+            @Nullable String name,
+            @Nullable Long after,
+            @Default("500") int limit) {
+        History {
+            requireNames(namespace, name);
+            requireRevision(after);
+            Require.between("limit", limit, 1, LONGEST_PAGE);
+        }
+    }
+
+    private static void requireNames(@Nullable String namespace, @Nullable String name) {
+        if (namespace != null) Require.name("namespace", namespace);
+        if (name != null) Require.name("name", name);
+    }
+
+    private static void requireKey(@Nullable String key) {
+        Require.that(key == null || IdempotencyKeys.isValid(key), "idempotencyKey", "must be " + IdempotencyKeys.FORM);
+    }
+
+    private static void requireRevision(@Nullable Long after) {
+        Require.that(after == null || after >= 0, "after", "must be 0 or more");
+    }
+}

@@ -1,0 +1,184 @@
+package dev.muster.service.bridge;
+
+import dev.muster.bus.Bugs;
+import dev.muster.bus.Gate;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetSocket;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What every connection and every frame goes through: the token, the bounds, and a problem document if it fails. */
+final class Reception implements Connection.Listener {
+    private final Vertx vertx;
+    private final Gate gate;
+    private final Limits limits;
+    private final Map<String, Call.Handler> operations;
+    private final Subscriptions subscriptions;
+
+    /** Oldest first, each with the number of its requests that are being answered. */
+    private final Map<Connection, Integer> connections = new LinkedHashMap<>();
+
+    private int inFlight;
+    private long heldBytes;
+
+    Reception(
+            Vertx vertx, Gate gate, Limits limits, Map<String, Call.Handler> operations, Subscriptions subscriptions) {
+        this.vertx = vertx;
+        this.gate = gate;
+        this.limits = limits;
+        this.operations = operations;
+        this.subscriptions = subscriptions;
+    }
+
+    /** When all places are taken, the oldest connection that has shown no token gives up its own. */
+    void accept(NetSocket socket) {
+        if (isFull()) {
+            connections.keySet().stream()
+                    .filter(each -> !each.isSignedIn())
+                    .findFirst()
+                    .ifPresent(stranger -> stranger.dismiss(crowded()));
+        }
+        var connection = new Connection(vertx, socket, limits, this);
+        connection.begin();
+        if (isFull()) connection.dismiss(crowded());
+        else connections.put(connection, 0);
+    }
+
+    void sweep() {
+        List.copyOf(connections.keySet()).forEach(Connection::sweep);
+    }
+
+    @Override
+    public void received(Connection connection, Frame frame) {
+        if (frame.defect() != null) {
+            connection.write(Frames.refusal(frame, frame.defect()));
+        } else if (frame.type().equals("ping") && frame.authorization() == null) {
+            // Stock clients put no headers on their pings. Such a ping does not sign a connection in.
+            connection.write(Frames.pong());
+        } else {
+            Outcome<Call> admitted = admit(frame);
+            if (admitted instanceof Outcome.Ok<Call> call) serve(connection, call.value());
+            else if (admitted instanceof Outcome.Refused<Call> refused)
+                connection.write(Frames.refusal(frame, refused.problem()));
+        }
+    }
+
+    @Override
+    public void hasRoom(Connection connection) {
+        subscriptions.readOn(connection);
+    }
+
+    @Override
+    public void ended(Connection connection) {
+        connections.remove(connection);
+        subscriptions.forget(connection);
+    }
+
+    /** The one place where a frame gets its rights. None are kept from one frame to the next. */
+    private Outcome<Call> admit(Frame frame) {
+        return gate.admit(frame.authorization()).then(actor -> new Outcome.Ok<>(new Call(frame, actor)));
+    }
+
+    private void serve(Connection connection, Call call) {
+        connection.signIn();
+        Frame frame = call.frame();
+        if (frame.type().equals("ping")) {
+            connection.write(Frames.pong());
+            return;
+        }
+        int size = frame.body().content().length;
+        int held = size > Limits.SMALL_BYTES ? size : 0;
+        Problem overload = overload(connection, held);
+        if (overload != null) {
+            connection.write(Frames.refusal(frame, overload));
+            return;
+        }
+        count(connection, 1, held);
+        Future.succeededFuture(call)
+                .compose(admitted -> route(connection, admitted))
+                .otherwise(cause -> new Outcome.Refused<>(Bugs.report("A frame of the bridge", cause)))
+                .onSuccess(outcome -> {
+                    count(connection, -1, -held);
+                    reply(connection, frame, outcome);
+                });
+    }
+
+    private Future<Outcome<Answer>> route(Connection connection, Call call) {
+        return switch (call.frame().type()) {
+            case "send" ->
+                addressed(
+                        call,
+                        () -> operations
+                                .getOrDefault(call.frame().address(), Reception::noOperation)
+                                .answer(call));
+            case "register" -> addressed(call, () -> subscriptions.register(connection, call));
+            case "unregister" -> addressed(call, () -> subscriptions.unregister(connection, call));
+            case "publish" ->
+                Call.refuse(new Problem(
+                        ErrorCode.METHOD_NOT_ALLOWED,
+                        "Only Muster publishes here.",
+                        "Use the type send. Without a replyAddress, only a refusal is answered."));
+            default ->
+                Call.refuse(Problem.invalid(
+                        "type", "must be one of send, register, unregister, ping", "Correct it and try again."));
+        };
+    }
+
+    private static Future<Outcome<Answer>> addressed(Call call, Supplier<Future<Outcome<Answer>>> next) {
+        return call.frame().address().isEmpty()
+                ? Call.refuse(Problem.invalid("address", "is required", "Correct it and try again."))
+                : next.get();
+    }
+
+    private static Future<Outcome<Answer>> noOperation(Call call) {
+        return Call.refuse(new Problem(
+                ErrorCode.NOT_FOUND,
+                "There is no operation at \"" + call.frame().address() + "\".",
+                "Send to an address such as " + Operations.PREFIX + "getWorkload. docs/bridge.md lists them all."));
+    }
+
+    private static void reply(Connection connection, Frame frame, Outcome<Answer> outcome) {
+        if (outcome instanceof Outcome.Refused<Answer> refused)
+            connection.write(Frames.refusal(frame, refused.problem()));
+        else if (outcome instanceof Outcome.Ok<Answer> ok
+                && !frame.replyAddress().isEmpty()) connection.write(Frames.reply(frame, ok.value()));
+    }
+
+    private void count(Connection connection, int requests, int bytes) {
+        inFlight += requests;
+        heldBytes += bytes;
+        connections.computeIfPresent(connection, (same, before) -> before + requests);
+    }
+
+    private @Nullable Problem overload(Connection connection, int bytes) {
+        if (connections.getOrDefault(connection, 0) >= Limits.REQUESTS_OF_ONE)
+            return busy(Limits.REQUESTS_OF_ONE + " requests of this connection");
+        if (inFlight >= limits.requests()) return busy(limits.requests() + " requests");
+        return heldBytes + bytes > limits.heldBytes() ? busy("other large requests") : null;
+    }
+
+    private static Problem busy(String with) {
+        return new Problem(
+                ErrorCode.OVERLOADED,
+                "The bridge is busy with " + with + ". Nothing was done.",
+                "Try again shortly, with fewer requests at once.");
+    }
+
+    private boolean isFull() {
+        return connections.size() >= limits.connections();
+    }
+
+    private Problem crowded() {
+        return new Problem(
+                ErrorCode.OVERLOADED,
+                "All " + limits.connections() + " connections of the bridge are in use.",
+                "Try again shortly, or close another.");
+    }
+}

@@ -1,0 +1,132 @@
+package dev.muster.service.bridge;
+
+import dev.muster.bus.Address;
+import dev.muster.bus.Asker;
+import dev.muster.bus.ControllerBus;
+import dev.muster.core.Command;
+import dev.muster.core.Reply;
+import dev.muster.core.Terms;
+import dev.muster.format.Documents;
+import dev.muster.format.PlainBody;
+import dev.muster.format.ReaderWarnings;
+import dev.muster.format.Source;
+import dev.muster.format.Verbs;
+import dev.muster.model.Kind;
+import dev.muster.model.Outcome;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** The operations that go to the controller. */
+record Writing(Vertx vertx, Asker asker) {
+    Future<Outcome<Answer>> create(Call call, Kind kind) {
+        return call.with(
+                Headers.Creation.class,
+                headers -> read(
+                        call,
+                        body -> Documents.readOne(body, kind, headers.namespace(), null),
+                        manifest -> send(
+                                ControllerBus.WRITE,
+                                new ControllerBus.Write(
+                                        new Command.Put(manifest.resource(), true),
+                                        new Terms(call.actor(), headers.dryRun(), null),
+                                        call.idempotency(headers.idempotencyKey())),
+                                manifest.warnings())));
+    }
+
+    Future<Outcome<Answer>> put(Call call, Kind kind) {
+        return call.with(
+                Headers.Change.class,
+                change -> read(
+                        call,
+                        body -> Documents.readOne(body, kind, change.namespace(), change.name()),
+                        manifest ->
+                                write(call, change, new Command.Put(manifest.resource(), false), manifest.warnings())));
+    }
+
+    Future<Outcome<Answer>> patch(Call call, Kind kind) {
+        return call.with(
+                Headers.Change.class, change -> read(call, PlainBody::text, json -> patch(call, kind, change, json)));
+    }
+
+    private Future<Outcome<Answer>> patch(Call call, Kind kind, Headers.Change change, String json) {
+        return Call.then(
+                change.terms(call.actor()),
+                terms -> send(
+                        ControllerBus.PATCH,
+                        new ControllerBus.Patch(
+                                kind, change.key(), json, terms, call.idempotency(change.idempotencyKey())),
+                        List.of()));
+    }
+
+    Future<Outcome<Answer>> delete(Call call, Kind kind) {
+        return call.withOnly(Headers.Removal.class, removal -> {
+            Headers.Change change = removal.change();
+            return write(call, change, new Command.Delete(kind, change.key(), removal.force()), List.of());
+        });
+    }
+
+    Future<Outcome<Answer>> action(Call call, Verbs.Verb verb) {
+        return call.with(
+                Headers.Change.class,
+                change -> read(
+                        call,
+                        body -> verb.read().apply(change.key(), body),
+                        command -> write(call, change, command, List.of())));
+    }
+
+    Future<Outcome<Answer>> apply(Call call) {
+        return submit(call, apply -> asker.write(ControllerBus.APPLY, apply), ReaderWarnings::join);
+    }
+
+    Future<Outcome<Answer>> plan(Call call) {
+        return submit(
+                call,
+                apply -> asker.read(
+                        "controller",
+                        ControllerBus.PLAN,
+                        new ControllerBus.Apply(apply.manifests(), apply.ownership(), apply.terms(), null)),
+                ReaderWarnings::join);
+    }
+
+    private <T> Future<Outcome<Answer>> submit(
+            Call call, Function<ControllerBus.Apply, Future<Outcome<T>>> ask, BiFunction<List<String>, T, T> warned) {
+        return call.with(
+                Headers.Applying.class,
+                headers -> read(call, body -> Documents.read(List.of(body), headers.prune()), documents -> {
+                    var terms = new Terms(call.actor(), headers.dryRun(), null);
+                    var apply = new ControllerBus.Apply(
+                            documents.manifests(),
+                            headers.ownership(),
+                            terms,
+                            call.idempotency(headers.idempotencyKey()));
+                    return ask.apply(apply)
+                            .compose(outcome -> Call.then(
+                                    outcome,
+                                    result -> Call.answerAtLength(vertx, warned.apply(documents.warnings(), result))));
+                }));
+    }
+
+    private <T> Future<Outcome<Answer>> read(
+            Call call, Function<Source, Outcome<T>> reader, Function<T, Future<Outcome<Answer>>> next) {
+        Source body = call.frame().body();
+        if (body.content().length <= Limits.SMALL_BYTES) return Call.then(reader.apply(body), next);
+        return vertx.executeBlocking(() -> reader.apply(body), false).compose(read -> Call.then(read, next));
+    }
+
+    private Future<Outcome<Answer>> write(Call call, Headers.Change change, Command command, List<String> warnings) {
+        return Call.then(
+                change.terms(call.actor()),
+                terms -> send(
+                        ControllerBus.WRITE,
+                        new ControllerBus.Write(command, terms, call.idempotency(change.idempotencyKey())),
+                        warnings));
+    }
+
+    private <Q> Future<Outcome<Answer>> send(Address<Q, Outcome<Reply>> address, Q request, List<String> warnings) {
+        return asker.write(address, request)
+                .compose(outcome -> Call.then(outcome, reply -> Call.answer(ReaderWarnings.join(warnings, reply))));
+    }
+}
