@@ -6,6 +6,7 @@ import dev.muster.service.store.BackupFile;
 import dev.muster.service.store.Database;
 import dev.muster.service.store.Restore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,9 +71,19 @@ public final class Backup {
         }
         try (var data = DataDirectory.open(directory);
                 var database = new DatabaseStart(outside, data.path().resolve("postgres"))) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(database), "stop"));
             Restore.into(database.await(), file, terms.replace());
             return new Restored(
                     outside != null ? outside.toString() : "the embedded database in " + data.path(), key.install());
+        }
+    }
+
+    /** The embedded PostgreSQL has a session of its own, so Ctrl-C would leave it running. */
+    private static void stop(DatabaseStart database) {
+        try {
+            database.close();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 }

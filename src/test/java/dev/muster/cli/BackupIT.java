@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.TestDatabase;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +76,23 @@ class BackupIT {
             assertThat(uids(server.api())).isEqualTo(uids);
             eventually(() -> assertThat(ready(server.api())).isEqualTo(6));
         }
+    }
+
+    @Test
+    void aRestoreThatIsStoppedLeavesNoDatabaseRunningAndCanBeRepeated(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("fleet.backup");
+        try (InputStream sample = getClass().getResourceAsStream("/backups/format-1-schema-1.backup")) {
+            Files.copy(sample, file);
+        }
+        String data = folder.resolve("data").toString();
+        Path pidFile = Path.of(data, "postgres/data/postmaster.pid");
+        try (var restore = MusterProcess.start("restore", file.toString(), "--without-key", "--data", data)) {
+            eventually(() -> assertThat(pidFile).exists());
+            restore.stop();
+            assertThat(pidFile).doesNotExist();
+        }
+        cli.run("restore --without-key --replace", file.toString(), "--data", data)
+                .ok();
     }
 
     private static List<String> uids(Api api) {

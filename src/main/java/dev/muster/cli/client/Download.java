@@ -69,9 +69,7 @@ public final class Download {
     private Failure broken(Throwable cause) {
         return subscription.isDone()
                 ? Failure.noAnswer(
-                        "The server's answer broke off: %s."
-                                .formatted(Objects.requireNonNullElse(cause.getMessage(), "the connection broke")),
-                        "See the server's log, and try again.")
+                        "The server's answer broke off before its end.", "See the server's log, and try again.")
                 : api.noAnswer(cause);
     }
 
