@@ -7,6 +7,7 @@ import dev.muster.model.Plot;
 import dev.muster.model.Profile;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Ref;
+import dev.muster.model.Sighting;
 import java.time.Duration;
 import java.util.List;
 
@@ -43,6 +44,12 @@ public sealed interface Order {
             this(clusterUid, berth, Duration.ZERO);
         }
     }
+
+    /**
+     * What the controller has taken as an instance's state. If that is not the latest that was reported, an old report
+     * has overtaken it, and the instance is reported again.
+     */
+    record Echo(String clusterUid, Sighting taken) implements Order {}
 
     /** Delete a volume's data, and report when they are gone. */
     record Erase(String clusterUid, Plot plot) implements Order {}

@@ -73,9 +73,7 @@ final class Field {
 
     void follow(Batch.FollowUps followUps, Instant now) {
         followUps.profiles().forEach(this::deliver);
-        followUps
-                .rechecks()
-                .forEach(cluster -> watches.get(cluster.key()).tracker.forgetReported());
+        followUps.rechecks().forEach(cluster -> recheck(watches.get(cluster.key())));
         if (!followUps.afresh().isEmpty()) duties.clear();
         followUps
                 .orders()
@@ -106,6 +104,11 @@ final class Field {
         List<Observation> taken = List.copyOf(news);
         news.clear();
         return taken;
+    }
+
+    private static void recheck(Watch watch) {
+        watch.tracker.forgetReported();
+        watch.room = null;
     }
 
     private void erase(Duties each) {

@@ -50,6 +50,43 @@ class StaleStateTest {
     }
 
     @Test
+    void sightingThatOvertookALaterOneIsPutRightAtTheNextListing() {
+        var world = World.withClusters("east").workload("web", "").advanceSeconds(10);
+        var old = Sighting.of(world.instance("web").uid(), InstancePhase.STARTING, false);
+        world.observe(new Observation.InstancesSeen(world.storedCluster("east").ref(), List.of(old)));
+        assertThat(world.settle().placements("web")).containsExactly("east:Starting");
+        assertThat(world.advance(Field.POLL_INTERVAL).instance("web").status().ready())
+                .isTrue();
+        assertThat(world.remote("east").starts).isOne();
+    }
+
+    @Test
+    void healthFromAnEarlierLifeOfTheCollectorIsPutRightAtTheNextPoll() {
+        var world = World.withClusters("east", "west").workload("web", "replicas: 2");
+        Cluster east = world.storedCluster("east");
+        world.observe(new Observation.HealthReported(
+                east.key(), new Observation.Stamp(east.uid(), "life-0", 9), Health.State.DOWN, "late"));
+        assertThat(world.settle().phaseOf("east")).isEqualTo(ClusterPhase.DOWN);
+        assertThat(world.advance(Field.POLL_INTERVAL).phaseOf("east")).isEqualTo(ClusterPhase.READY);
+        assertThat(world.advanceSeconds(60).placements("web")).containsExactly("east:Running", "west:Running");
+    }
+
+    @Test
+    void roomFromAnEarlierLifeOfTheCollectorIsPutRightAtTheNextPoll() {
+        var world = World.withClusters("east");
+        Cluster east = world.storedCluster("east");
+        world.observe(new Observation.RoomReported(
+                east.key(),
+                new Observation.Stamp(east.uid(), "life-0", 9),
+                new Room(Resources.NONE, Resources.NONE, List.of(), List.of())));
+        assertThat(world.advance(Field.POLL_INTERVAL)
+                        .storedCluster("east")
+                        .status()
+                        .room())
+                .isEqualTo(east.status().room());
+    }
+
+    @Test
     void instancesOfADeletedWorkloadAreNotThoseOfItsSuccessor() {
         var world = World.withClusters("east")
                 .workload("web", "")

@@ -22,7 +22,7 @@ public record Batch(Writes writes, List<Response> responses, FollowUps followUps
      * @param orders by the name of their dispatcher
      * @param schedulers all of them, when they have changed
      * @param afresh the dispatchers whose orders are all there are, and replace their earlier ones
-     * @param rechecks clusters about which an outside report came, which the next poll must confirm or deny
+     * @param rechecks clusters whose next poll must confirm or deny a report from outside, or from a collector's earlier life
      */
     public record FollowUps(
             List<Profile> profiles,

@@ -16,6 +16,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.Metadata;
 import dev.muster.model.Namespace;
 import dev.muster.model.Resource;
+import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
@@ -79,6 +80,10 @@ final class Ledger {
 
     void resendOrders(String dispatcher) {
         afresh.add(dispatcher);
+    }
+
+    void echo(Cluster cluster, Sighting taken) {
+        orders.echo(cluster, taken, batch::order);
     }
 
     Batch closeBatch() {

@@ -12,13 +12,17 @@ import dev.muster.core.workload.InstanceNews;
 import dev.muster.core.workload.VolumeCommands;
 import dev.muster.model.Cluster;
 import dev.muster.model.Health;
+import dev.muster.model.Instance;
+import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,9 @@ final class Newsdesk {
     private final Ledger ledger;
     private final Map<String, Observation.Stamp> lastHealth = new HashMap<>();
     private final Map<String, Observation.Stamp> lastRoom = new HashMap<>();
+
+    /** The uids of clusters that more than one incarnation has reported on. Nothing says which of those is the later. */
+    private final Set<String> contested = new HashSet<>();
 
     Newsdesk(Ledger ledger) {
         this.ledger = ledger;
@@ -61,7 +68,7 @@ final class Newsdesk {
         if (observation instanceof Observation.RoomReported room) {
             return about(room.cluster(), room.stamp(), cluster -> {
                 if (isLatest(lastRoom, room.stamp()))
-                    ledger.apply(ClusterNews.room(ledger.situation(), cluster, room.room()));
+                    apply(cluster, ClusterNews.room(ledger.situation(), cluster, room.room()), false);
             });
         }
         if (observation instanceof Observation.ProfileFailed failed) {
@@ -84,6 +91,7 @@ final class Newsdesk {
     void forget(String clusterUid) {
         lastHealth.remove(clusterUid);
         lastRoom.remove(clusterUid);
+        contested.remove(clusterUid);
     }
 
     private void health(Cluster cluster, Observation.HealthReported report) {
@@ -92,8 +100,13 @@ final class Newsdesk {
         situation.outages().heardFrom(cluster, situation.now());
         List<Change> changes = ClusterNews.health(
                 situation, cluster, report.state(), report.state() == Health.State.READY ? "" : report.reason());
+        apply(cluster, changes, report.stamp() == null && !situation.policy().reportsOnItself(cluster));
+    }
+
+    /** A collector reports only what changes, so it must be asked to confirm what may not be its own latest word. */
+    private void apply(Cluster cluster, List<Change> changes, boolean hearsay) {
         ledger.apply(changes);
-        if (report.stamp() == null && !changes.isEmpty() && !situation.policy().reportsOnItself(cluster))
+        if (!changes.isEmpty() && (hearsay || contested.contains(cluster.uid())))
             ledger.batch().recheck(cluster.ref());
     }
 
@@ -102,8 +115,17 @@ final class Newsdesk {
         for (Sighting sighting : seen.sightings()) {
             ledger.fleet()
                     .instanceOn(cluster.uid(), sighting.uid())
-                    .ifPresent(instance -> ledger.apply(InstanceNews.of(ledger.situation(), instance, sighting)));
+                    .ifPresent(instance -> instance(cluster, instance, sighting));
         }
+    }
+
+    /** Sightings are not numbered, so the dispatcher is shown each that may have displaced a later one. The first and the last cannot. */
+    private void instance(Cluster cluster, Instance instance, Sighting sighting) {
+        List<Change> changes = InstanceNews.of(ledger.situation(), instance, sighting);
+        ledger.apply(changes);
+        if (!changes.isEmpty()
+                && instance.phase() != InstancePhase.SCHEDULED
+                && !sighting.phase().isFinal()) ledger.echo(cluster, sighting);
     }
 
     private boolean about(Ref cluster, Consumer<Cluster> action) {
@@ -120,10 +142,10 @@ final class Newsdesk {
         return cluster.isPresent();
     }
 
-    private static boolean isLatest(Map<String, Observation.Stamp> latest, Observation.Stamp stamp) {
+    private boolean isLatest(Map<String, Observation.Stamp> latest, Observation.Stamp stamp) {
         Observation.Stamp last = latest.get(stamp.clusterUid());
-        if (last != null && last.incarnation().equals(stamp.incarnation()) && last.sequence() >= stamp.sequence())
-            return false;
+        if (last != null && !last.incarnation().equals(stamp.incarnation())) contested.add(stamp.clusterUid());
+        else if (last != null && last.sequence() >= stamp.sequence()) return false;
         latest.put(stamp.clusterUid(), stamp);
         return true;
     }

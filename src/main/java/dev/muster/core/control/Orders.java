@@ -20,6 +20,7 @@ import dev.muster.model.Membership;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Run;
+import dev.muster.model.Sighting;
 import dev.muster.model.Stray;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
@@ -102,6 +103,11 @@ final class Orders {
     void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         advertise(before, after, sink);
         direct(before, after, sink);
+    }
+
+    void echo(Cluster cluster, Sighting taken, Sink sink) {
+        String dispatcher = dispatcherOf(cluster);
+        if (dispatcher != null) sink.accept(dispatcher, new Order.Echo(cluster.uid(), taken));
     }
 
     private void advertise(@Nullable Instance before, @Nullable Instance after, Sink sink) {

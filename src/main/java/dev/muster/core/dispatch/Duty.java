@@ -61,6 +61,10 @@ final class Duty {
                 news);
     }
 
+    void echoed(Sighting taken) {
+        if (!taken.equals(reported)) forgetReported();
+    }
+
     void forgetReported() {
         reported = null;
     }

@@ -75,6 +75,9 @@ public final class Worklist {
             }
         } else if (order instanceof Order.Leave leave) {
             unqueue(duties.remove(leave.instanceUid()));
+        } else if (order instanceof Order.Echo echo) {
+            Duty duty = duties.get(echo.taken().uid());
+            if (duty != null) duty.echoed(echo.taken());
         } else if (order instanceof Order.WatchStrays watch) {
             hasStrays = watch.any();
         } else if (order instanceof Order.Track track) {
