@@ -2,6 +2,7 @@ package dev.muster;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -163,6 +164,16 @@ class ArchitectureTest {
                         .filter(found -> !found.isAnnotatedWith(NullMarked.class))
                         .map(found -> found.getName()))
                 .isEmpty();
+    }
+
+    @Test
+    void theCheckerOfTheSimulationSharesNoCodeWithTheDecisions() {
+        String checker = ROOT + "simulation.check";
+        noClasses()
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage(ROOT + ".").and(resideOutsideOfPackages(checker, ROOT + "model")))
+                .check(new ClassFileImporter().importPackages(checker));
     }
 
     private static boolean isImpure(JavaAccess<?> access) {

@@ -25,12 +25,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What is committed. After each commit it checks, with code of its own, what must always hold. */
-final class Database {
+public final class Database {
     private final Map<Writes.Removal, Resource> rows = new LinkedHashMap<>();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     final List<Event> events = new ArrayList<>();
     Summary summary = Summary.EMPTY;
-    int rowsWritten;
+    public int rowsWritten;
 
     void commit(Writes writes) {
         List<Instance> placed = writes.saved().stream()
@@ -39,6 +39,16 @@ final class Database {
                         && !rows.containsKey(new Writes.Removal(resource.kind(), resource.key())))
                 .map(Instance.class::cast)
                 .toList();
+        write(writes);
+        placed.stream()
+                .map(instance -> instance.spec().clusterKey())
+                .distinct()
+                .forEach(cluster ->
+                        find(Cluster.class, cluster).ifPresent(found -> assertNotOvercommitted(found, placed)));
+    }
+
+    /** Leaves it to the caller to judge what is placed. */
+    public void write(Writes writes) {
         for (Writes.Saved saved : writes.saved()) {
             Resource resource = saved.resource();
             assertThat(rows.put(new Writes.Removal(resource.kind(), resource.key()), resource))
@@ -54,14 +64,9 @@ final class Database {
         }
         summary = writes.summary();
         rowsWritten += writes.saved().size() + writes.removed().size();
-        placed.stream()
-                .map(instance -> instance.spec().clusterKey())
-                .distinct()
-                .forEach(cluster ->
-                        find(Cluster.class, cluster).ifPresent(found -> assertNotOvercommitted(found, placed)));
     }
 
-    Database copy() {
+    public Database copy() {
         var copy = new Database();
         copy.rows.putAll(rows);
         copy.unregistrations.putAll(unregistrations);
@@ -69,7 +74,7 @@ final class Database {
         return copy;
     }
 
-    Snapshot snapshot() {
+    public Snapshot snapshot() {
         List<Resource> reread = rows.values().stream()
                 .map(resource -> Json.read(
                         new String(Json.reveal(resource), StandardCharsets.UTF_8),
@@ -79,7 +84,7 @@ final class Database {
         return new Snapshot(events.size(), reread, List.copyOf(unregistrations.values()));
     }
 
-    <T extends Resource> List<T> all(Class<T> type) {
+    public <T extends Resource> List<T> all(Class<T> type) {
         return rows.values().stream().filter(type::isInstance).map(type::cast).toList();
     }
 
@@ -88,7 +93,11 @@ final class Database {
                 .filter(candidate -> candidate.type().equals(type))
                 .findFirst()
                 .orElseThrow();
-        return Optional.ofNullable(rows.get(new Writes.Removal(kind, key))).map(type::cast);
+        return find(kind, key).map(type::cast);
+    }
+
+    public Optional<Resource> find(Kind kind, Key key) {
+        return Optional.ofNullable(rows.get(new Writes.Removal(kind, key)));
     }
 
     private void assertNotOvercommitted(Cluster cluster, List<Instance> placed) {

@@ -276,7 +276,6 @@ class RandomMixTest {
     private void put(Kind kind, String name, String spec) {
         story.add(name + ": " + spec);
         story.add(world.ask(Apps.put(kind, name, spec), Terms.of("test")).fold(reply -> "taken", Problem::detail));
-        System.out.println("STAT " + kind + story.get(story.size() - 1).replaceAll("[0-9]", ""));
     }
 
     /** A refusal is as good an answer as any. */

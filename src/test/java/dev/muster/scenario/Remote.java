@@ -32,40 +32,44 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A cluster as it really is. It knows nothing of what Muster believes. */
-final class Remote {
-    enum Link {
+public final class Remote {
+    public enum Link {
         UP,
         DOWN,
         CUT
     }
 
-    Link link = Link.UP;
-    boolean listingFails;
-    int nodes = 1;
+    public Link link = Link.UP;
+    public boolean listingFails;
+    public int nodes = 1;
     String identity;
     List<Feature> supports = Feature.ALL;
-    final Set<String> deadNodes = new HashSet<>();
-    Resources total = Resources.NONE;
-    Resources usedByOthers = Resources.NONE;
-    Duration startDelay = Duration.ZERO;
-    Predicate<Assignment> crashes = assignment -> false;
+    public final Set<String> deadNodes = new HashSet<>();
+    public Resources total = Resources.NONE;
+    public Resources usedByOthers = Resources.NONE;
+    public Duration startDelay = Duration.ZERO;
+    public Predicate<Assignment> crashes = assignment -> false;
     Predicate<Assignment> neverReady = assignment -> false;
     /** The exit code of a job, or null while it runs on. */
-    Function<Assignment, Integer> exit = assignment -> null;
+    public Function<Assignment, Integer> exit = assignment -> null;
 
     final Map<String, Sighting> finished = new LinkedHashMap<>();
-    final Set<String> volumes = new TreeSet<>();
+    public final Set<String> volumes = new TreeSet<>();
     final List<Assignment> started = new ArrayList<>();
     final Set<String> oldNodes = new HashSet<>();
-    final Map<String, Copy> running = new LinkedHashMap<>();
+    public final Map<String, Copy> running = new LinkedHashMap<>();
     private final Set<String> stopped = new HashSet<>();
-    int starts;
+    public int starts;
 
-    record Copy(Assignment assignment, Instant since) {}
+    public record Copy(Assignment assignment, Instant since) {}
 
-    Optional<Probe> poll() {
+    public Optional<Probe> poll() {
         if (link == Link.CUT) return Optional.empty();
         if (link == Link.DOWN) return Optional.of(new Probe.Down("Its disks are failing."));
+        return Optional.of(new Probe.Healthy(room()));
+    }
+
+    public Room room() {
         int parts = Math.max(1, nodes);
         Resources share = Resources.of(total.get(Resources.CPU) / parts, total.get(Resources.MEMORY) / parts);
         List<Room.Node> hosts = nodeNames()
@@ -76,11 +80,10 @@ final class Remote {
                         Resources.NONE,
                         oldNodes.contains(name) ? new Room.Gaps(List.of(), Feature.ALL) : Room.Gaps.NONE))
                 .toList();
-        return Optional.of(
-                new Probe.Healthy(new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity, supports)));
+        return new Room(total, usedByOthers, hosts, List.of(RunKind.values()), identity, supports);
     }
 
-    List<Sighting> start(List<Assignment> assignments, Instant now) {
+    public List<Sighting> start(List<Assignment> assignments, Instant now) {
         var seen = new ArrayList<Sighting>();
         for (Assignment assignment : assignments) {
             String uid = assignment.berth().uid();
@@ -109,7 +112,7 @@ final class Remote {
         return seen;
     }
 
-    List<Sighting> stop(List<Berth> berths) {
+    public List<Sighting> stop(List<Berth> berths) {
         List<String> uids = berths.stream()
                 .filter(berth -> !deadNodes.contains(berth.node()))
                 .map(Berth::uid)
@@ -122,7 +125,7 @@ final class Remote {
                 .toList();
     }
 
-    List<Plot> erase(Collection<Plot> plots) {
+    public List<Plot> erase(Collection<Plot> plots) {
         List<Plot> unused = plots.stream()
                 .filter(plot -> running.values().stream()
                         .noneMatch(copy -> plot.name().equals(copy.assignment().volume())))
@@ -132,7 +135,7 @@ final class Remote {
     }
 
     /** Jobs end whether or not anybody is watching. */
-    void work() {
+    public void work() {
         running.entrySet().removeIf(entry -> {
             Integer code = entry.getValue().assignment().run().isJob()
                     ? exit.apply(entry.getValue().assignment())
@@ -153,7 +156,7 @@ final class Remote {
         });
     }
 
-    Listing list(Instant now) {
+    public Listing list(Instant now) {
         Set<String> answered =
                 nodeNames().filter(name -> !deadNodes.contains(name)).collect(Collectors.toSet());
         List<Sighting> sightings = running.values().stream()
@@ -164,7 +167,7 @@ final class Remote {
                 Stream.concat(sightings.stream(), finished.values().stream()).toList(), deadNodes.isEmpty(), answered);
     }
 
-    Sighting show(Copy copy, Instant now) {
+    public Sighting show(Copy copy, Instant now) {
         String uid = copy.assignment().berth().uid();
         Duration age = Duration.between(copy.since(), now);
         if (crashes.test(copy.assignment())) {

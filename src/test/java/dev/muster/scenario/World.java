@@ -46,12 +46,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Muster's real decisions on a virtual clock, among simulated clusters. Specs are written as the inside of a YAML map. */
-final class World {
+public final class World {
     private static final Duration STEP = Duration.ofSeconds(1);
 
     Database database = new Database();
@@ -66,14 +67,19 @@ final class World {
     private Field field;
     private long lives;
     private long tickets;
-    private long keys;
     private boolean deliveriesFail;
     Function<Inquiry, Optional<Answer>> interference = inquiry -> Optional.empty();
 
     World(String... settings) {
+        policy = policy(settings);
+        restartAfter(Duration.ZERO);
+    }
+
+    public static Policy policy(String... settings) {
         Settings read = SettingsReader.with(Stream.concat(Stream.of("providers.fake.enabled=true"), Stream.of(settings))
                 .toArray(String[]::new));
-        policy = new Policy(
+        var keys = new AtomicLong();
+        return new Policy(
                 read.failover(),
                 read.providers(),
                 Set.of("fake", "external"),
@@ -81,8 +87,9 @@ final class World {
                 read.dispatchers().names(),
                 read.instances().keepFinished(),
                 new Policy.Applications(
-                        read.autoscale().interval(), "http://127.0.0.1/metadata/v1", () -> "key-" + ++keys));
-        restartAfter(Duration.ZERO);
+                        read.autoscale().interval(),
+                        "http://127.0.0.1/metadata/v1",
+                        () -> "key-" + keys.incrementAndGet()));
     }
 
     /** Each has 4 cores. */
@@ -92,14 +99,14 @@ final class World {
         return world;
     }
 
-    static Key key(String name) {
+    public static Key key(String name) {
         int slash = name.indexOf('/');
         return slash < 0
                 ? new Key(Key.DEFAULT_NAMESPACE, name)
                 : new Key(name.substring(0, slash), name.substring(slash + 1));
     }
 
-    static Resource document(Kind kind, String name, String labels, String spec) {
+    public static Resource document(Kind kind, String name, String labels, String spec) {
         String yaml = "{apiVersion: muster/v1, kind: %s, metadata: {name: %s, namespace: %s, labels: {%s}}, spec: {%s}}"
                 .formatted(Spelling.of(kind), key(name).name(), key(name).namespace(), labels, spec)
                 .replace("namespace: default, ", "");
