@@ -54,6 +54,24 @@ class VolumeChangeTest {
     }
 
     @Test
+    void updateStopsFirstThoughAnotherInstanceServesMeanwhile() {
+        String spec = STORE + ", failover: {mode: replace}";
+        world.workload("db", spec)
+                .cluster("west", "")
+                .link(Remote.Link.CUT, "east")
+                .advanceSeconds(60);
+        world.workload("db", spec.replace("[store]", "[store, v2]")).advanceSeconds(10);
+        world.accepted(new Command.SetCordon(World.key("west"), null, Command.SetCordon.Step.DRAIN, true));
+        assertThat(world.placements("db")).containsExactly("east:Lost", "west:Running");
+
+        world.always(
+                () -> assertThat(world.placements("db")).doesNotContainSequence("east:Scheduled", "east:Stopping"));
+        world.link(Remote.Link.UP, "east").advanceSeconds(30);
+        assertThat(world.servingOn("db")).containsExactly("east");
+        assertThat(world.instance("db").spec().version()).isEqualTo(2);
+    }
+
+    @Test
     void anInstanceIsPinnedForAsLongAsItHasAVolume() {
         world.workload("db", STORE).cluster("west", "").accepted(new Command.PauseRollout(World.key("db"), true));
         world.workload("db", PLAIN).link(Remote.Link.CUT, "east").advanceSeconds(120);

@@ -154,7 +154,8 @@ final class Vacancies {
             if (roster.isJob()
                     && !keeper.isHalted()
                     && (keeper.isReady() || keeper.instance().status().crashes() == 0)) continue;
-            if (!keeper.isReady()) add(slot, Vacancy.Cause.UPDATE, !slot.isServing(), current);
+            if (!slot.isServing()) add(slot, Vacancy.Cause.UPDATE, true, current);
+            else if (!keeper.isReady() && !roster.stopsFirst()) add(slot, Vacancy.Cause.UPDATE, false, current);
             else if (unavailable-- > 0) add(slot, Vacancy.Cause.UPDATE, true, current);
             else if (surge-- > 0) add(slot, Vacancy.Cause.UPDATE, false, current);
         }
