@@ -4,6 +4,7 @@ import dev.muster.core.fleet.Policy;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Resource;
+import dev.muster.model.Workload;
 import dev.muster.scenario.World;
 import dev.muster.simulation.check.Checker;
 import dev.muster.simulation.check.Facts;
@@ -20,6 +21,7 @@ final class Simulation implements Facts {
     /** Longer than any message or call is under way. */
     private static final int QUIET_SECONDS = 45;
 
+    private static final int FAILBACK_SECONDS = 75;
     private static final int PATIENCE_SECONDS = 900;
 
     final Wiring wiring;
@@ -65,6 +67,9 @@ final class Simulation implements Facts {
         sites.enlarge();
         users.relent();
         await(checker.rest::shortfall, users::relent);
+
+        if (stored(Workload.class).stream()
+                .anyMatch(workload -> workload.spec().failover().failback() != null)) awaitFailback();
 
         time.note("PHASE", "a restart at rest");
         long atRest = version();
@@ -148,6 +153,17 @@ final class Simulation implements Facts {
             if (seconds >= PATIENCE_SECONDS)
                 throw found.map(AssertionError.class::cast).orElse(new AssertionError("A command got no reply."));
             meanwhile.run();
+        }
+    }
+
+    /** It moves replicas that serve, one at a time, and looks for the next once a minute. */
+    private void awaitFailback() {
+        for (int seconds = 0; ; seconds += FAILBACK_SECONDS) {
+            long before = version();
+            pass(FAILBACK_SECONDS);
+            Optional<Violation> moving = checker.rest.restlessness(before).or(checker.rest::shortfall);
+            if (moving.isEmpty()) return;
+            if (seconds >= PATIENCE_SECONDS) throw moving.get();
         }
     }
 

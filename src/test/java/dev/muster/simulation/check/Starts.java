@@ -13,7 +13,7 @@ import java.util.Set;
 final class Starts {
     private final Promises promises;
     private final Map<String, Set<String>> ready = new HashMap<>();
-    /** Those that were ready when contact was lost. */
+    /** Those that would be ready, if they were in contact. */
     private final Set<String> away = new HashSet<>();
 
     private final Set<String> bidden = new HashSet<>();
@@ -34,10 +34,12 @@ final class Starts {
 
     private void follow(Event event) {
         Set<String> own = readyOf(event.data().workload());
-        boolean wasReady = own.remove(event.uid());
-        away.remove(event.uid());
-        if (event.data().ready() && event.type() != EventType.INSTANCE_ABANDONED) own.add(event.uid());
-        else if (wasReady && event.message().startsWith("Out of contact")) away.add(event.uid());
+        boolean passed = own.remove(event.uid()) || away.remove(event.uid());
+        if (event.type() == EventType.INSTANCE_ABANDONED
+                || !event.data().phase().equals("Running")) return;
+        if (event.data().ready()) own.add(event.uid());
+        else if (event.message().startsWith("Running") ? event.message().startsWith("Running and ready") : passed)
+            away.add(event.uid());
     }
 
     /** When a cluster returns, its instances are ready again at once, though their own events come later in the commit. */
