@@ -72,6 +72,34 @@ class VolumeChangeTest {
     }
 
     @Test
+    void lostInstanceWhoseVolumeIsDeletedIsNotAdopted() {
+        Instance lost =
+                world.workload("db", STORE + ", failover: {mode: replace}").instance("db");
+        world.cluster("west", "").remote("west").neverReady = assignment -> true;
+        world.link(Remote.Link.CUT, "east").advanceSeconds(60);
+        assertThat(world.placements("db")).containsExactly("east:Lost", "west:Running");
+
+        world.accepted(new Command.Delete(Kind.VOLUME, lost.volumeKey(), false));
+        world.link(Remote.Link.UP, "east").advanceSeconds(30);
+        assertThat(world.runningOn("db")).containsExactly("west");
+        assertThat(world.remote("east").volumes).isEmpty();
+    }
+
+    @Test
+    void dataAreErasedOnlyOnceNoLateStartCanMakeThemAnew() {
+        Instance user = world.workload("db", STORE).instance("db");
+        Remote east = world.remote("east");
+        east.running.clear();
+        east.deadNodes.add("node-1");
+        world.accepted(new Command.Scale(World.key("db"), 0));
+        world.accepted(new Command.Delete(Kind.VOLUME, user.volumeKey(), false));
+        assertThat(world.advanceSeconds(10).remote("east").volumes).hasSize(1);
+
+        east.deadNodes.clear();
+        assertThat(world.advanceSeconds(20).remote("east").volumes).isEmpty();
+    }
+
+    @Test
     void anInstanceIsPinnedForAsLongAsItHasAVolume() {
         world.workload("db", STORE).cluster("west", "").accepted(new Command.PauseRollout(World.key("db"), true));
         world.workload("db", PLAIN).link(Remote.Link.CUT, "east").advanceSeconds(120);

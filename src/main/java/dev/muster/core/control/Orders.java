@@ -5,6 +5,7 @@ import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.workload.Secrets;
+import dev.muster.core.workload.VolumeCommands;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.BuildPlan;
@@ -16,6 +17,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
+import dev.muster.model.Key;
 import dev.muster.model.Membership;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.ReadyEndpoint;
@@ -93,16 +95,23 @@ final class Orders {
         }
     }
 
+    /** It waits for the end of the last instance that has the volume, whose late start would make the data anew. */
     void forVolume(Volume volume, Sink sink) {
         Cluster cluster = fleet.cluster(volume.spec().clusterKey()).orElse(null);
         String dispatcher = dispatcherOf(cluster);
-        if (cluster != null && dispatcher != null && volume.phase() == Volume.Phase.DELETING)
+        if (cluster != null
+                && dispatcher != null
+                && volume.phase() == Volume.Phase.DELETING
+                && VolumeCommands.users(fleet, volume).findAny().isEmpty())
             sink.accept(dispatcher, new Order.Erase(cluster.uid(), volume.plot()));
     }
 
     void forInstance(@Nullable Instance before, @Nullable Instance after, Sink sink) {
         advertise(before, after, sink);
         direct(before, after, sink);
+        Key volume = before == null ? null : before.volumeKey();
+        if (volume != null && (after == null || after.status().finished()))
+            fleet.volumes().named(volume).ifPresent(found -> forVolume(found, sink));
     }
 
     void echo(Cluster cluster, Sighting taken, Sink sink) {

@@ -71,6 +71,11 @@ public final class VolumeCommands {
                     "Scale its workload down or delete it first. If its cluster is gone for good, run `muster release %s`."
                             .formatted(user.key().arguments()));
         var changes = new Changes();
+        // Were it adopted when its cluster returns, it would run on without its data.
+        users(situation.fleet(), volume)
+                .filter(instance -> instance.phase() == InstancePhase.LOST
+                        && !instance.status().released())
+                .forEach(lost -> Lifecycle.stop(changes, situation, lost, "its volume was deleted"));
         if (force || !canErase(situation, volume)) {
             forget(changes, volume);
             return Decision.of(
@@ -137,7 +142,7 @@ public final class VolumeCommands {
         }
     }
 
-    static Stream<Instance> users(Fleet fleet, Volume volume) {
+    public static Stream<Instance> users(Fleet fleet, Volume volume) {
         return fleet.cluster(volume.spec().clusterKey()).stream()
                 .flatMap(cluster -> fleet.instancesOn(cluster).stream())
                 .filter(instance -> volume.key().equals(instance.volumeKey()));
