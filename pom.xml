@@ -93,7 +93,9 @@
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
+      <!-- Its parser checks the frames of the bridge. Its server is not used: that one sets no limit on a frame. -->
       <artifactId>vertx-tcp-eventbus-bridge</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>

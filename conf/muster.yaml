@@ -20,6 +20,15 @@ database:
   # Without it, an embedded one runs under the data directory.
   url:
 
+# For `muster serve --clustered`. conf/clustered.yaml is a whole set-up.
+members:
+  # Which of those below this process is.
+  self:
+  # Every member, as NAME: HOST:PORT. Each listens for the others at that port and at the next.
+  all: {}
+  # How long a member may be silent before the others take over its work.
+  lease: 5s
+
 collector:
   # HOST:PORT of another ClusterProtocol server. Without it, the built-in collector is used.
   address:

@@ -15,6 +15,11 @@
   <!-- It repeats PostgreSQL's notices. The store reports what they lead to. -->
   <logger name="io.vertx.pgclient" level="ERROR"/>
 
+  <!-- It warns of each member that comes or goes, and of each message that fails. The members report what that leads to. -->
+  <logger name="com.hazelcast" level="${MUSTER_HAZELCAST_LOG:-OFF}"/>
+  <logger name="io.vertx.core.eventbus.impl.clustered" level="${MUSTER_HAZELCAST_LOG:-OFF}"/>
+  <logger name="io.vertx.spi.cluster" level="${MUSTER_HAZELCAST_LOG:-OFF}"/>
+
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

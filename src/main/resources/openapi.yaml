@@ -1548,6 +1548,18 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Summary'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/members:
+    get:
+      operationId: listMembers
+      tags: [Fleet]
+      summary: List the members of a clustered control plane
+      description: Those that the database has heard from within their lease. A server that runs alone has none.
+      responses:
+        '200':
+          description: The members, by name.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/MemberList'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/backup:
     get:
       operationId: getBackup
@@ -3885,6 +3897,30 @@ components:
         workloads: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
         instances: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
         failover: {$ref: '#/components/schemas/FailoverHold'}
+    MemberList:
+      type: object
+      description: The members of a clustered control plane.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Member'}}
+    Member:
+      type: object
+      description: One process of a clustered control plane.
+      required: [name, role, version, parts, dispatchers, reaches]
+      properties:
+        name: {type: string}
+        role:
+          type: string
+          enum: [Active, Standby, Loading, Worker, Aside]
+          description: >-
+            Active has the controller's lease. Standby has the fleet in memory, and Loading not yet. Worker runs no
+            controller. Aside takes no share of the clusters, because it has only just come or does not reach the active member.
+        version: {type: string}
+        url: {type: string, description: That of its REST API.}
+        grpc: {type: string, description: The HOST:PORT at which agents join it.}
+        parts: {type: array, items: {type: string, enum: [rest, grpc, bridge, controller, scheduler, collector, dispatcher]}}
+        dispatchers: {type: array, items: {type: string}}
+        reaches: {type: array, items: {type: string}, description: The members that answer it on the event bus.}
     FailoverHold:
       type: object
       description: Whether failover is held because too many clusters vanished at once.

@@ -5,14 +5,16 @@ import argparse
 from .. import work
 from ..session import Session, between, parser, some_of
 from ..tables import markdown
+from ..wire import LOOPBACK
 from .applications import applications
 from .overload import overload
 from .pace import idle, latency, restart
 from .size import size
 from .soak import soak
+from .takeover import takeover
 from .trial import Finding, Trial
 
-TRIALS = {trial.__name__: trial for trial in (latency, idle, restart, applications, size, overload, soak)}
+TRIALS = {trial.__name__: trial for trial in (latency, idle, restart, applications, size, overload, soak, takeover)}
 
 
 def main() -> int:
@@ -28,10 +30,13 @@ def main() -> int:
 
 def _options() -> argparse.Namespace:
     made = parser(__doc__)
-    made.add_argument("--only", type=some_of(TRIALS), default=list(TRIALS), help=f"some of {','.join(TRIALS)}")
+    made.add_argument("--only", type=some_of(TRIALS), help=f"some of {','.join(TRIALS)}")
+    made.add_argument(
+        "--database", metavar="URL", help="an empty PostgreSQL database, without which takeover is left out"
+    )
     for name, default, least, most, meaning in (
         ("--clusters", 10_000, 100, 200_000, "for every trial but applications and size"),
-        ("--instances", 100_000, 100, 2_000_000, "for restart; a multiple of 100"),
+        ("--instances", 100_000, 100, 2_000_000, "for restart and takeover; a multiple of 100"),
         ("--applications", 1000, 1, 10_000, "for applications: how many, of 10 parts each"),
         ("--most-clusters", 100_000, 100, 500_000, "for size"),
         ("--most-instances", 1_000_000, 1000, 5_000_000, "for size; a multiple of 1000"),
@@ -45,6 +50,10 @@ def _options() -> argparse.Namespace:
         text = f"{meaning} (default: {default})"
         made.add_argument(name, type=between(least, most), default=default, metavar="N", help=text)
     options = made.parse_args()
+    if options.only is None:
+        options.only = [name for name in TRIALS if options.database or name != "takeover"]
+    if "takeover" in options.only and f"@{LOOPBACK}:" not in (options.database or ""):
+        made.error(f"takeover needs --database postgresql://USER:PASSWORD@{LOOPBACK}:PORT/NAME")
     if options.instances % 100 or options.most_instances % 1000:
         made.error("--instances must be a multiple of 100, and --most-instances of 1000")
     for name, instances, clusters in (

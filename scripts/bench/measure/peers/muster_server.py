@@ -16,6 +16,7 @@ from .muster import Muster
 
 CHECKOUT = Path(__file__).resolve().parents[4]
 READY = re.compile(rb"Muster is ready at (\S+)\n")
+LISTENING = re.compile(rb"The simulator is listening at (\S+)\n")
 START_SECONDS = 600
 STOP_SECONDS = 120
 
@@ -42,24 +43,37 @@ class Installation:
         return Installation(Path(shutil.copy(CHECKOUT / "muster", home)), java_options, logs)
 
     @contextlib.contextmanager
-    def started(self, data: Path, run: str, settings: Sequence[str] = ()) -> Iterator[Muster]:
+    def started(self, data: Path, run: str, settings: Sequence[str] = (), clustered: bool = False) -> Iterator[Muster]:
         """`run` names the log, and stands for {run} in the JVM's options."""
-        command = [str(self.launcher), "serve", f"--data={data}", f"--http={LOOPBACK}:0", f"--grpc={LOOPBACK}:0"]
-        command += [f"--set={setting}" for setting in ("providers.fake.enabled=true", *settings)]
+        arguments = ["serve", f"--data={data}", f"--http={LOOPBACK}:0", f"--grpc={LOOPBACK}:0"]
+        arguments += [f"--set={setting}" for setting in ("providers.fake.enabled=true", *settings)]
+        began = clock()
+        with self._running([*arguments, "--clustered"] if clustered else arguments, run, READY) as (url, pid):
+            about = {"start_seconds": clock() - began, "pid": pid}
+            yield Muster(url, [pid], about, (data / "admin.token").read_text().strip())
+
+    @contextlib.contextmanager
+    def simulator(self, run: str) -> Iterator[str]:
+        """Gives its address."""
+        with self._running(["simulator", f"--listen={LOOPBACK}:0"], f"{run}-simulator", LISTENING) as (address, _):
+            yield address
+
+    @contextlib.contextmanager
+    def _running(self, arguments: Sequence[str], run: str, line: re.Pattern[bytes]) -> Iterator[tuple[str, int]]:
+        """Gives the line's group and the pid, once the line is printed."""
+        command = [str(self.launcher), *arguments]
         # The caller's MUSTER_* variables would change settings, and could name another database.
         variables = {name: value for name, value in os.environ.items() if not name.startswith("MUSTER_")}
         variables["MUSTER_JAVA_OPTS"] = self.java_options.replace("{run}", run)
         log = self.logs / f"{run}.log"
-        began = clock()
         with log.open("wb") as output:
             server = subprocess.Popen(
                 command, env=variables, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
             )
         try:
-            for _ in until(began + START_SECONDS, 0.01, f"Muster to start; see {log}"):
-                if ready := READY.search(log.read_bytes()):
-                    about = {"start_seconds": clock() - began}
-                    yield Muster(ready[1].decode(), [server.pid], about, (data / "admin.token").read_text().strip())
+            for _ in until(clock() + START_SECONDS, 0.01, f"Muster to start; see {log}"):
+                if ready := line.search(log.read_bytes()):
+                    yield ready[1].decode(), server.pid
                     return
                 if server.poll() is not None:
                     raise Failed(f"Muster exited with status {server.returncode}; see {log}")

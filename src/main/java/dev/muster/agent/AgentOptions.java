@@ -7,12 +7,14 @@ import dev.muster.model.Run;
 import dev.muster.rpc.Peer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one agent runs.
  *
+ * @param servers one, or the members of a clustered control plane
  * @param node its name in the cluster
  * @param advertise the host in its instances' endpoints; without it, the address from which it reaches Muster
  * @param limits the most that it offers of each counter named here
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param publicAddress the host in the endpoints of public ports; without it, the one in the others
  */
 public record AgentOptions(
-        Peer server,
+        List<Peer> servers,
         Key cluster,
         String node,
         Path data,
@@ -45,8 +47,12 @@ public record AgentOptions(
     }
 
     public static AgentOptions of(Peer server, Key cluster, String node, Path data) {
+        return of(List.of(server), cluster, node, data);
+    }
+
+    public static AgentOptions of(List<Peer> servers, Key cluster, String node, Path data) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -61,7 +67,7 @@ public record AgentOptions(
 
     public AgentOptions advertising(@Nullable String host) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -76,7 +82,7 @@ public record AgentOptions(
 
     public AgentOptions limitedTo(Resources most) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -91,7 +97,7 @@ public record AgentOptions(
 
     public AgentOptions withMaxInstances(int most) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -106,7 +112,7 @@ public record AgentOptions(
 
     public AgentOptions withStopGrace(Duration grace) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -121,7 +127,7 @@ public record AgentOptions(
 
     public AgentOptions withContainers(ContainerOptions how) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -136,7 +142,7 @@ public record AgentOptions(
 
     public AgentOptions stoppingInstances() {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,
@@ -151,7 +157,7 @@ public record AgentOptions(
 
     public AgentOptions withPublicAddress(@Nullable String host) {
         return new AgentOptions(
-                server,
+                servers,
                 cluster,
                 node,
                 data,

@@ -3,11 +3,14 @@ package dev.muster.agent;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentPace;
+import dev.muster.rpc.Peer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,9 @@ final class Uplink implements Connection.Listener {
     private @Nullable Connection connection;
     private @Nullable LinkState state;
     private boolean everAdmitted;
+    private final Set<LinkState> told = new LinkedHashSet<>();
     private int failures;
+    private int turn;
     private Duration spread = Duration.ZERO;
     private @Nullable Duration appointed;
     private boolean closed;
@@ -36,6 +41,7 @@ final class Uplink implements Connection.Listener {
         this.host = host;
         this.answers = new Answers(host);
         this.states = states;
+        this.turn = random.nextInt(options.servers().size());
         this.hello = FromAgent.Hello.newBuilder()
                 .setNamespace(options.cluster().namespace())
                 .setCluster(options.cluster().name())
@@ -46,13 +52,17 @@ final class Uplink implements Connection.Listener {
 
     void connect() {
         if (closed) return;
-        var attempt = new Connection(vertx, options.server(), this);
+        var attempt = new Connection(vertx, server(), this);
         connection = attempt;
         attempt.run(hello).onSuccess(end -> {
             if (closed) return;
             attempt.close();
             explain(end);
-            Duration pause = appointed != null ? appointed : AgentPace.pause(failures++, spread, random.nextDouble());
+            // The pause grows with each round of all members.
+            Duration pause = appointed != null
+                    ? appointed
+                    : AgentPace.pause(failures++ / options.servers().size(), spread, random.nextDouble());
+            if (appointed == null) turn = (turn + 1) % options.servers().size();
             appointed = null;
             vertx.setTimer(Math.max(1, pause.toMillis()), timer -> connect());
         });
@@ -85,8 +95,7 @@ final class Uplink implements Connection.Listener {
         if (refusal.isEmpty()) {
             become(
                     LinkState.Kind.JOINED,
-                    "Joined cluster %s at %s as node %s."
-                            .formatted(options.cluster(), options.server(), options.node()));
+                    "Joined cluster %s at %s as node %s.".formatted(options.cluster(), server(), options.node()));
         } else {
             become(LinkState.Kind.REFUSED, refusal + " The agent will join when it can.");
         }
@@ -97,11 +106,15 @@ final class Uplink implements Connection.Listener {
         return answers.answer(call);
     }
 
+    private Peer server() {
+        return options.servers().get(turn);
+    }
+
     private void explain(Connection.End end) {
         if (end.status() == GrpcStatus.UNAUTHENTICATED) {
             String refused =
                     "Muster at %s refused the token. Give the one in admin.token, in the server's data directory."
-                            .formatted(options.server());
+                            .formatted(server());
             host.isIdle().onSuccess(idle -> {
                 if (idle && !everAdmitted) become(LinkState.Kind.HOPELESS, refused);
                 else become(LinkState.Kind.REFUSED, refused + " Instances keep running, and the agent keeps trying.");
@@ -111,20 +124,20 @@ final class Uplink implements Connection.Listener {
                     LinkState.Kind.UNREACHABLE,
                     "No link to Muster at %s: %s. Instances keep running, and the agent keeps trying.%s"
                             .formatted(
-                                    options.server(),
-                                    end.reason(),
-                                    everAdmitted ? "" : " Is that the server's gRPC address?"));
+                                    server(), end.reason(), everAdmitted ? "" : " Is that the server's gRPC address?"));
         } else {
             become(
                     LinkState.Kind.REFUSED,
-                    "Muster at %s refused this agent: %s The agent keeps trying."
-                            .formatted(options.server(), end.reason()));
+                    "Muster at %s refused this agent: %s The agent keeps trying.".formatted(server(), end.reason()));
         }
     }
 
     private void become(LinkState.Kind kind, String message) {
         var next = new LinkState(kind, message.replaceAll("\\p{Cc}", " "));
-        if (!next.equals(state)) states.accept(next);
+        // With several members, the failures of one round are not told again in the next.
+        if (state == null || state.kind() != kind || kind == LinkState.Kind.JOINED) told.clear();
+        if (!next.equals(state) && told.add(next)) states.accept(next);
+        if (told.size() > options.servers().size()) told.remove(told.iterator().next());
         state = next;
     }
 }

@@ -11,10 +11,12 @@ import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The agents that are connected to this server. A failed call has an unknown outcome, and can be repeated. */
+/** The agents that are connected to this server, or to any of its fellow members. A failed call has an unknown outcome, and can be repeated. */
 public final class AgentBus {
     private static final Duration CALL = Duration.ofSeconds(30);
 
@@ -34,6 +36,9 @@ public final class AgentBus {
     public static final Address<Erase, List<Plot>> ERASE = new Address<>("agents.erase", CALL);
     public static final Address<Publish, Empty> PUBLISH = new Address<>("agents.publish", CALL);
 
+    /** The agents of the member that is asked, unless they are those of the version that is given. */
+    public static final Address<String, Connected> CONNECTED = new Address<>("agents.connected", Duration.ofSeconds(1));
+
     /** A cluster was unregistered, so its agents should be told. */
     public static final Topic<Key> FORGOTTEN = new Topic<>("agents.forgotten");
 
@@ -41,6 +46,10 @@ public final class AgentBus {
 
     /** An agent belongs to a cluster by namespace and name, so it outlasts one registration. */
     public record Node(Key cluster, String name) {}
+
+    public record Connected(String version, @Nullable List<Joined> agents) {}
+
+    public record Joined(Node node, String incarnation, Instant since) {}
 
     /** What a host has, what it can run, and the paths of the fields that its agent honours. */
     public record Offer(Resources total, Resources usedByOthers, List<RunKind> runs, Set<String> paths) {}

@@ -18,7 +18,7 @@ public record Asker(EventBus bus) {
     public <Q, A> Future<Outcome<A>> write(Address<Q, Outcome<A>> address, Q request) {
         return address.ask(bus, request)
                 .otherwise(cause -> new Outcome.Refused<>(
-                        nobodyListened(cause) ? unavailable("controller", cause) : unknown(cause)));
+                        Unheard.explains(cause) ? unavailable("controller", cause) : unknown(cause)));
     }
 
     public static Problem unavailable(String part, Throwable cause) {
@@ -35,12 +35,8 @@ public record Asker(EventBus bus) {
                 "Repeat it with the same Idempotency-Key, or read the resource to find out.");
     }
 
-    private static boolean nobodyListened(Throwable cause) {
-        return cause instanceof ReplyException failed && failed.failureType() == ReplyFailure.NO_HANDLERS;
-    }
-
     private static String explain(Throwable cause) {
-        if (nobodyListened(cause)) return "it is not running";
+        if (Unheard.explains(cause)) return Unheard.reason(cause);
         if (cause instanceof ReplyException failed && failed.failureType() == ReplyFailure.TIMEOUT)
             return "no answer came in time";
         return String.valueOf(cause.getMessage());

@@ -25,24 +25,25 @@ import org.jspecify.annotations.Nullable;
 public final class ControllerBus {
     private static final Duration WRITING = Duration.ofMinutes(3);
 
-    public static final Address<Write, Outcome<Reply>> WRITE = new Address<>("controller.write", WRITING);
-    public static final Address<Patch, Outcome<Reply>> PATCH = new Address<>("controller.patch", WRITING);
+    public static final Address<Write, Outcome<Reply>> WRITE = Address.ofController("controller.write", WRITING);
+    public static final Address<Patch, Outcome<Reply>> PATCH = Address.ofController("controller.patch", WRITING);
     public static final Address<Apply, Outcome<Applied>> APPLY =
-            new Address<>("controller.apply", Duration.ofMinutes(10));
+            Address.ofController("controller.apply", Duration.ofMinutes(10));
 
     /** What {@link #APPLY} would do with these. It changes nothing. */
-    public static final Address<Apply, Outcome<Plan>> PLAN = new Address<>("controller.plan", WRITING);
+    public static final Address<Apply, Outcome<Plan>> PLAN = Address.ofController("controller.plan", WRITING);
 
-    public static final Address<Explain, Outcome<Explanation>> EXPLAIN = new Address<>("controller.explain", WRITING);
+    public static final Address<Explain, Outcome<Explanation>> EXPLAIN =
+            Address.ofController("controller.explain", WRITING);
 
     /** Fails when the news could not be stored: then send it again. */
-    public static final Address<News, Acknowledgement> OBSERVE = new Address<>("controller.observe", WRITING);
+    public static final Address<News, Acknowledgement> OBSERVE = Address.ofController("controller.observe", WRITING);
 
     public static final Address<Sweep, Outcome<Remnants>> SWEEP =
-            new Address<>("controller.sweep", Duration.ofMinutes(10));
+            Address.ofController("controller.sweep", Duration.ofMinutes(10));
 
     /** Whether writes are taken now. */
-    public static final Address<Empty, Boolean> READY = new Address<>("controller.ready", Duration.ofSeconds(5));
+    public static final Address<Empty, Boolean> READY = Address.ofController("controller.ready", Duration.ofSeconds(5));
 
     private ControllerBus() {}
 

@@ -9,7 +9,7 @@ import java.time.Duration;
 public final class CredentialsBus {
     /** Of the {@code ProviderConfig} with this key. It fails while no controller serves. */
     public static final Address<Key, Outcome<Credentials>> OF =
-            new Address<>("controller.credentials", Duration.ofSeconds(2));
+            Address.ofController("controller.credentials", Duration.ofSeconds(2));
 
     private CredentialsBus() {}
 }

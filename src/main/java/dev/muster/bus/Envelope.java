@@ -5,7 +5,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.MessageCodec;
 
-/** Carries a message by reference, which is safe because messages are immutable. It never leaves the process. */
+/** Carries a message by reference, which is safe because messages are immutable. Between members, messages travel in
+ * their {@link WireForm}. */
 public final class Envelope implements MessageCodec<Object, Object> {
     private static final String NAME = "muster";
 

@@ -14,16 +14,19 @@ public final class MetadataBus {
     public static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
     /** Only checks the key, so that nothing more is read from a caller who has none. */
-    public static final Address<Caller, Outcome<Empty>> ADMIT = new Address<>("metadata.admit", Duration.ofSeconds(10));
+    public static final Address<Caller, Outcome<Empty>> ADMIT =
+            Address.ofController("metadata.admit", Duration.ofSeconds(10));
 
     /** Ends the wait of the read with this ticket, whose caller has gone. */
-    public static final Address<String, Outcome<Empty>> LEAVE = new Address<>("metadata.leave", Duration.ofSeconds(10));
+    public static final Address<String, Outcome<Empty>> LEAVE =
+            Address.ofController("metadata.leave", Duration.ofSeconds(10));
 
     public static final Address<Read, Outcome<Briefing>> READ =
-            new Address<>("metadata.read", LONGEST_WAIT.plusMinutes(1));
+            Address.ofController("metadata.read", LONGEST_WAIT.plusMinutes(1));
     public static final Address<Publish, Outcome<Reply>> PUBLISH =
-            new Address<>("metadata.publish", Duration.ofMinutes(3));
-    public static final Address<Push, Outcome<Reply>> PUSH = new Address<>("metadata.push", Duration.ofMinutes(3));
+            Address.ofController("metadata.publish", Duration.ofMinutes(3));
+    public static final Address<Push, Outcome<Reply>> PUSH =
+            Address.ofController("metadata.push", Duration.ofMinutes(3));
 
     private MetadataBus() {}
 

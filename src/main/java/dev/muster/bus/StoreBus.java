@@ -3,6 +3,7 @@ package dev.muster.bus;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
 import dev.muster.core.Writes;
+import dev.muster.core.member.Beat;
 import dev.muster.model.AlwaysShown;
 import dev.muster.model.Event;
 import dev.muster.model.Key;
@@ -11,6 +12,7 @@ import dev.muster.model.LabelTest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Page;
 import dev.muster.model.Resource;
+import dev.muster.model.Roll;
 import dev.muster.model.Summary;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,8 +25,17 @@ import org.jspecify.annotations.Nullable;
 public final class StoreBus {
     private static final Duration READ = Duration.ofSeconds(15);
 
-    /** Ends the previous writer's session, raises the epoch and loads everything. */
+    /** Ends the previous writer's session, raises the epoch and loads everything. A member must have the lease. */
     public static final Address<Empty, Tenure> TAKE_OVER = new Address<>("store.takeOver", Duration.ofMinutes(5));
+
+    /** Brings a standby's copy of the fleet up to date, so that a takeover has little left to load. */
+    public static final Address<Empty, Empty> FOLLOW = new Address<>("store.follow", TAKE_OVER.timeout());
+
+    /** Gives the roll as it is after the beat. */
+    public static final Address<Beat, Roll> BEAT = new Address<>("store.beat", Duration.ofMinutes(2));
+
+    /** Empty where a server runs alone. */
+    public static final Address<Empty, Roll> ROLL = new Address<>("store.roll", READ);
 
     /** One transaction. A failure means that its outcome is unknown, or that the epoch is over. */
     public static final Address<Commit, Empty> COMMIT = new Address<>("store.commit", Duration.ofMinutes(2));

@@ -29,6 +29,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -45,7 +46,12 @@ import picocli.CommandLine.Spec;
 final class AgentCommand implements Callable<Integer> {
     private static final int LONGEST_TOKEN = 4096;
 
-    @Option(names = "--join", required = true, paramLabel = "HOST:PORT", description = "The server's gRPC address.")
+    @Option(
+            names = "--join",
+            required = true,
+            paramLabel = "HOST:PORT",
+            description =
+                    "The server's gRPC address; or those of a clustered control plane's members, with commas between.")
     String join = "";
 
     @Option(names = "--cluster", required = true, paramLabel = "NAME", description = "A cluster with provider nodes.")
@@ -176,8 +182,13 @@ final class AgentCommand implements Callable<Integer> {
     }
 
     private AgentOptions options() throws IOException {
-        var server = new Peer(parse("--join", join, HostPort::parse), token());
-        if (server.address().host().contains("/") || server.address().port() == 0) {
+        List<HostPort> addresses = Stream.of(join.split(",", -1))
+                .map(one -> parse("--join", one.strip(), HostPort::parse))
+                .toList();
+        String bearer = token();
+        List<Peer> servers =
+                addresses.stream().map(address -> new Peer(address, bearer)).toList();
+        if (addresses.stream().anyMatch(address -> address.host().contains("/") || address.port() == 0)) {
             throw usage(
                     "--join must be the server's gRPC address, such as 127.0.0.1:50053; was \"%s\".".formatted(join));
         }
@@ -193,7 +204,7 @@ final class AgentCommand implements Callable<Integer> {
             Require.name("cluster", cluster);
             Path folder = data != null ? data : DataDirectory.standard().resolve(Path.of("agents", namespace, cluster));
             AgentOptions options = AgentOptions.of(
-                            server, new Key(namespace, cluster), name != null ? name : hostName(), folder)
+                            servers, new Key(namespace, cluster), name != null ? name : hostName(), folder)
                     .advertising(advertise)
                     .withPublicAddress(publicAddress)
                     .limitedTo(Resources.of(limits))

@@ -114,6 +114,7 @@ public final class Main {
         commands.put("start", () -> new HaltCommand.Start(shell));
         commands.put("restart", () -> new HaltCommand.Restart(shell));
         commands.put("top", () -> new TopCommand(shell));
+        commands.put("members", () -> new MembersCommand(shell));
         commands.put("strays", () -> new StraysCommand(shell));
         commands.put("release", () -> new ReleaseCommand(shell));
         commands.put("failover", () -> new FailoverCommand(shell));
@@ -149,10 +150,13 @@ public final class Main {
         return at;
     }
 
+    static String version() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    }
+
     private static CommandLine parser(Shell shell, String verb) {
         var parser = new CommandLine(new Main());
-        String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
-        parser.getCommandSpec().version("muster " + version);
+        parser.getCommandSpec().version("muster " + version());
         // Reading every command's annotations would double the time that a short command takes.
         var commands = commands(shell);
         if (commands.containsKey(verb)) commands.keySet().retainAll(Set.of(verb));

@@ -4,32 +4,35 @@ import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.files.Inputs;
+import dev.muster.cli.options.SettingsOptions;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
-import dev.muster.format.SettingsReader;
-import dev.muster.format.Source;
 import dev.muster.model.Applied;
 import dev.muster.model.Key;
+import dev.muster.model.Member;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.server.DataDirectory;
 import dev.muster.server.Demo;
+import dev.muster.server.Enrolment;
 import dev.muster.server.LonePart;
 import dev.muster.server.LoneSite;
 import dev.muster.server.Server;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -41,6 +44,7 @@ import picocli.CommandLine.Option;
             "  muster serve --demo",
             "  muster serve --config conf/muster.yaml --data /var/lib/muster",
             "  muster serve --set failover.after=1m --apply fleet/",
+            "  muster serve --clustered --config conf/clustered.yaml --set members.self=a",
             "  muster serve --parts scheduler --grpc 127.0.0.1:50060",
             "  muster serve --parts site --set site.name=edge-1"
         })
@@ -50,9 +54,8 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--demo", description = "Bring up a small fleet with running workloads.")
     boolean demo;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "A file of settings, like conf/muster.yaml.")
-    @Nullable
-    Path config;
+    @Mixin
+    SettingsOptions options = new SettingsOptions();
 
     @Option(
             names = "--data",
@@ -75,9 +78,6 @@ final class ServeCommand implements Callable<Integer> {
     @Nullable
     String grpc;
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting. Can be repeated.")
-    List<String> sets = new ArrayList<>();
-
     @Option(
             names = "--apply",
             paramLabel = "PATH",
@@ -86,11 +86,17 @@ final class ServeCommand implements Callable<Integer> {
 
     @Option(
             names = "--parts",
-            paramLabel = "PART",
+            paramLabel = "PART,...",
             description =
-                    "Run only a scheduler or a collector, which listens at --grpc, or a site, for a server elsewhere.")
+                    "With --clustered, the parts that this member runs: rest, grpc, bridge, controller, scheduler, collector, dispatcher. Without, run only a scheduler or a collector, which listens at --grpc, or a site, for a server elsewhere.")
     @Nullable
     String parts;
+
+    @Option(
+            names = "--clustered",
+            description =
+                    "Be one member of a control plane of several. It needs database.url and the members.* settings.")
+    boolean clustered;
 
     ServeCommand(Shell shell) {
         this.shell = shell;
@@ -100,17 +106,34 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (data != null && data.toString().isEmpty())
             throw new WrongUsage("--data needs a directory, but was given an empty word.");
-        if ("site".equals(parts)) return runSite();
-        if (parts != null) return runAlone(role(parts));
+        if (clustered && demo) throw new WrongUsage("The demo runs on one server. Leave out --demo or --clustered.");
+        if (!clustered && parts != null) return parts.equals("site") ? runSite() : runAlone(role(parts));
+        Set<Member.Part> wanted = memberParts();
         Settings settings = settings();
+        Enrolment enrolment = clustered ? new Enrolment(settings, wanted, Main.version()) : null;
         Documents documents = apply.isEmpty()
                 ? new Documents(List.of(), List.of())
                 : taken(Documents.read(Inputs.read(apply, shell.in())));
         try (var signal = new StopSignal();
-                var server = new Server(settings, data != null ? data : DataDirectory.standard())) {
+                var server = new Server(settings, data != null ? data : DataDirectory.standard(), enrolment)) {
             signal.await(() -> start(server, documents));
         }
         return ExitCode.OK;
+    }
+
+    private Set<Member.Part> memberParts() {
+        if (parts == null) return EnumSet.allOf(Member.Part.class);
+        var known = new LinkedHashMap<String, Member.Part>();
+        for (Member.Part part : Member.Part.values()) known.put(Spelling.of(part), part);
+        var wanted = EnumSet.noneOf(Member.Part.class);
+        for (String word : parts.split(",", -1)) {
+            Member.Part part = known.get(word.strip());
+            if (part == null)
+                throw new WrongUsage("A member has no part \"%s\". --parts takes any of %s."
+                        .formatted(word, String.join(", ", known.keySet())));
+            wanted.add(part);
+        }
+        return wanted;
     }
 
     private LonePart.Role role(String named) {
@@ -121,7 +144,7 @@ final class ServeCommand implements Callable<Integer> {
                     "A %s has no data and no REST API. Leave out --demo, --data, --http and --apply.".formatted(named));
         }
         throw new WrongUsage(
-                "--parts takes one of scheduler, collector and site, but was given \"%s\". The other parts run only together: leave --parts out for a whole server."
+                "--parts takes one of scheduler, collector and site, but was given \"%s\". Leave it out for a whole server, or add --clustered to pick the parts of a member."
                         .formatted(named));
     }
 
@@ -178,9 +201,12 @@ final class ServeCommand implements Callable<Integer> {
         Terminal terminal = shell.terminal();
         documents.warnings().forEach(warning -> terminal.note("warning: " + warning));
         if (!documents.manifests().isEmpty()) report(server.apply(documents.manifests()));
-        terminal.print("gRPC is listening at " + addresses.grpc());
+        if (addresses.grpc() != null) terminal.print("gRPC is listening at " + addresses.grpc());
         if (addresses.bridge() != null) terminal.print("The event bus bridge is listening at " + addresses.bridge());
-        terminal.print("Muster is ready at " + addresses.url());
+        terminal.print(
+                addresses.http() == null
+                        ? "Muster is ready. This member has no REST API."
+                        : "Muster is ready at " + addresses.url());
         advice.forEach(terminal::print);
         terminal.flush();
     }
@@ -202,15 +228,11 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private Settings settings() throws IOException {
-        var all = new ArrayList<>(sets);
+        var all = new ArrayList<String>();
         if (http != null) all.add("http.address=" + http);
         if (grpc != null) all.add("grpc.address=" + grpc);
         if (demo) all.add(Demo.SETTING);
-        if (config != null && (Files.isDirectory(config) || !Files.isReadable(config))) {
-            throw new Failure("There is no file " + config + " that can be read.", "Check the path after --config.");
-        }
-        Source file = config == null ? null : new Source(config.toString(), Files.readAllBytes(config));
-        return taken(SettingsReader.read(file, shell.environment(), all));
+        return options.read(shell.environment(), all);
     }
 
     private static <T> T taken(Outcome<T> outcome) {

@@ -1,9 +1,13 @@
 package dev.muster.model;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,8 @@ public record Settings(
         @Default("{}") Clouds clouds,
         @Default("{}") Dial dial,
         @Default("{}") Bridge bridge,
-        @Default("{}") Instances instances) {
+        @Default("{}") Instances instances,
+        @Default("{}") Members members) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -41,6 +46,58 @@ public record Settings(
     public record Instances(@Default("168h") Duration keepFinished) {
         public Instances {
             Require.atLeast("keepFinished", keepFinished, Duration.ofSeconds(1));
+        }
+    }
+
+    /**
+     * For a clustered control plane. A member listens for the others at its address, and at the port after that.
+     *
+     * @param self which of them this process is
+     * @param lease how long a member may be silent before the others take over its work
+     */
+    public record Members(
+            @Nullable String self,
+            Map<String, HostPort> all,
+            @Default("5s") Duration lease) {
+        private static final int LONGEST_NAME = 63;
+
+        public Members {
+            all = Collections.unmodifiableMap(new TreeMap<>(all));
+            all.forEach((name, address) -> {
+                Require.name("all", name);
+                Require.that(
+                        name.length() <= LONGEST_NAME,
+                        "all." + name,
+                        "must have a name of at most " + LONGEST_NAME + " characters");
+                Require.that(
+                        address.port() > 0 && address.port() < 65_535,
+                        "all." + name,
+                        "must have a port from 1 to 65534");
+                Require.that(
+                        !Set.of("0.0.0.0", "::").contains(address.host()),
+                        "all." + name,
+                        "must be an address at which the others reach it");
+            });
+            var taken = new HashSet<HostPort>();
+            all.forEach((name, address) -> Require.that(
+                    taken.add(address) && taken.add(busAt(address)),
+                    "all." + name,
+                    "shares a port with another member: each uses its own and the next"));
+            Require.that(
+                    self == null || all.containsKey(self),
+                    "self",
+                    "must be one of the names in members.all: " + all.keySet());
+            Require.atLeast("lease", lease, Duration.ofSeconds(1));
+            Require.that(lease.compareTo(Duration.ofMinutes(1)) <= 0, "lease", "must be at most 1m");
+        }
+
+        /** Where the member with this address has its event bus. */
+        public static HostPort busAt(HostPort member) {
+            return new HostPort(member.host(), member.port() + 1);
+        }
+
+        public List<String> others() {
+            return all.keySet().stream().filter(name -> !name.equals(self)).toList();
         }
     }
 
@@ -159,9 +216,13 @@ public record Settings(
         private static final Pattern LOOPBACK =
                 Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])){3}|::1|\\[::1]");
 
+        public static boolean isLoopback(String host) {
+            return LOOPBACK.matcher(host).matches();
+        }
+
         /** Why this host may not be dialled. It is judged as it is written, so not even its name is looked up. */
         public Optional<String> obstacle(String host) {
-            return loopbackOnly && !LOOPBACK.matcher(host).matches()
+            return loopbackOnly && !isLoopback(host)
                     ? Optional.of("%s is not dialled, because the setting dial.loopbackOnly is on.".formatted(host))
                     : Optional.empty();
         }
@@ -228,6 +289,7 @@ public record Settings(
     public Settings {
         dial.requireAllowed("collector.address", collector.address());
         dial.requireAllowed("providers.fake.simulator", providers.fake().simulator());
+        members.all().forEach((name, address) -> dial.requireAllowed("members.all." + name, address));
     }
 
     /** With simulated clusters allowed. */
@@ -251,7 +313,8 @@ public record Settings(
                 clouds,
                 dial,
                 bridge,
-                instances);
+                instances,
+                members);
     }
 
     /** It travels in a header. */

@@ -115,6 +115,11 @@ public final class DataDirectory implements AutoCloseable {
         }
     }
 
+    /** Another for each purpose. It tells whether two members have the same token and key, and gives neither away. */
+    String digestOfKeys(String purpose) {
+        return vault().fingerprint(purpose + " " + adminToken);
+    }
+
     public String adminToken() {
         return adminToken;
     }

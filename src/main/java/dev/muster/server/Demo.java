@@ -97,7 +97,8 @@ public final class Demo {
 
     /** The agent is in touch before its cluster is registered, so that the very first poll finds it. */
     private void startAgent(Path directory) throws InterruptedException {
-        var peer = new Peer(addresses.grpc(), server.data().adminToken());
+        var peer =
+                new Peer(Objects.requireNonNull(addresses.grpc()), server.data().adminToken());
         AgentOptions options = AgentOptions.of(peer, LOCAL, "demo", directory)
                 .advertising("127.0.0.1")
                 .withStopGrace(Duration.ofSeconds(3))

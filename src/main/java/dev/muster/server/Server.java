@@ -13,6 +13,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
+import dev.muster.model.Member;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Resource;
@@ -35,48 +36,90 @@ import dev.muster.service.store.BackupVerticle;
 import dev.muster.service.store.Database;
 import dev.muster.service.store.StoreVerticle;
 import io.vertx.core.Deployable;
-import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.EventBus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All of Muster in one process. Close it also when its start has failed: that stops whatever did start. */
+/** All of Muster in one process, or one member of several. Close it also when its start has failed: that stops whatever did start. */
 public final class Server implements AutoCloseable {
-    /** Where a started server is reached from this machine. */
+    /** Where a started server is reached from this machine. A member has only those whose parts it runs. */
     public record Addresses(
-            HostPort http, HostPort grpc, @Nullable HostPort bridge) {
+            @Nullable HostPort http,
+            @Nullable HostPort grpc,
+            @Nullable HostPort bridge) {
         public String url() {
-            return "http://" + http;
+            return "http://" + Objects.requireNonNull(http);
         }
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
 
     private final Settings settings;
+    private final @Nullable Enrolment enrolment;
     private final DataDirectory data;
     private final DatabaseStart database;
-    private final Verticles verticles;
-    private final Vertx vertx;
+    private @Nullable Verticles started;
 
-    /** Takes the directory, and sets the embedded database going: it starts while the verticles do. */
-    public Server(Settings settings, Path directory) {
+    /**
+     * Takes the directory, and sets the embedded database going: it starts while the verticles do.
+     *
+     * @param enrolment for a member of a clustered control plane
+     */
+    public Server(Settings settings, Path directory, @Nullable Enrolment enrolment) {
         Database outside = DatabaseStart.outside(settings);
         this.settings = settings;
+        this.enrolment = enrolment;
         data = DataDirectory.open(directory);
         database = new DatabaseStart(outside, data.path().resolve("postgres"));
-        verticles = new Verticles();
-        vertx = verticles.vertx();
     }
 
     /** Returns when writes are taken. Throws {@link StartFailure}. */
     public Addresses start() throws InterruptedException {
+        started = enrolment == null ? new Verticles() : enrolment.network(data);
         var gate = new Gate(data.adminToken());
         Providers providers = Providers.installed();
-        for (Provider provider : providers.all()) await(provider.start(vertx, settings));
+        for (Provider provider : providers.all())
+            await(provider.start(verticles().vertx(), settings));
 
+        HostPort grpc = runs(Member.Part.GRPC) ? startGrpc(gate, providers) : null;
+        HostPort http = runs(Member.Part.REST) ? startRest(gate) : null;
+        var addresses =
+                new Addresses(reachable(http), reachable(grpc), runs(Member.Part.BRIDGE) ? startBridge(gate) : null);
+        if (runs(Member.Part.SCHEDULER))
+            verticles().deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial()));
+        for (String name : enrolment == null ? settings.dispatchers().names() : enrolment.dispatchers())
+            verticles().deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
+        startStore();
+        Peer self = addresses.grpc() == null ? null : new Peer(addresses.grpc(), data.adminToken());
+        if (self != null && runs(Member.Part.COLLECTOR) && settings.collector().address() == null)
+            verticles().deploy(Part.COLLECTOR, new CollectorVerticle(settings, providers, self));
+        if (runs(Member.Part.CONTROLLER))
+            verticles()
+                    .deploy(
+                            Part.CONTROLLER,
+                            new ControllerVerticle(
+                                    settings,
+                                    providers,
+                                    seat(
+                                            self,
+                                            Objects.requireNonNullElse(
+                                                    http, settings.http().address()))));
+        if (enrolment != null) enrolment.enter(verticles(), data, database.await(), http, grpc);
+        while (!await(ControllerBus.READY.ask(bus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
+        if (http != null) announce(addresses);
+        return addresses;
+    }
+
+    private boolean runs(Member.Part part) {
+        return enrolment == null || enrolment.runs(part);
+    }
+
+    private HostPort startGrpc(Gate gate, Providers providers) throws InterruptedException {
         var grpc = new GrpcVerticle(
                 settings,
                 gate,
@@ -84,62 +127,79 @@ public final class Server implements AutoCloseable {
                         AgentService::new,
                         owner -> new ReportService(owner.eventBus(), gate),
                         owner -> new RelayService(owner, settings, providers)));
-        verticles.listen(Part.GRPC, grpc, "gRPC", settings.grpc().address());
+        verticles().listen(Part.GRPC, grpc, "gRPC", settings.grpc().address());
+        return new HostPort(settings.grpc().address().host(), grpc.port());
+    }
+
+    private HostPort startRest(Gate gate) throws InterruptedException {
         var rest = new RestVerticle(settings, gate);
-        verticles.listen(Part.REST, rest, "HTTP", settings.http().address());
-        var addresses = new Addresses(
-                Verticles.reachable(settings.http().address(), rest.port()),
-                Verticles.reachable(settings.grpc().address(), grpc.port()),
-                startBridge(gate));
-        verticles.deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial()));
-        for (String name : settings.dispatchers().names())
-            verticles.deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
-        verticles.deploy(Part.STORE, new StoreVerticle(settings, database.await(), data.vault()));
-        verticles.deploy(Part.STORE, new BackupVerticle(database.await(), data.vault()));
-        deployControl(providers, new Peer(addresses.grpc(), data.adminToken()), addresses.url());
-        while (!await(ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
-        announce(addresses);
-        return addresses;
+        verticles().listen(Part.REST, rest, "HTTP", settings.http().address());
+        return new HostPort(settings.http().address().host(), rest.port());
     }
 
     private @Nullable HostPort startBridge(Gate gate) throws InterruptedException {
         HostPort address = settings.bridge().address();
         if (address == null) return null;
         var bridge = new BridgeVerticle(address, gate);
-        verticles.listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
+        verticles().listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
         return Verticles.reachable(address, bridge.port());
     }
 
+    private void startStore() throws InterruptedException {
+        verticles()
+                .deploy(
+                        Part.STORE,
+                        new StoreVerticle(
+                                settings,
+                                database.await(),
+                                data.vault(),
+                                enrolment == null ? null : enrolment.process()));
+        verticles().deploy(Part.STORE, new BackupVerticle(database.await(), data.vault()));
+        if (enrolment != null) enrolment.checkKeys(verticles(), data);
+    }
+
     /** Another program's collector is never shown the administrator's token. */
-    private void deployControl(Providers providers, Peer self, String url) throws InterruptedException {
+    private ControllerVerticle.Seat seat(@Nullable Peer self, HostPort http) {
         HostPort foreign = settings.collector().address();
         Peer collector =
-                foreign == null ? self : new Peer(foreign, settings.collector().token());
-        if (foreign == null) verticles.deploy(Part.COLLECTOR, new CollectorVerticle(settings, providers, self));
-        verticles.deploy(Part.CONTROLLER, new ControllerVerticle(settings, providers, collector, url));
+                foreign != null ? new Peer(foreign, settings.collector().token()) : enrolment == null ? self : null;
+        HostPort own = enrolment == null ? Verticles.reachable(http, http.port()) : enrolment.advertised(http);
+        return new ControllerVerticle.Seat(enrolment != null, collector, data.adminToken(), "http://" + own);
+    }
+
+    private static @Nullable HostPort reachable(@Nullable HostPort listening) {
+        return listening == null ? null : Verticles.reachable(listening, listening.port());
+    }
+
+    private Verticles verticles() {
+        return Objects.requireNonNull(started);
+    }
+
+    private EventBus bus() {
+        return verticles().vertx().eventBus();
     }
 
     /** As the administrator. Throws {@link StartFailure} when the documents are refused as a whole. */
     public Applied apply(List<Manifest> manifests) throws InterruptedException {
         var request = new ControllerBus.Apply(manifests, Ownership.NONE, Terms.of(Gate.ADMINISTRATOR), null);
-        return StartFailure.unless(await(ControllerBus.APPLY.ask(vertx.eventBus(), request)));
+        return StartFailure.unless(await(ControllerBus.APPLY.ask(bus(), request)));
     }
 
     boolean has(Resource resource) throws InterruptedException {
         var lookup = new StoreBus.Lookup(resource.kind(), resource.key());
-        return await(StoreBus.GET.ask(vertx.eventBus(), lookup)) instanceof Outcome.Ok<Resource>;
+        return await(StoreBus.GET.ask(bus(), lookup)) instanceof Outcome.Ok<Resource>;
     }
 
     List<Instance> instancesOf(String workload) throws InterruptedException {
         var query = new StoreBus.ListQuery(
                 Kind.INSTANCE, Key.DEFAULT_NAMESPACE, List.of(), workload, null, null, 100, null);
-        return StartFailure.unless(await(StoreBus.LIST.ask(vertx.eventBus(), query))).items().stream()
+        return StartFailure.unless(await(StoreBus.LIST.ask(bus(), query))).items().stream()
                 .map(Instance.class::cast)
                 .toList();
     }
 
     void deployAgent(Deployable agent) throws InterruptedException {
-        verticles.deploy(Part.AGENT, agent);
+        verticles().deploy(Part.AGENT, agent);
     }
 
     DataDirectory data() {
@@ -150,7 +210,7 @@ public final class Server implements AutoCloseable {
     public void close() {
         try (data;
                 database) {
-            verticles.close();
+            if (started != null) started.close();
         } catch (IOException failure) {
             LOG.warn("The server did not stop cleanly: {}", PrivateFiles.describe(failure));
         }

@@ -30,11 +30,13 @@ final class Verticles implements AutoCloseable {
         BRIDGE,
         SITE,
         CONTROLLER,
+        MEMBER,
         COLLECTOR,
         DISPATCHER,
         SCHEDULER,
         AGENT,
         GRPC,
+        POST,
         STORE
     }
 
@@ -45,10 +47,16 @@ final class Verticles implements AutoCloseable {
     private final Map<Part, List<String>> deployments = new EnumMap<>(Part.class);
 
     Verticles() {
-        vertx = Envelope.install(Vertx.vertx(new VertxOptions()
-                // Migrating and loading a large fleet take as long as they take.
-                .setMaxWorkerExecuteTime(10)
-                .setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES)));
+        this(Vertx.vertx(options()));
+    }
+
+    Verticles(Vertx fresh) {
+        vertx = Envelope.install(fresh);
+    }
+
+    static VertxOptions options() {
+        // Migrating and loading a large fleet take as long as they take.
+        return new VertxOptions().setMaxWorkerExecuteTime(10).setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES);
     }
 
     Vertx vertx() {

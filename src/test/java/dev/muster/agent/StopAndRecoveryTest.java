@@ -196,7 +196,7 @@ class StopAndRecoveryTest {
         bench.shut();
 
         AgentOptions renamed =
-                AgentOptions.of(bench.options().server(), bench.options().cluster(), "node-2", data);
+                AgentOptions.of(bench.options().servers(), bench.options().cluster(), "node-2", data);
 
         assertThatThrownBy(() -> bench.open(renamed)).hasMessageContaining("--cluster rack --name node-1");
     }

@@ -54,7 +54,8 @@ public final class Samples {
                 SettingsReader.with().clouds(),
                 new Settings.Dial(true),
                 SettingsReader.with().bridge(),
-                SettingsReader.with().instances());
+                SettingsReader.with().instances(),
+                SettingsReader.with().members());
     }
 
     public static Berth berth(String uid, @Nullable String node) {

@@ -110,8 +110,8 @@ class CollectorLoopTest {
         startAll("20ms");
         deliver(profile("a", 1));
         eventually(() -> assertThat(controller.story("a")).contains("READY"));
-        expectFreshReportAfter(() -> courier.recheck(ref("a")));
-        expectFreshReportAfter(() -> courier.recheck(ref("a")));
+        expectFreshReportAfter(() -> CollectorBus.RECHECK.publish(vertx.eventBus(), ref("a")));
+        expectFreshReportAfter(() -> CollectorBus.RECHECK.publish(vertx.eventBus(), ref("a")));
         expectFreshReportAfter(() -> {
             await(vertx.undeploy(server));
             startServer(peer.address().port());

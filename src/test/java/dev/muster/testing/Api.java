@@ -24,6 +24,7 @@ public final class Api {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String url;
     private final String token;
+    private final Duration patience;
 
     public record Answer(int status, HttpHeaders headers, String body) {
         public JsonNode json() {
@@ -42,6 +43,11 @@ public final class Api {
     }
 
     public Api(String url, String token) {
+        this(url, token, Duration.ofMinutes(2));
+    }
+
+    public Api(String url, String token, Duration patience) {
+        this.patience = patience;
         this.url = url;
         this.token = token;
     }
@@ -97,7 +103,7 @@ public final class Api {
     public Answer send(String method, String path, String body, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(url + (path.startsWith("/") ? "" : "/api/v1/") + path))
-                .timeout(Duration.ofMinutes(2))
+                .timeout(patience)
                 .header("Authorization", "Bearer " + token)
                 .method(
                         method,

@@ -26,15 +26,17 @@ public final class MusterProcess implements AutoCloseable {
     private static final String GRPC = "gRPC is listening at ";
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
+    private final List<String> launcher;
     private final List<String> arguments;
     private final Map<String, String> environment;
     private final Set<ProcessHandle> offspring = new LinkedHashSet<>();
     private Run run;
 
-    private MusterProcess(Map<String, String> environment, List<String> arguments) {
+    private MusterProcess(List<String> launcher, Map<String, String> environment, List<String> arguments) {
+        this.launcher = launcher;
         this.environment = environment;
         this.arguments = new ArrayList<>(arguments);
-        run = new Run(environment, arguments);
+        run = new Run(launcher, environment, arguments);
     }
 
     /** Returns at once. */
@@ -43,7 +45,12 @@ public final class MusterProcess implements AutoCloseable {
     }
 
     public static MusterProcess start(Map<String, String> environment, String... arguments) {
-        return new MusterProcess(environment, List.of(arguments));
+        return new MusterProcess(List.of(), environment, List.of(arguments));
+    }
+
+    /** Through a program that becomes the JVM, as {@code nsenter} does. Returns at once. */
+    public static MusterProcess startThrough(List<String> launcher, List<String> arguments) {
+        return new MusterProcess(launcher, Map.of(), arguments);
     }
 
     /** A server on free ports, which it keeps over restarts. Returns when it is ready. Settings are {@code KEY=VALUE}. */
@@ -59,7 +66,7 @@ public final class MusterProcess implements AutoCloseable {
         var arguments = new ArrayList<>(
                 List.of("serve", "--data", data.toString(), "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0"));
         arguments.addAll(options);
-        var server = new MusterProcess(Map.of(), arguments);
+        var server = new MusterProcess(List.of(), Map.of(), arguments);
         try {
             server.arguments.set(4, server.url().substring("http://".length()));
             server.arguments.set(6, server.grpc().toString());
@@ -153,7 +160,7 @@ public final class MusterProcess implements AutoCloseable {
     /** Runs the same command again, after a stop or a kill. A server is ready on return. */
     public void restart() {
         if (run.process.isAlive()) stop();
-        run = new Run(environment, arguments);
+        run = new Run(launcher, environment, arguments);
         if (arguments.get(0).equals("serve")) url();
     }
 
@@ -173,8 +180,10 @@ public final class MusterProcess implements AutoCloseable {
         private final Thread reader = new Thread(this::read, "muster-output");
         private boolean ended;
 
-        Run(Map<String, String> environment, List<String> arguments) {
-            var builder = new ProcessBuilder(command(environment.get("MUSTER_CLASSPATH"), arguments))
+        Run(List<String> launcher, Map<String, String> environment, List<String> arguments) {
+            var builder = new ProcessBuilder(Stream.concat(
+                                    launcher.stream(), command(environment.get("MUSTER_CLASSPATH"), arguments).stream())
+                            .toList())
                     .redirectErrorStream(true);
             builder.environment().keySet().removeIf(name -> name.startsWith("MUSTER_"));
             builder.environment().putAll(environment);

@@ -15,16 +15,23 @@ public final class Tunnel implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx();
     private final NetClient client = vertx.createNetClient();
     private final Set<NetSocket> open = ConcurrentHashMap.newKeySet();
+    private final String host;
     private final NetServer server;
     private volatile HostPort target;
 
     /** It starts cut. */
     public Tunnel() {
-        server = await(vertx.createNetServer().connectHandler(this::forward).listen(0, "127.0.0.1"));
+        this("127.0.0.1");
+    }
+
+    /** Another host must be in a network namespace of the test's own. */
+    public Tunnel(String host) {
+        this.host = host;
+        server = await(vertx.createNetServer().connectHandler(this::forward).listen(0, host));
     }
 
     public HostPort address() {
-        return new HostPort("127.0.0.1", server.actualPort());
+        return new HostPort(host, server.actualPort());
     }
 
     public void leadTo(HostPort newTarget) {

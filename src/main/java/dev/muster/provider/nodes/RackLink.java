@@ -7,6 +7,7 @@ import dev.muster.model.NetworkMap;
 import dev.muster.model.Outcome;
 import dev.muster.model.Plot;
 import dev.muster.model.Probe;
+import dev.muster.model.Room;
 import dev.muster.model.Settings;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
@@ -44,8 +45,17 @@ final class RackLink implements ClusterLink {
         return awaited.get().compose(returning -> {
             if (returning) return whileReturning();
             awaitedSinceNanos = null;
-            return hosts.poll();
+            Future<Probe> poll = hosts.poll();
+            // The member that a host is connected to may have been lost during the poll.
+            return poll.transform(result -> result.succeeded() && isWhole(result.result())
+                    ? poll
+                    : awaited.get().compose(lost -> lost ? whileReturning() : poll));
         });
+    }
+
+    private static boolean isWhole(Probe probe) {
+        return probe instanceof Probe.Healthy healthy
+                && healthy.room().nodes().stream().allMatch(Room.Node::ready);
     }
 
     /** A short wait passes as missed polls, so that a quick restart changes no cluster's phase. */

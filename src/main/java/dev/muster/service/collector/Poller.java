@@ -105,11 +105,16 @@ final class Poller {
 
     /** Stops polling, and tells the provider to forget the cluster. */
     void drop(Key cluster) {
+        Watch watch = watches.get(cluster);
+        release(cluster);
+        if (watch != null) watch.link.forget();
+    }
+
+    /** Stops polling a cluster that is still registered. */
+    void release(Key cluster) {
         pause(cluster);
         Watch watch = watches.remove(cluster);
-        if (watch == null) return;
-        if (!watch.everAnswered) neverAnswered--;
-        watch.link.forget();
+        if (watch != null && !watch.everAnswered) neverAnswered--;
     }
 
     /** The cluster's next poll is reported, whatever was reported before. */

@@ -2,6 +2,7 @@ package dev.muster.service.collector;
 
 import dev.muster.bus.CollectorBus.Receipt;
 import dev.muster.core.cluster.HealthTracker;
+import dev.muster.core.member.Share;
 import dev.muster.model.Health;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
@@ -10,8 +11,10 @@ import dev.muster.provider.Polled;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.ProfileMessages;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -38,6 +41,8 @@ final class ProfileCache {
     private final Map<Key, Entry> entries = new HashMap<>();
     /** The revision of each removal, oldest first. */
     private final Map<Key, Long> tombstones = new LinkedHashMap<>();
+
+    private Share share = Share.WHOLE;
 
     /** The obstacle says why the cluster cannot be polled, though it should be. */
     private record Entry(Profile profile, @Nullable String obstacle) {}
@@ -78,11 +83,32 @@ final class ProfileCache {
             if (held != null && !continues(held.profile(), profile))
                 drop(held.profile().cluster());
             tombstones.remove(key);
-            var entry = new Entry(profile, watch(profile));
-            entries.put(key, entry);
-            reportObstacle(entry);
+            hold(profile);
         }
         return new Receipt(true, "", incarnation);
+    }
+
+    /** Polls only these from now on, and gives those that it did not poll before. */
+    List<Ref> keepTo(Share latest) {
+        if (latest.equals(share)) return List.of();
+        Share earlier = share;
+        share = latest;
+        var gained = new ArrayList<Ref>();
+        for (Entry held : List.copyOf(entries.values())) {
+            Ref cluster = held.profile().cluster();
+            if (latest.has(cluster.uid()) == earlier.has(cluster.uid())) continue;
+            release(cluster);
+            hold(held.profile());
+            if (latest.has(cluster.uid())) gained.add(cluster);
+        }
+        return gained;
+    }
+
+    /** Forgets all profiles, and leaves the clusters as they are. */
+    void clear() {
+        entries.values().forEach(entry -> release(entry.profile().cluster()));
+        entries.clear();
+        tombstones.clear();
     }
 
     void recheck(Ref cluster) {
@@ -101,6 +127,17 @@ final class ProfileCache {
 
     private static boolean continues(Profile earlier, Profile later) {
         return earlier.cluster().equals(later.cluster()) && earlier.provider().equals(later.provider());
+    }
+
+    private void hold(Profile profile) {
+        var entry = new Entry(profile, share.has(profile.cluster().uid()) ? watch(profile) : null);
+        entries.put(profile.cluster().key(), entry);
+        reportObstacle(entry);
+    }
+
+    private void release(Ref cluster) {
+        findings.withdraw(cluster);
+        poller.release(cluster.key());
     }
 
     /** Gives the obstacle, if there is one. */

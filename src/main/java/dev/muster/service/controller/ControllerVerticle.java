@@ -1,58 +1,78 @@
 package dev.muster.service.controller;
 
+import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.CredentialsBus;
-import dev.muster.bus.Empty;
+import dev.muster.bus.MemberBus;
 import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
-import dev.muster.core.Observation;
+import dev.muster.bus.Unheard;
 import dev.muster.core.Snapshot;
 import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.control.Controller;
 import dev.muster.core.fleet.Policy;
-import dev.muster.model.Cluster;
-import dev.muster.model.Delivery;
 import dev.muster.model.Outcome;
-import dev.muster.model.Profile;
-import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Peer;
-import dev.muster.service.controller.delivery.ProfileCourier;
+import dev.muster.service.controller.delivery.Couriers;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Takes over the database, serves while its commits succeed, and takes over again when one does not. */
+/** Serves {@link ControllerBus} and {@link MetadataBus} while it has a term. */
 public final class ControllerVerticle extends VerticleBase {
-    private static final Logger LOG = LoggerFactory.getLogger(ControllerVerticle.class);
     private static final SecureRandom RANDOM = new SecureRandom();
-    private static final long RETRY_MILLIS = 500;
+
+    /**
+     * Where the controller runs.
+     *
+     * @param collector the only one; without it, those of the members
+     * @param token for the members' collectors
+     * @param url instances are given it, unless {@code metadata.url} is set
+     */
+    public record Seat(boolean clustered, @Nullable Peer collector, String token, String url) {}
 
     private final Settings settings;
-    private final Policy policy;
-    private final Peer collector;
-    private @Nullable ProfileCourier courier;
-    private @Nullable Term term;
-    private String obstacle = "The controller is loading the fleet.";
-    private boolean stopped;
+    private final Providers providers;
+    private final Seat seat;
+    private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
-    /** Instances are given the server's own URL, unless {@code metadata.url} is set. */
-    public ControllerVerticle(Settings settings, Providers providers, Peer collector, String ownUrl) {
+    public ControllerVerticle(Settings settings, Providers providers, Seat seat) {
         this.settings = settings;
-        this.collector = collector;
-        policy = new Policy(
+        this.providers = providers;
+        this.seat = seat;
+    }
+
+    @Override
+    public Future<?> start() {
+        var desk = new Desk();
+        shutdown = () -> desk.succession.stop().eventually(desk.couriers::close);
+        return Future.all(
+                        desk.couriers.start(),
+                        desk.serve(),
+                        MemberBus.OUTLOOK.listen(vertx.eventBus(), desk.succession::follow))
+                .onSuccess(serving -> desk.succession.start());
+    }
+
+    @Override
+    public Future<?> stop() {
+        return shutdown.get();
+    }
+
+    private Policy policy(Crew crew) {
+        return new Policy(
                 settings.failover(),
                 settings.providers(),
                 providers.all().stream().map(Provider::name).collect(Collectors.toSet()),
@@ -60,111 +80,15 @@ public final class ControllerVerticle extends VerticleBase {
                         .filter(Provider::selfReporting)
                         .map(Provider::name)
                         .collect(Collectors.toSet()),
-                settings.dispatchers().names(),
+                crew.dispatchers().isEmpty()
+                        ? settings.dispatchers().names()
+                        : List.copyOf(crew.dispatchers().keySet()),
                 settings.instances().keepFinished(),
                 new Policy.Applications(
                         settings.autoscale().interval(),
-                        Objects.requireNonNullElse(settings.metadata().url(), ownUrl)
+                        Objects.requireNonNullElse(settings.metadata().url(), seat.url())
                                         .replaceFirst("/+$", "") + "/metadata/v1",
                         ControllerVerticle::newKey));
-    }
-
-    @Override
-    public Future<?> start() {
-        var profiles = new ProfileCourier(vertx, settings, collector, this::noteDelivery);
-        courier = profiles;
-        EventBus bus = vertx.eventBus();
-        return Future.all(List.<Future<?>>of(
-                        profiles.start(),
-                        ControllerBus.WRITE.serve(
-                                bus, write -> during(current -> current.writer().write(write))),
-                        ControllerBus.PATCH.serve(
-                                bus, patch -> during(current -> current.writer().patch(patch))),
-                        ControllerBus.APPLY.serve(
-                                bus, apply -> during(current -> new Applier(vertx, current, apply).run())),
-                        ControllerBus.PLAN.serve(
-                                bus, apply -> during(current -> new Applier(vertx, current, apply).plan())),
-                        ControllerBus.EXPLAIN.serve(
-                                bus,
-                                question -> during(current -> current.studio().explain(question))),
-                        ControllerBus.SWEEP.serve(
-                                bus, request -> during(current -> new Sweep(bus, current, request).run())),
-                        ControllerBus.OBSERVE.serve(
-                                bus,
-                                news -> term == null
-                                        ? Future.failedFuture(obstacle)
-                                        : term.observe(news.observations()).map(ControllerBus.Acknowledgement::new)),
-                        CredentialsBus.OF.serve(
-                                bus,
-                                key -> term == null
-                                        ? Future.failedFuture(obstacle)
-                                        : Future.succeededFuture(ProviderConfigs.credentials(
-                                                term.controller().situation().fleet(), key))),
-                        MetadataBus.ADMIT.serve(
-                                bus,
-                                caller -> during(current -> current.metadata().check(caller))),
-                        MetadataBus.LEAVE.serve(
-                                bus,
-                                ticket -> during(current -> current.metadata().leave(ticket))),
-                        MetadataBus.READ.serve(
-                                bus,
-                                read -> during(current -> current.metadata().read(read))),
-                        MetadataBus.PUBLISH.serve(
-                                bus,
-                                publish -> during(current -> current.metadata().publish(publish))),
-                        MetadataBus.PUSH.serve(
-                                bus,
-                                push -> during(current -> current.metadata().push(push))),
-                        ControllerBus.READY.serve(bus, empty -> Future.succeededFuture(term != null))))
-                .onSuccess(serving -> takeOver(profiles));
-    }
-
-    @Override
-    public Future<?> stop() {
-        stopped = true;
-        if (term != null) term.end("The server is stopping.");
-        return courier == null ? Future.succeededFuture() : courier.close();
-    }
-
-    private <T> Future<Outcome<T>> during(Function<Term, Future<Outcome<T>>> work) {
-        return term == null
-                ? Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(obstacle)))
-                : work.apply(term);
-    }
-
-    /** One that comes between terms is not missed: the next term delivers every profile again. */
-    private void noteDelivery(Observation outcome) {
-        if (term != null) term.note(outcome);
-    }
-
-    private void takeOver(ProfileCourier profiles) {
-        if (stopped) return;
-        StoreBus.TAKE_OVER
-                .ask(vertx.eventBus(), Empty.VALUE)
-                .map(tenure -> begin(tenure, profiles))
-                .onFailure(cause -> {
-                    String now = "The controller cannot load the fleet: " + cause.getMessage();
-                    if (!now.equals(obstacle) && !stopped) LOG.warn("{} It keeps trying.", now);
-                    retry(now, profiles);
-                });
-    }
-
-    private Empty begin(StoreBus.Tenure tenure, ProfileCourier profiles) {
-        if (stopped) return Empty.VALUE;
-        var controller = new Controller(tenure.snapshot(), policy, RANDOM.nextLong(), Term.now());
-        term = new Term(vertx, controller, tenure.installation(), tenure.epoch(), profiles, why -> {
-            term = null;
-            if (!stopped) LOG.warn("{} The controller drops its memory and loads again.", why);
-            retry(why, profiles);
-        });
-        term.start();
-        resetCourier(tenure.snapshot(), profiles);
-        return Empty.VALUE;
-    }
-
-    private void retry(String why, ProfileCourier profiles) {
-        obstacle = why;
-        if (!stopped) vertx.setTimer(RETRY_MILLIS, timer -> takeOver(profiles));
     }
 
     private static String newKey() {
@@ -173,15 +97,80 @@ public final class ControllerVerticle extends VerticleBase {
         return HexFormat.of().formatHex(key);
     }
 
-    private static void resetCourier(Snapshot snapshot, ProfileCourier profiles) {
-        var undelivered = new ArrayList<>(snapshot.unregistrations());
-        var delivered = new ArrayList<Profile>();
-        for (Resource resource : snapshot.resources()) {
-            if (resource instanceof Cluster cluster) {
-                (cluster.status().delivery().state() == Delivery.State.ACCEPTED ? delivered : undelivered)
-                        .add(cluster.profile());
-            }
+    /** Hands each request to the current term. */
+    private final class Desk {
+        final Succession succession =
+                new Succession(vertx, seat.clustered() ? null : Crew.alone(settings), this::begin);
+
+        /** An outcome that comes between terms is not missed: the next term delivers every profile again. */
+        final Couriers couriers = new Couriers(
+                vertx,
+                settings,
+                seat.collector(),
+                seat.token(),
+                outcome -> succession.term().ifPresent(term -> term.note(outcome)));
+
+        Future<?> serve() {
+            EventBus bus = vertx.eventBus();
+            return Future.all(List.of(
+                    refusing(ControllerBus.WRITE, (term, write) -> term.writer().write(write)),
+                    refusing(ControllerBus.PATCH, (term, patch) -> term.writer().patch(patch)),
+                    refusing(ControllerBus.APPLY, (term, apply) -> new Applier(vertx, term, apply).run()),
+                    refusing(ControllerBus.PLAN, (term, apply) -> new Applier(vertx, term, apply).plan()),
+                    refusing(
+                            ControllerBus.EXPLAIN,
+                            (term, question) -> term.studio().explain(question)),
+                    refusing(ControllerBus.SWEEP, (term, request) -> new Sweep(bus, term, request).run()),
+                    refusing(
+                            MetadataBus.ADMIT, (term, caller) -> term.metadata().check(caller)),
+                    refusing(
+                            MetadataBus.LEAVE, (term, ticket) -> term.metadata().leave(ticket)),
+                    refusing(MetadataBus.READ, (term, read) -> term.metadata().read(read)),
+                    refusing(
+                            MetadataBus.PUBLISH,
+                            (term, publish) -> term.metadata().publish(publish)),
+                    refusing(MetadataBus.PUSH, (term, push) -> term.metadata().push(push)),
+                    serve(
+                            ControllerBus.OBSERVE,
+                            (term, news) -> term.observe(news.observations()).map(ControllerBus.Acknowledgement::new),
+                            Future::failedFuture),
+                    serve(
+                            CredentialsBus.OF,
+                            (term, key) -> Future.succeededFuture(ProviderConfigs.credentials(
+                                    term.controller().situation().fleet(), key)),
+                            Future::failedFuture),
+                    serve(
+                            ControllerBus.READY,
+                            (term, empty) -> Future.succeededFuture(succession.isSound(term)),
+                            why -> Future.succeededFuture(false))));
         }
-        profiles.reset(undelivered, delivered);
+
+        private <Q, A> Future<Void> refusing(
+                Address<Q, Outcome<A>> address, BiFunction<Term, Q, Future<Outcome<A>>> work) {
+            return serve(
+                    address, work, why -> Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(why))));
+        }
+
+        /** A member without a term lets the request go on to the one that has it. */
+        private <Q, A> Future<Void> serve(
+                Address<Q, A> address, BiFunction<Term, Q, Future<A>> work, Function<String, Future<A>> without) {
+            return address.serve(
+                    vertx.eventBus(),
+                    request -> succession
+                            .term()
+                            .map(term -> work.apply(term, request))
+                            .orElseGet(() -> seat.clustered()
+                                    ? Future.failedFuture(new Unheard("the controller is changing hands"))
+                                    : without.apply(succession.obstacle())));
+        }
+
+        private Term begin(StoreBus.Tenure tenure, Crew crew, Consumer<String> onEnd) {
+            var controller = new Controller(tenure.snapshot(), policy(crew), RANDOM.nextLong(), Term.now());
+            couriers.reset(tenure.snapshot());
+            return new Term(vertx, controller, tenure.installation(), tenure.epoch(), couriers, crew, why -> {
+                if (seat.clustered()) couriers.reset(Snapshot.EMPTY);
+                onEnd.accept(why);
+            });
+        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.service.controller;
 
+import dev.muster.bus.CollectorBus;
 import dev.muster.bus.Empty;
-import dev.muster.bus.SchedulerBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Command;
 import dev.muster.core.Observation;
@@ -13,7 +13,7 @@ import dev.muster.core.control.Request;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.model.Outcome;
-import dev.muster.service.controller.delivery.ProfileCourier;
+import dev.muster.service.controller.delivery.Couriers;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,7 +43,8 @@ final class Term {
     private final Controller controller;
     private final String installation;
     private final long epoch;
-    private final ProfileCourier courier;
+    private final Couriers couriers;
+    private final Placers placers;
     private final Consumer<String> onEnd;
     private final Map<String, OrderFeed> feeds = new LinkedHashMap<>();
     private final Studio studio;
@@ -54,7 +56,9 @@ final class Term {
     private boolean commitAwaited;
     private @Nullable Batch inFlight;
     private Instant storeAsked = now();
+    private Crew crew;
     private boolean pumpDue;
+    private boolean hasStored;
     private long ticker;
     private @Nullable String ended;
 
@@ -63,24 +67,18 @@ final class Term {
             Controller controller,
             String installation,
             long epoch,
-            ProfileCourier courier,
+            Couriers couriers,
+            Crew crew,
             Consumer<String> onEnd) {
         this.vertx = vertx;
         this.controller = controller;
         this.installation = installation;
         this.epoch = epoch;
-        this.courier = courier;
+        this.couriers = couriers;
+        this.crew = crew;
         this.onEnd = onEnd;
-        for (String dispatcher : controller.situation().policy().dispatchers()) {
-            feeds.put(
-                    dispatcher,
-                    new OrderFeed(
-                            vertx.eventBus(),
-                            dispatcher,
-                            installation,
-                            epoch,
-                            () -> controller.resendOrders(dispatcher)));
-        }
+        crew.dispatchers().keySet().forEach(this::openFeed);
+        placers = new Placers(vertx.eventBus(), crew.clustered(), now(), this::end);
         studio = new Studio(vertx, controller);
         writer = new Writer(vertx.eventBus(), this);
         metadata = new MetadataDesk(vertx, this);
@@ -93,11 +91,54 @@ final class Term {
 
     void start() {
         ticker = vertx.setPeriodic(TICK_MILLIS, timer -> decide(this::tick));
-        schedulePump();
+        decide(this::share);
+    }
+
+    /** Shares the work out again, if that crew is another. */
+    void regroup(Crew latest) {
+        if (latest.equals(crew)) return;
+        Crew earlier = crew;
+        crew = latest;
+        decide(() -> {
+            earlier.dispatchers().forEach((name, life) -> {
+                if (!life.equals(latest.dispatchers().get(name)))
+                    Objects.requireNonNull(feeds.remove(name)).close();
+            });
+            latest.dispatchers().keySet().stream()
+                    .filter(name -> !feeds.containsKey(name))
+                    .forEach(this::openFeed);
+            share();
+        });
+    }
+
+    private void openFeed(String dispatcher) {
+        Runnable askForAll = () -> controller.resendOrders(dispatcher);
+        feeds.put(dispatcher, new OrderFeed(vertx.eventBus(), dispatcher, installation, epoch, askForAll));
+        askForAll.run();
+    }
+
+    /** While there is no dispatcher, clusters keep the names of the last ones. */
+    private void share() {
+        if (!feeds.isEmpty())
+            controller.setDispatchers(List.copyOf(crew.dispatchers().keySet()));
+        controller.provideSchedulers(crew.schedulerHosts().size(), now());
+        placers.setHosts(crew.schedulerHosts());
+        couriers.regroup(crew.collectors());
+    }
+
+    /** Completes when no write waits for its answer, or the term is over. */
+    Future<Void> drained() {
+        return ended != null || waiters.isEmpty()
+                ? Future.succeededFuture()
+                : nextCommit().transform(committed -> drained());
     }
 
     String installation() {
         return installation;
+    }
+
+    boolean hasStored() {
+        return hasStored;
     }
 
     Writer writer() {
@@ -184,6 +225,7 @@ final class Term {
         if (inFlight == null || storeAsked.plus(CHECK_EVERY).isAfter(now)) controller.tick(now);
         feeds.values().forEach(feed -> feed.tick(now));
         sampler.tick(now);
+        placers.tick(now);
     }
 
     /** Runs after the messages that have already arrived, so that they share a batch. */
@@ -207,11 +249,7 @@ final class Term {
     }
 
     private void inquire(List<Inquiry> inquiries) {
-        List<Future<Answer>> answers = inquiries.stream()
-                .map(inquiry -> SchedulerBus.PLACE
-                        .ask(vertx.eventBus(), inquiry)
-                        .otherwise(cause -> new Answer.Failed(String.valueOf(cause.getMessage()))))
-                .toList();
+        List<Future<Answer>> answers = inquiries.stream().map(placers::ask).toList();
         Future.all(answers)
                 .onSuccess(all -> decide(() ->
                         controller.answer(answers.stream().map(Future::result).toList(), now())));
@@ -239,18 +277,15 @@ final class Term {
 
     private void followUp(Batch batch) {
         inFlight = null;
+        hasStored |= !batch.writes().events().isEmpty();
         batch.responses().forEach(response -> waiters.answer(response.ticket(), response.reply()));
         metadata.committed(batch.writes());
         Batch.FollowUps followUps = batch.followUps();
-        followUps.profiles().forEach(courier::deliver);
-        followUps.rechecks().forEach(courier::recheck);
+        followUps.profiles().forEach(couriers::deliver);
+        followUps.rechecks().forEach(cluster -> CollectorBus.RECHECK.publish(vertx.eventBus(), cluster));
         feeds.forEach((dispatcher, feed) -> feed.add(
                 followUps.orders().getOrDefault(dispatcher, List.of()),
                 followUps.afresh().contains(dispatcher)));
-        if (followUps.schedulers() != null) {
-            SchedulerBus.LINEUP
-                    .ask(vertx.eventBus(), new SchedulerBus.Lineup(followUps.schedulers()))
-                    .onFailure(cause -> end("The schedulers could not be reached: " + cause.getMessage()));
-        }
+        if (followUps.schedulers() != null) placers.setSchedulers(followUps.schedulers());
     }
 }

@@ -27,6 +27,10 @@ final class Waiters {
     private record Waiter(
             Promise<Outcome<Reply>> promise, @Nullable Receipts receipts) {}
 
+    boolean isEmpty() {
+        return byTicket.isEmpty();
+    }
+
     boolean isFull() {
         return byTicket.size() >= MOST;
     }

@@ -1,9 +1,11 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus.Orders;
+import dev.muster.bus.MemberBus;
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
+import dev.muster.core.member.Outlook;
 import dev.muster.model.Berth;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
@@ -28,6 +30,8 @@ import org.slf4j.LoggerFactory;
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
+    private static final long OUT_OF_STEP = -2;
+
     private final Map<String, Lane> lanes = new HashMap<>();
     private final Pace pace;
     private final Function<Profile, ClusterLink> links;
@@ -38,6 +42,7 @@ final class Dispatcher {
     private final CloudDesk clouds;
     private @Nullable Authority authority;
     private long sequence;
+    private @Nullable Outlook outlook;
 
     Dispatcher(Vertx vertx, Settings settings, Providers providers, int mostCalls) {
         this.pace = Pace.every(settings.collector().interval());
@@ -67,7 +72,17 @@ final class Dispatcher {
         return Optional.ofNullable(lanes.get(clusterUid));
     }
 
+    /** A member that has lapsed drops its orders, since others may have them by now. */
+    void follow(Outlook latest) {
+        if (outlook != null && latest.self().stint() != outlook.self().stint()) {
+            clear();
+            sequence = OUT_OF_STEP;
+        }
+        outlook = latest;
+    }
+
     Future<Boolean> take(Orders message) {
+        if (!mayCall()) return Future.failedFuture("This member stands aside.");
         var sender = new Authority(message.installation(), message.epoch());
         if (authority != null
                 && authority.installation().equals(sender.installation())
@@ -76,13 +91,7 @@ final class Dispatcher {
                     .formatted(sender.epoch(), authority.epoch()));
         }
         if (message.sequence() == 0) {
-            // No link is told to forget: the orders for its cluster may follow in a later message.
-            lanes.clear();
-            switchboard.clear();
-            outbox.clear();
-            cartographer.clear();
-            eraser.clear();
-            clouds.clear();
+            clear();
         } else if (!sender.equals(authority) || message.sequence() != sequence + 1) {
             return Future.succeededFuture(false);
         }
@@ -108,9 +117,23 @@ final class Dispatcher {
         return Future.succeededFuture(true);
     }
 
+    private boolean mayCall() {
+        return outlook == null || outlook.works(MemberBus.now());
+    }
+
+    /** No link is told to forget: the orders for its cluster may follow in a later message. */
+    private void clear() {
+        lanes.clear();
+        switchboard.clear();
+        outbox.clear();
+        cartographer.clear();
+        eraser.clear();
+        clouds.clear();
+    }
+
     private void follow(Order order, Instant now) {
         if (order instanceof Order.Track track) {
-            lanes.computeIfAbsent(order.clusterUid(), uid -> new Lane(track, new Worklist(pace), links))
+            lanes.computeIfAbsent(order.clusterUid(), uid -> new Lane(track, new Worklist(pace), links, this::mayCall))
                     .follow(track);
         }
         Lane lane = lanes.get(order.clusterUid());

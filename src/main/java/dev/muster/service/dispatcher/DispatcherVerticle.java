@@ -1,11 +1,13 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus;
+import dev.muster.bus.MemberBus;
 import dev.muster.model.Settings;
 import dev.muster.provider.Providers;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@link DispatcherBus} under its name. */
@@ -36,13 +38,14 @@ public final class DispatcherVerticle extends VerticleBase {
         var enquiries = new Enquiries(settings.collector().timeout(), dispatcher::lane);
         EventBus bus = vertx.eventBus();
         clouds = dispatcher.clouds();
-        return Future.all(
+        return Future.all(List.of(
+                MemberBus.OUTLOOK.listen(bus, dispatcher::follow),
                 DispatcherBus.HOLDINGS.of(name).serve(bus, clouds::holdings),
                 DispatcherBus.DISCARD.of(name).serve(bus, clouds::discard),
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),
                 DispatcherBus.SURVEY.of(name).serve(bus, enquiries::survey),
                 DispatcherBus.LOGS.of(name).serve(bus, enquiries::logs),
-                DispatcherBus.USAGE.of(name).serve(bus, enquiries::usage));
+                DispatcherBus.USAGE.of(name).serve(bus, enquiries::usage)));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.muster.model.Ref;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,12 @@ final class Lane {
     boolean reportingStrays;
 
     private final Function<Profile, ClusterLink> links;
+    private final BooleanSupplier mayCall;
     private Order.Track track;
     private @Nullable ClusterLink link;
 
-    Lane(Order.Track track, Worklist worklist, Function<Profile, ClusterLink> links) {
+    Lane(Order.Track track, Worklist worklist, Function<Profile, ClusterLink> links, BooleanSupplier mayCall) {
+        this.mayCall = mayCall;
         this.track = track;
         this.worklist = worklist;
         this.links = links;
@@ -46,6 +49,7 @@ final class Lane {
 
     /** A provider that throws fails this call, and no other. */
     <T> Future<T> call(Function<ClusterLink, Future<T>> call) {
+        if (!mayCall.getAsBoolean()) return Future.failedFuture("this member stands aside");
         try {
             if (link == null) link = links.apply(track.profile());
             return call.apply(link);

@@ -48,9 +48,14 @@ final class Admission {
             waitingByCluster.merge(node.cluster(), 1, Integer::sum);
         }
         if (place > now) return place - now;
-        leave(node);
-        if (isFleetReturning(now) && returned.add(node)) quietAt = Math.min(now + QUIET_MILLIS, LONGEST_RETURN_MILLIS);
+        arrived(node, now);
         return 0;
+    }
+
+    /** It has joined, here or at another member. */
+    void arrived(Node node, long now) {
+        if (places.containsKey(node)) leave(node);
+        if (isFleetReturning(now) && returned.add(node)) quietAt = Math.min(now + QUIET_MILLIS, LONGEST_RETURN_MILLIS);
     }
 
     /** Whether the server is new, and agents that it has not seen are still arriving. */

@@ -1,5 +1,6 @@
 package dev.muster.service.grpc;
 
+import dev.muster.bus.Address;
 import dev.muster.bus.AgentBus;
 import dev.muster.bus.AgentBus.Node;
 import dev.muster.bus.Empty;
@@ -24,35 +25,51 @@ import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 
-/** Serves {@link AgentBus}: turns each message into a call down an agent's stream. */
+/** Serves {@link AgentBus}: turns each message into a call down an agent's stream, here or at another member. */
 final class AgentCalls {
     /** Small, so that a poll does not wait long behind one on a thin link. */
     private static final int MESSAGE_BYTES = 1 << 20;
 
     private final AgentRoster roster;
+    private final AgentExchange exchange;
 
-    AgentCalls(AgentRoster roster) {
+    AgentCalls(AgentRoster roster, AgentExchange exchange) {
+        this.exchange = exchange;
         this.roster = roster;
     }
 
     Future<?> serve(EventBus bus) {
         return Future.all(List.of(
                 AgentBus.ROSTER.serve(bus, cluster -> roster.settled(cluster).compose(settled -> names(cluster))),
-                AgentBus.INVENTORY.serve(bus, this::inventory),
-                AgentBus.START.serve(bus, this::start),
-                AgentBus.STOP.serve(bus, this::stop),
-                AgentBus.LIST.serve(bus, this::list),
-                AgentBus.LOGS.serve(bus, this::logs),
-                AgentBus.BERTHS.serve(bus, this::berths),
-                AgentBus.USAGE.serve(bus, this::usage),
-                AgentBus.ERASE.serve(bus, this::erase),
-                AgentBus.PUBLISH.serve(bus, this::publish)));
+                route(bus, AgentBus.INVENTORY, node -> node, this::inventory),
+                route(bus, AgentBus.START, start -> start.caller().node(), this::start),
+                route(bus, AgentBus.STOP, stop -> stop.caller().node(), this::stop),
+                route(bus, AgentBus.LIST, AgentBus.Caller::node, this::list),
+                route(bus, AgentBus.LOGS, AgentBus.LogQuery::node, this::logs),
+                route(bus, AgentBus.BERTHS, AgentBus.Caller::node, this::berths),
+                route(bus, AgentBus.USAGE, AgentBus.UsageQuery::node, this::usage),
+                route(bus, AgentBus.ERASE, erase -> erase.caller().node(), this::erase),
+                route(bus, AgentBus.PUBLISH, publish -> publish.caller().node(), this::publish)));
+    }
+
+    private <Q, A> Future<Void> route(
+            EventBus bus, Address<Q, A> address, Function<Q, Node> nodeOf, Function<Q, Future<A>> here) {
+        return address.serve(bus, request -> {
+            Node node = nodeOf.apply(request);
+            AgentsElsewhere.Place place =
+                    roster.find(node) == null ? exchange.elsewhere().find(node) : null;
+            return place == null ? here.apply(request) : exchange.ask(place.member(), address, request);
+        });
     }
 
     private Future<List<String>> names(Key cluster) {
         List<AgentStream> streams = roster.of(cluster);
-        if (streams.isEmpty()) {
+        var names = new TreeSet<>(exchange.elsewhere().namesIn(cluster));
+        streams.forEach(stream -> names.add(stream.node().name()));
+        if (names.isEmpty()) {
             String namespace =
                     cluster.namespace().equals(Key.DEFAULT_NAMESPACE) ? "" : " --namespace " + cluster.namespace();
             return Future.failedFuture(
@@ -61,8 +78,7 @@ final class AgentCalls {
         }
         // Only the nodes provider asks, so the cluster is registered with it.
         streams.forEach(AgentStream::admit);
-        return Future.succeededFuture(
-                streams.stream().map(stream -> stream.node().name()).toList());
+        return Future.succeededFuture(List.copyOf(names));
     }
 
     private Future<AgentBus.Offer> inventory(Node node) {

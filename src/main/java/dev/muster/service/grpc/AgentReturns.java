@@ -33,6 +33,10 @@ final class AgentReturns {
         return Duration.ofMillis(admission.ask(node, now()));
     }
 
+    void joinedElsewhere(Node node) {
+        admission.arrived(node, now());
+    }
+
     /** Never fails. */
     Future<Boolean> awaits(Key cluster) {
         if (admission.isFleetReturning(now()))

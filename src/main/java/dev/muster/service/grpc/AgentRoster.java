@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The connected agents, by cluster and node name. */
@@ -21,6 +22,8 @@ final class AgentRoster {
     /** While the server is new: for each cluster that was asked about or has had an agent, its first one. */
     private final Map<Key, Promise<Void>> firstArrivals = new HashMap<>();
 
+    private final String life = UUID.randomUUID().toString();
+    private long changes;
     private boolean serverIsNew = true;
 
     void open(Vertx vertx) {
@@ -40,13 +43,25 @@ final class AgentRoster {
         Key cluster = stream.node().cluster();
         clusters.computeIfAbsent(cluster, key -> new TreeMap<>())
                 .put(stream.node().name(), stream);
+        changes++;
+        arrived(cluster);
+    }
+
+    /** An agent of the cluster has joined this server, or another member. */
+    void arrived(Key cluster) {
         if (serverIsNew) firstArrival(cluster).tryComplete();
+    }
+
+    /** Another after each change. */
+    String version() {
+        return life + "/" + changes;
     }
 
     void remove(AgentStream stream) {
         SortedMap<String, AgentStream> nodes = clusters.get(stream.node().cluster());
         if (nodes == null) return;
         nodes.remove(stream.node().name(), stream);
+        changes++;
         if (nodes.isEmpty()) clusters.remove(stream.node().cluster());
     }
 

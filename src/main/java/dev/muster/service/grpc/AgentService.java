@@ -3,6 +3,7 @@ package dev.muster.service.grpc;
 import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.AgentBus;
 import dev.muster.bus.AgentBus.Node;
+import dev.muster.bus.MemberBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.model.Cluster;
 import dev.muster.model.InvalidField;
@@ -31,6 +32,7 @@ import java.util.function.LongSupplier;
 /** Takes agents' streams and keeps them alive. Other parts reach the agents through {@link AgentBus}. */
 public final class AgentService implements GrpcService {
     private static final String PROVIDER = "nodes";
+    private static final String CUT_OFF = "this member is stopping, or is cut off from the active one";
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
     private final Vertx vertx;
@@ -38,6 +40,7 @@ public final class AgentService implements GrpcService {
     private final AgentRoster roster = new AgentRoster();
     private final Set<Key> beingLookedUp = new HashSet<>();
     private final AgentReturns returns;
+    private final AgentExchange exchange;
     private final BiFunction<Key, Problem, String> notFound;
     private Duration spread = Duration.ZERO;
 
@@ -60,6 +63,21 @@ public final class AgentService implements GrpcService {
         this.heartbeat = heartbeat;
         this.notFound = notFound;
         this.returns = new AgentReturns(vertx.eventBus(), nanos);
+        this.exchange = new AgentExchange(vertx.eventBus(), roster, new AgentExchange.Listener() {
+            @Override
+            public void joinedElsewhere(AgentBus.Joined agent) {
+                returns.joinedElsewhere(agent.node());
+                roster.arrived(agent.node().cluster());
+                AgentStream left = roster.find(agent.node());
+                if (left != null && agent.since().isAfter(left.joined().since()))
+                    drop(left, "it has joined another member");
+            }
+
+            @Override
+            public void cutOff() {
+                roster.all().forEach(stream -> drop(stream, CUT_OFF));
+            }
+        });
     }
 
     /** Nothing can be registered at a site, so an agent of another cluster is told the site's own remedy. */
@@ -79,8 +97,13 @@ public final class AgentService implements GrpcService {
         roster.open(vertx);
         vertx.setPeriodic(heartbeat.toMillis(), timer -> keepAllAlive());
         return Future.all(
-                new AgentCalls(roster).serve(vertx.eventBus()),
-                AgentBus.AWAITED.serve(vertx.eventBus(), returns::awaits),
+                exchange.start(),
+                new AgentCalls(roster, exchange).serve(vertx.eventBus()),
+                AgentBus.AWAITED.serve(
+                        vertx.eventBus(),
+                        cluster -> exchange.elsewhere().awaits(cluster, MemberBus.now())
+                                ? Future.succeededFuture(true)
+                                : returns.awaits(cluster)),
                 AgentBus.FORGOTTEN.listen(vertx.eventBus(), this::lookUp));
     }
 
@@ -109,15 +132,20 @@ public final class AgentService implements GrpcService {
     }
 
     private void join(GrpcServerRequest<FromAgent, ToAgent> request, Node node, String incarnation) {
+        if (exchange.isCutOff()) {
+            refuse(request, GrpcStatus.UNAVAILABLE, CUT_OFF);
+            return;
+        }
         AgentStream holder = roster.find(node);
         if (holder != null && !holder.incarnation().equals(incarnation)) {
             // If its host has rebooted, writing to it is the quickest way to find out.
             holder.beat(spread);
-            refuse(
-                    request,
-                    GrpcStatus.ALREADY_EXISTS,
-                    "Another agent, at %s, is connected as node %s of cluster %s. Stop it, or give this one another --name."
-                            .formatted(holder.origin(), node.name(), node.cluster()));
+            refuseTwin(request, node, "at " + holder.origin());
+            return;
+        }
+        AgentsElsewhere.Place place = exchange.elsewhere().find(node);
+        if (place != null && !place.agent().incarnation().equals(incarnation)) {
+            refuseTwin(request, node, "through member " + place.member());
             return;
         }
         if (holder != null) drop(holder, "it has connected again");
@@ -141,6 +169,7 @@ public final class AgentService implements GrpcService {
         request.exceptionHandler(cause -> drop(stream, "its connection was closed"));
         request.invalidMessageHandler(invalid -> drop(stream, "it sent a message that is too large or cannot be read"));
         roster.add(stream);
+        exchange.elsewhere().arrived(node);
         lookUp(node.cluster());
     }
 
@@ -189,6 +218,14 @@ public final class AgentService implements GrpcService {
     private void drop(AgentStream stream, String reason) {
         roster.remove(stream);
         stream.close(reason);
+    }
+
+    private static void refuseTwin(GrpcServerRequest<FromAgent, ToAgent> request, Node node, String where) {
+        refuse(
+                request,
+                GrpcStatus.ALREADY_EXISTS,
+                "Another agent, %s, is connected as node %s of cluster %s. Stop it, or give this one another --name."
+                        .formatted(where, node.name(), node.cluster()));
     }
 
     private static void refuse(GrpcServerRequest<FromAgent, ToAgent> request, GrpcStatus status, String reason) {

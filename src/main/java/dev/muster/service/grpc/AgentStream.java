@@ -15,6 +15,7 @@ import io.vertx.core.Promise;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServerRequest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ final class AgentStream {
     private final String incarnation;
     private final Duration heartbeat;
     private final Map<Long, Promise<Answer>> calls = new HashMap<>();
+    private final Instant since = Instant.now();
     private long lastCall;
     private long unsentBytes;
     private @Nullable Set<String> supports;
@@ -59,6 +61,10 @@ final class AgentStream {
 
     String incarnation() {
         return incarnation;
+    }
+
+    AgentBus.Joined joined() {
+        return new AgentBus.Joined(node, incarnation, since);
     }
 
     String origin() {

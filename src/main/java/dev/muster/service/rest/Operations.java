@@ -47,6 +47,7 @@ final class Operations {
         handlers.put("getInstanceLogs", reading::logs);
         handlers.put("getInstanceUsage", reading::usage);
         handlers.put("getSummary", reading::summary);
+        handlers.put("listMembers", reading::members);
         handlers.put("getBackup", new Backups(backend, limits)::send);
         handlers.put("listEvents", reading::events);
         handlers.put("streamEvents", events::open);

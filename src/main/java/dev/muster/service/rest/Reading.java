@@ -14,6 +14,7 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.MemberList;
 import dev.muster.model.Outcome;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -57,6 +58,11 @@ record Reading(Vertx vertx, Backend backend) {
     Future<?> summary(Call call) {
         return backend.ask("store", StoreBus.SUMMARY, Empty.VALUE)
                 .compose(summary -> call.answer().json(200, summary));
+    }
+
+    Future<?> members(Call call) {
+        return backend.ask("store", StoreBus.ROLL, Empty.VALUE)
+                .compose(roll -> call.answer().json(200, MemberList.of(roll)));
     }
 
     Future<?> explain(Call call, Kind kind) {

@@ -51,7 +51,11 @@ enum Clause {
     RECEIPT("""
             insert into receipts (digest, document)
             select digest, convert_from(document, 'UTF8') from ROWS (digest, document) where FENCED
-            on conflict (digest) do update set document = excluded.document, stored_at = now()""", TEXT, JSON);
+            on conflict (digest) do update set document = excluded.document, stored_at = now()""", TEXT, JSON),
+    NOTE("""
+            insert into changes (number, epoch_before, epoch, resources)
+            select number, $1, $1, convert_from(resources, 'UTF8') from ROWS (number, resources) where FENCED""", NUMBER, JSON),
+    FORGET("delete from changes using ROWS (number) where changes.number = given.number and FENCED", NUMBER);
 
     /** The statement's first four parameters: the epoch, the revision before and after, and the summary. */
     private static final String FENCE =

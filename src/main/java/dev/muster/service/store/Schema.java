@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /** Checks that a database can hold the store, and brings its tables up to date. */
 final class Schema {
     /** The number of the last file in {@code db/migration}. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     static final String VERSION_QUERY =
             "select coalesce(max(version::int), 0) from flyway_schema_history where success";
@@ -22,8 +22,19 @@ final class Schema {
 
     private Schema() {}
 
-    /** The session must hold the writer's lock, so that no schema changes under a running server. */
+    /** The session must hold the writer's lock, so that a schema changes under no server but a fellow member. */
     static Future<Void> prepare(Vertx vertx, Database database, SqlConnection session) {
+        // Members that start together take turns.
+        long turn = Sessions.LOCK + 1;
+        return session.query("select pg_advisory_lock(%d)".formatted(turn))
+                .execute()
+                .compose(locked -> prepareInTurn(vertx, database, session))
+                .compose(prepared -> session.query("select pg_advisory_unlock(%d)".formatted(turn))
+                        .execute())
+                .mapEmpty();
+    }
+
+    private static Future<Void> prepareInTurn(Vertx vertx, Database database, SqlConnection session) {
         return session.query("""
                         select current_setting('server_version_num')::int / 10000 as major,
                                current_setting('server_encoding') as encoding,

@@ -11,26 +11,40 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Opens this server's writing sessions. Each holds an advisory lock for as long as it lives, so a second server is
- * refused while the first is there, and gets in as soon as the first has died.
+ * Opens lasting sessions, one after another. Each holds an advisory lock for as long as it lives, so a second server is
+ * refused while the first is there, and gets in as soon as the first has died. Members share that lock.
  */
 final class Sessions {
     /** "muster" in ASCII. */
     static final long LOCK = 0x6d7573746572L;
+
+    /** The name of every session that may write begins with this. */
+    static final String WRITER = "muster-writer-";
 
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final int CONNECT_SECONDS = 10;
 
     private final Vertx vertx;
     private final Database database;
-    private final String name = "muster-writer-" + UUID.randomUUID();
+    private final String name;
+    private final boolean shared;
 
-    Sessions(Vertx vertx, Database database) {
+    private Sessions(Vertx vertx, Database database, String prefix, boolean shared) {
+        this.name = prefix + UUID.randomUUID();
+        this.shared = shared;
         this.vertx = vertx;
         this.database = database;
     }
 
-    /** Ends this server's earlier session, if the database still has it. */
+    static Sessions alone(Vertx vertx, Database database) {
+        return new Sessions(vertx, database, WRITER, false);
+    }
+
+    static Sessions ofMember(Vertx vertx, Database database, String job) {
+        return new Sessions(vertx, database, "muster-" + job + "-", true);
+    }
+
+    /** Ends the earlier session, if the database still has it. */
     Future<SqlConnection> open() {
         return connect().compose(session -> lock(session).map(session).onFailure(cause -> session.close()));
     }
@@ -68,14 +82,15 @@ final class Sessions {
                 .compose(ended -> session.query("""
                                 select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';
                                 set local lock_timeout = '3s';
-                                select pg_advisory_lock(%d)""".formatted(LOCK)).execute())
+                                select pg_advisory_lock%s(%d)""".formatted(shared ? "_shared" : "", LOCK))
+                        .execute())
                 .timeout(CONNECT_SECONDS, TimeUnit.SECONDS)
                 .recover(cause -> Future.failedFuture(explain(cause)));
     }
 
     private String explain(Throwable cause) {
         return cause instanceof PgException refusal && LOCK_NOT_AVAILABLE.equals(refusal.getSqlState())
-                ? "Another Muster server is using the database %s. Stop that one, or give this one a database of its own."
+                ? "Another Muster server is using the database %s. Stop that one, give this one a database of its own, or start all of them with --clustered."
                         .formatted(database)
                 : "Cannot open a session on the database %s: %s.".formatted(database, Failures.describe(cause));
     }

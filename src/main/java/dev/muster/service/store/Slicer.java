@@ -82,6 +82,12 @@ final class Slicer {
         return new Slice(Clause.statement(clauses), parameters, waiting.isEmpty());
     }
 
+    /** Adds the row of {@code changes} that tells standbys of this commit. */
+    void note(long number) {
+        add(Clause.NOTE, () -> new Object[] {number, Mirror.list(commit.writes())});
+        add(Clause.FORGET, () -> new Object[] {number - Mirror.CHANGES_KEPT});
+    }
+
     private void save(Writes.Saved saved) {
         Resource resource = saved.resource();
         Clause clause = Rows.clauseFor(saved);

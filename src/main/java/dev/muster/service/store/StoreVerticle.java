@@ -1,9 +1,10 @@
 package dev.muster.service.store;
 
 import dev.muster.bus.Empty;
+import dev.muster.bus.MemberBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
-import dev.muster.bus.StoreBus.Tenure;
+import dev.muster.core.member.Outlook;
 import dev.muster.model.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -18,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves {@link StoreBus}. It starts only on a database that it can reach, that no other server uses, and whose schema
+ * Serves {@link StoreBus}. It starts only on a database that it can reach, that no other server uses but its fellow members, and whose schema
  * it knows. After that it outlives any absence of the database: reads reconnect, and a takeover opens a new session.
  */
 public final class StoreVerticle extends VerticleBase {
@@ -29,10 +30,18 @@ public final class StoreVerticle extends VerticleBase {
     private final Settings settings;
     private final Database database;
     private final Vault vault;
+    private final @Nullable String process;
     private @Nullable Writer writer;
-    private long takeovers;
+    private long openings;
+    private long stint;
 
     public StoreVerticle(Settings settings, Database database, Vault vault) {
+        this(settings, database, vault, null);
+    }
+
+    /** The process is given for a member of a clustered control plane. */
+    public StoreVerticle(Settings settings, Database database, Vault vault, @Nullable String process) {
+        this.process = process;
         this.vault = vault;
         this.settings = settings;
         this.database = database;
@@ -40,10 +49,11 @@ public final class StoreVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        var sessions = new Sessions(vertx, database);
+        var sessions =
+                process == null ? Sessions.alone(vertx, database) : Sessions.ofMember(vertx, database, "standby");
         return sessions.open()
                 .compose(session -> {
-                    writer = new Writer(vertx, session, vault);
+                    writer = new Writer(vertx, session, vault, process);
                     return Schema.prepare(vertx, database, session).onFailure(cause -> session.close());
                 })
                 .compose(prepared -> serve(sessions, readers()));
@@ -60,10 +70,21 @@ public final class StoreVerticle extends VerticleBase {
         EventBus bus = vertx.eventBus();
         var catalog = new Catalog(vertx, pool);
         var pruner = new Pruner(pool, settings.events().keep());
-        pruner.sweep();
-        vertx.setPeriodic(SWEEP.toMillis(), timer -> pruner.sweep());
+        var mirror = new Mirror(vertx, vault);
+        // Of several members, only the one that writes prunes.
+        if (process == null) pruner.sweep();
+        vertx.setPeriodic(SWEEP.toMillis(), timer -> {
+            if (process == null || (writer != null && !writer.isStandby())) pruner.sweep();
+        });
         return Future.all(List.of(
-                StoreBus.TAKE_OVER.serve(bus, empty -> takeOver(sessions)),
+                MemberBus.OUTLOOK.listen(bus, this::abandonAfterLapse),
+                StoreBus.FOLLOW.serve(
+                        bus,
+                        empty -> standby(sessions)
+                                .compose(session -> session.follow(mirror))
+                                .map(Empty.VALUE)),
+                StoreBus.TAKE_OVER.serve(bus, empty -> standby(sessions).compose(session -> session.takeOver(mirror))),
+                StoreBus.ROLL.serve(bus, empty -> RollVerticle.read(pool)),
                 StoreBus.COMMIT.serve(bus, commit -> commit(commit, pruner)),
                 StoreBus.CHECK_TENURE.serve(
                         bus, epoch -> writerOf(epoch).compose(Writer::check).map(Empty.VALUE)),
@@ -74,18 +95,31 @@ public final class StoreVerticle extends VerticleBase {
                 StoreBus.EVENTS.serve(bus, new Feed(vertx, pool)::read)));
     }
 
-    private Future<Tenure> takeOver(Sessions sessions) {
+    /** The session that has not written yet, or a new one. */
+    private Future<Writer> standby(Sessions sessions) {
+        if (writer != null && writer.isStandby()) return Future.succeededFuture(writer);
+        abandon();
+        long attempt = openings;
+        return sessions.open().compose(session -> {
+            if (attempt != openings) {
+                session.close();
+                return Future.failedFuture("A later session has replaced this one.");
+            }
+            writer = new Writer(vertx, session, vault, process);
+            return Future.succeededFuture(writer);
+        });
+    }
+
+    /** What has made a member lapse may have left its session hanging. */
+    private void abandonAfterLapse(Outlook outlook) {
+        if (outlook.self().stint() != stint) abandon();
+        stint = outlook.self().stint();
+    }
+
+    private void abandon() {
         if (writer != null) writer.end();
         writer = null;
-        long attempt = ++takeovers;
-        return sessions.open().compose(session -> {
-            if (attempt != takeovers) {
-                session.close();
-                return Future.failedFuture("A later takeover has replaced this one.");
-            }
-            writer = new Writer(vertx, session, vault);
-            return writer.takeOver();
-        });
+        openings++;
     }
 
     private Future<Empty> commit(Commit commit, Pruner pruner) {

@@ -30,10 +30,15 @@ public final class Vault {
 
     /** Tells one key from another, and gives nothing of it away. */
     String fingerprint() {
+        return fingerprint("muster key fingerprint");
+    }
+
+    /** Another for each text. */
+    public String fingerprint(String text) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(key.getEncoded(), mac.getAlgorithm()));
-            return HexFormat.of().formatHex(mac.doFinal("muster key fingerprint".getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
         } catch (GeneralSecurityException impossible) {
             throw new IllegalStateException("Every JDK has HMAC-SHA256.", impossible);
         }

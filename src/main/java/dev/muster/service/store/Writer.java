@@ -2,17 +2,19 @@ package dev.muster.service.store;
 
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.StoreBus.Tenure;
+import dev.muster.core.Snapshot;
 import dev.muster.service.store.Slicer.Slice;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One epoch's session. Any failure closes it, which rolls back what was open: the controller then takes over again, and
+ * One epoch's session, on which a standby follows the database until it takes over. Any failure closes it, which rolls back what was open: the controller then takes over again, and
  * finds out what was stored by loading it.
  */
 final class Writer {
@@ -21,12 +23,17 @@ final class Writer {
     private final Vertx vertx;
     private final SqlConnection session;
     private final Vault vault;
+    private final @Nullable String process;
     private long epoch = -1;
     private long revision;
+    private long change;
+    private Future<Void> following = Future.succeededFuture();
     private boolean committing;
     private boolean ended;
 
-    Writer(Vertx vertx, SqlConnection session, Vault vault) {
+    /** The process is given for a member of a clustered control plane. */
+    Writer(Vertx vertx, SqlConnection session, Vault vault, @Nullable String process) {
+        this.process = process;
         this.vault = vault;
         this.vertx = vertx;
         this.session = session;
@@ -35,21 +42,31 @@ final class Writer {
         session.exceptionHandler(cause -> LOG.warn("The database session broke: {}", Failures.describe(cause)));
     }
 
-    /** The epoch is never behind the clock, so that of a database restored from a backup passes all that clusters have seen. */
-    Future<Tenure> takeOver() {
-        return session.query(
-                        "update state set epoch = greatest(epoch + 1, extract(epoch from now()) * 1000) returning installation, epoch, revision")
-                .execute()
-                .compose(rows -> load(rows.iterator().next()))
-                .onFailure(cause -> end());
+    Future<Void> follow(Mirror mirror) {
+        following = following.compose(earlier -> mirror.catchUp(session)).onFailure(cause -> end());
+        return following;
     }
 
-    private Future<Tenure> load(Row state) {
-        revision = state.getLong("revision");
-        return new Loader(vertx, session).load(revision, vault).map(snapshot -> {
-            epoch = state.getLong("epoch");
-            return new Tenure(state.getString("installation"), epoch, snapshot);
-        });
+    Future<Tenure> takeOver(Mirror mirror) {
+        Future<Tenure> taken = following
+                .compose(earlier -> process == null ? Takeover.alone(session) : Takeover.byMember(session, process))
+                .compose(state -> mirror.catchUp(session).map(loaded -> begin(state, mirror)))
+                .onFailure(cause -> end());
+        following = Future.failedFuture("A session that has taken over does not follow.");
+        return taken;
+    }
+
+    private Tenure begin(Row state, Mirror mirror) {
+        change = mirror.lastChange();
+        Snapshot snapshot = mirror.handOver();
+        revision = snapshot.revision();
+        epoch = state.getLong("epoch");
+        return new Tenure(state.getString("installation"), epoch, snapshot);
+    }
+
+    /** Whether it is open, and has not begun to take over. */
+    boolean isStandby() {
+        return !ended && !following.failed();
     }
 
     boolean holds(long wantedEpoch) {
@@ -68,6 +85,7 @@ final class Writer {
         if (committing) return Future.failedFuture("Another commit is in flight.");
         committing = true;
         var slicer = new Slicer(commit, revision, vault);
+        if (process != null) slicer.note(++change);
         return slice(slicer)
                 .compose(first -> first.last() ? write(first) : transaction(first, slicer))
                 .map(done -> revision += commit.writes().events().size())

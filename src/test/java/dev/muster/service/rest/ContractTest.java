@@ -19,6 +19,7 @@ import dev.muster.model.Derived;
 import dev.muster.model.Explanation;
 import dev.muster.model.HostPort;
 import dev.muster.model.Kind;
+import dev.muster.model.MemberList;
 import dev.muster.model.Page;
 import dev.muster.model.Plan;
 import dev.muster.model.Portion;
@@ -60,6 +61,7 @@ class ContractTest {
             Map.entry("TargetGroup", EndpointView.TargetGroup.class),
             Map.entry("Explanation", Explanation.class),
             Map.entry("Summary", Summary.class),
+            Map.entry("MemberList", MemberList.class),
             Map.entry("Usage", Usage.class),
             Map.entry("EventList", StoreBus.EventPage.class),
             Map.entry("Problem", Problem.class),

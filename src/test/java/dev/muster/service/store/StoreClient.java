@@ -43,9 +43,21 @@ final class StoreClient implements AutoCloseable {
     }
 
     StoreClient(Database database, Vault vault, String... settings) {
+        this(database, new StoreVerticle(SettingsReader.with(settings), database, vault));
+    }
+
+    /** That of a member of a clustered control plane. */
+    static StoreClient ofMember(Database database, String process) {
+        var client = new StoreClient(
+                database, new StoreVerticle(SettingsReader.with(), database, new Vault("ab".repeat(32)), process));
+        await(client.vertx.deployVerticle(new RollVerticle(database)));
+        return client;
+    }
+
+    private StoreClient(Database database, StoreVerticle store) {
         this.database = database;
         try {
-            await(vertx.deployVerticle(new StoreVerticle(SettingsReader.with(settings), database, vault)));
+            await(vertx.deployVerticle(store));
         } catch (IllegalStateException refused) {
             close();
             throw refused;

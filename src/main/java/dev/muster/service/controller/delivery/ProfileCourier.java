@@ -6,7 +6,6 @@ import dev.muster.core.Observation.ProfileAccepted;
 import dev.muster.core.Observation.ProfileFailed;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
-import dev.muster.model.Ref;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Peer;
@@ -144,11 +143,6 @@ public final class ProfileCourier {
             entry.consignment = new Consignment(vertx, pauses, calls, profile, entry);
             entry.consignment.start();
         }
-    }
-
-    /** Has our own collector report its next poll of the cluster, even if that finds nothing new. */
-    public void recheck(Ref cluster) {
-        CollectorBus.RECHECK.publish(vertx.eventBus(), cluster);
     }
 
     public Future<?> close() {
