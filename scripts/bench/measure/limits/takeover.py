@@ -33,6 +33,8 @@ class Members:
         self._trial, self._stack, self._starts = trial, stack, count()
         simulator = stack.enter_context(trial.installation.simulator(trial.name))
         self._settings = [f"database.url={trial.options.database}", f"providers.fake.simulator={simulator}"]
+        # Three members and a simulator share this machine, and cannot poll so many over gRPC every 5 s.
+        self._settings += ["collector.interval=60s", "collector.timeout=30s"]
         self._settings += [f"members.all.{name}={LOOPBACK}:{_two_free_ports()}" for name in NAMES]
         token, key = secrets.token_hex(32), secrets.token_hex(32)
         for name in NAMES:

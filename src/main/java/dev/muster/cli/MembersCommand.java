@@ -31,7 +31,7 @@ final class MembersCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Document list = shell.connect(server).read(Request.get("/api/v1/members"));
+        Document list = shell.connect(server).read(Request.get("/members"));
         if (output.form().isDocument()) output.form().print(shell.terminal(), list);
         else show(list.list("items"));
         return ExitCode.OK;
