@@ -1620,6 +1620,8 @@ paths:
       security:
         - applicationKey: []
       summary: Publish values for the parts that come after this one
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
         content:

@@ -36,7 +36,7 @@ public final class MetadataBus {
     /** With a version, the answer waits until the briefing has another, or for as long as {@code patience}. */
     public record Read(Caller caller, @Nullable String after, Duration patience, String ticket) {}
 
-    public record Publish(Caller caller, PublishedValues values) {}
+    public record Publish(Caller caller, PublishedValues values, ControllerBus.@Nullable Idempotency idempotency) {}
 
     public record Push(Caller caller, String instance, Map<String, Double> metrics) {}
 }

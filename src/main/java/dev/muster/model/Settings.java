@@ -216,13 +216,9 @@ public record Settings(
         private static final Pattern LOOPBACK =
                 Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])){3}|::1|\\[::1]");
 
-        public static boolean isLoopback(String host) {
-            return LOOPBACK.matcher(host).matches();
-        }
-
         /** Why this host may not be dialled. It is judged as it is written, so not even its name is looked up. */
         public Optional<String> obstacle(String host) {
-            return loopbackOnly && !isLoopback(host)
+            return loopbackOnly && !LOOPBACK.matcher(host).matches()
                     ? Optional.of("%s is not dialled, because the setting dial.loopbackOnly is on.".formatted(host))
                     : Optional.empty();
         }

@@ -74,6 +74,9 @@ public interface ClusterLink extends Polled {
      */
     default void inherit(List<Berth> berths) {}
 
+    /** Says that another dispatcher takes the cluster. A link that works on its starts in the background must drop them. */
+    default void handOver() {}
+
     /** Moves what others run off a node that is about to be deleted, and takes the node out of the cluster. Gives what it still waits for. */
     default Future<Optional<String>> retire(Authority authority, String node) {
         return Future.succeededFuture(Optional.empty());

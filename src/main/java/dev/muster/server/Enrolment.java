@@ -5,11 +5,13 @@ import dev.muster.bus.StoreBus;
 import dev.muster.model.HostPort;
 import dev.muster.model.Member;
 import dev.muster.model.Settings;
+import dev.muster.rpc.pki.SharedKey;
 import dev.muster.service.member.MemberVerticle;
 import dev.muster.service.member.PostVerticle;
 import dev.muster.service.store.Database;
 import dev.muster.service.store.RollVerticle;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -41,22 +43,13 @@ public final class Enrolment {
                 !settings.providers().fakeAllowed()
                         || settings.providers().fake().simulator() != null,
                 "Members cannot share simulated clusters that live in one of them. Run `muster simulator`, and set providers.fake.simulator.");
-        HostPort own = Objects.requireNonNull(settings.members().all().get(self));
-        require(
-                !wanted.contains(Member.Part.COLLECTOR)
-                        || settings.collector().address() != null
-                        || Settings.Dial.isLoopback(own.host())
-                        || !Settings.Dial.isLoopback(settings.grpc().address().host()),
-                "The other members send profiles to this one's gRPC port, which listens only on loopback. Give --grpc %s."
-                        .formatted(new HostPort(
-                                own.host(), settings.grpc().address().port())));
         this.settings = settings;
         this.name = self;
         this.version = version;
         parts = EnumSet.copyOf(wanted);
         if (settings.collector().address() != null) parts.remove(Member.Part.COLLECTOR);
         if (settings.bridge().address() == null) parts.remove(Member.Part.BRIDGE);
-        // Profiles and reports travel over gRPC, and that part knows where the agents are.
+        // A collector reports over gRPC, and that part knows where the agents are.
         if (parts.contains(Member.Part.COLLECTOR) || parts.contains(Member.Part.DISPATCHER))
             parts.add(Member.Part.GRPC);
     }
@@ -78,7 +71,11 @@ public final class Enrolment {
     }
 
     Verticles network(DataDirectory data) throws InterruptedException {
-        return new Verticles(MemberNetwork.join(Verticles.options(), settings.members(), data.digestOfKeys("network")));
+        return new Verticles(MemberNetwork.join(
+                Verticles.options(),
+                settings.members(),
+                data.digestOfKeys("network"),
+                SharedKey.of(HexFormat.of().parseHex(data.digestOfKeys("bus")))));
     }
 
     /** The store must run. */

@@ -9,6 +9,8 @@ import dev.muster.model.Settings;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
+import io.vertx.core.http.ClientAuth;
+import io.vertx.core.net.JksOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Objects;
@@ -20,8 +22,9 @@ final class MemberNetwork {
 
     private MemberNetwork() {}
 
-    /** Only members with the same password join each other. Throws {@link StartFailure}. */
-    static Vertx join(VertxOptions options, Settings.Members members, String password) throws InterruptedException {
+    /** Only members with the same password join each other, and only those with the same key are heard. Throws {@link StartFailure}. */
+    static Vertx join(VertxOptions options, Settings.Members members, String password, JksOptions key)
+            throws InterruptedException {
         HostPort own = Objects.requireNonNull(members.all().get(members.self()));
         HostPort bus = Settings.Members.busAt(own);
         long lease = members.lease().toMillis();
@@ -29,6 +32,10 @@ final class MemberNetwork {
         System.setProperty("hazelcast.logging.type", "slf4j");
         options.setEventLoopPoolSize(EVENT_LOOPS)
                 .setEventBusOptions(new EventBusOptions()
+                        .setSsl(true)
+                        .setKeyCertOptions(key)
+                        .setTrustOptions(key)
+                        .setClientAuth(ClientAuth.REQUIRED)
                         .setHost(bus.host())
                         .setPort(bus.port())
                         .setConnectTimeout((int) lease)

@@ -164,7 +164,7 @@ public final class Server implements AutoCloseable {
         Peer collector =
                 foreign != null ? new Peer(foreign, settings.collector().token()) : enrolment == null ? self : null;
         HostPort own = enrolment == null ? Verticles.reachable(http, http.port()) : enrolment.advertised(http);
-        return new ControllerVerticle.Seat(enrolment != null, collector, data.adminToken(), "http://" + own);
+        return new ControllerVerticle.Seat(enrolment != null, collector, "http://" + own);
     }
 
     private static @Nullable HostPort reachable(@Nullable HostPort listening) {

@@ -2,10 +2,16 @@ package dev.muster.member;
 
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.muster.rpc.pki.SharedKey;
 import dev.muster.testing.Api;
+import dev.muster.testing.Eventually;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.TestDatabase;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetClientOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -49,6 +55,7 @@ class PartsIT {
                 "members.all.c=127.0.0.1:" + (port + 4)));
         try (var a = member("a", "controller")) {
             a.awaitLine("This member has no REST API.");
+            assertHearsNoStranger(port + 1);
             try (var stranger = member("b", "rest")) {
                 assertThat(stranger.awaitExit()).isEqualTo(1);
                 assertThat(stranger.output()).contains("Member a has another admin.token or encryption.key. Copy both");
@@ -124,6 +131,27 @@ class PartsIT {
                         .at("/status/homeDispatcher")
                         .asText())
                 .isEqualTo("c.dispatcher-1");
+    }
+
+    /** The stranger trusts the member, so only the member can be the one that refuses. */
+    private static void assertHearsNoStranger(int busPort) throws Exception {
+        Vertx vertx = Vertx.vertx();
+        try {
+            var tls = new NetClientOptions()
+                    .setSsl(true)
+                    .setTrustAll(true)
+                    .setHostnameVerificationAlgorithm("")
+                    .setKeyCertOptions(SharedKey.of(new byte[32]));
+            Future<Void> closed = vertx.createNetClient(tls)
+                    .connect(busPort, "127.0.0.1")
+                    .compose(
+                            socket -> Future.future(end ->
+                                    socket.exceptionHandler(refused -> {}).closeHandler(end::complete)),
+                            refused -> Future.succeededFuture());
+            assertThatCode(() -> Eventually.await(closed)).doesNotThrowAnyException();
+        } finally {
+            Eventually.await(vertx.close());
+        }
     }
 
     private void assertRefused(int status, String why, String... more) {

@@ -56,7 +56,7 @@ public final class Conduct {
                 .map(Map.Entry::getKey)
                 .toList();
         return new Outlook(
-                new Member(card, stint, working, candidate && working, reaches),
+                new Member(card, stint, working, candidate && !leaving, reaches),
                 roll,
                 goodUntil,
                 Map.copyOf(contacts),
@@ -90,7 +90,7 @@ public final class Conduct {
 
     /** After an outage of the database, the others get time to return, so that their shares need not move. */
     private boolean wantsLease(Outlook outlook, long now) {
-        if (!outlook.self().candidate()) return false;
+        if (!candidate || !working) return false;
         if (!isOutreached(outlook.self())) outreachedSince = NEVER;
         else if (outreachedSince == NEVER) outreachedSince = now;
         if (outlook.leads(now)) return outreachedSince == NEVER || now - outreachedSince < lease.toMillis() / 2;

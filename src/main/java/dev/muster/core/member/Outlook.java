@@ -25,7 +25,12 @@ public record Outlook(Member self, Roll roll, long goodUntil, Map<String, Contac
     }
 
     public boolean leads(long now) {
-        return works(now) && self.card().process().equals(roll.holder());
+        return works(now) && hasLease();
+    }
+
+    /** By the last roll, however old that is. */
+    public boolean hasLease() {
+        return self.card().process().equals(roll.holder());
     }
 
     /** Those who share the clusters. This one is among them only once the others can know it. */

@@ -1,5 +1,6 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.bus.Licence;
 import dev.muster.core.provisioning.CloudRoom;
 import dev.muster.core.provisioning.Yard;
 import dev.muster.model.Berth;
@@ -29,15 +30,17 @@ final class CloudCluster {
     private final Vertx vertx;
     private final Settings settings;
     private final CloudSession session;
-    private final Yard yard;
+    private final Licence licence;
     private final Patience<Room> room;
     private Profile profile;
+    private Yard yard;
     private @Nullable Room lastRoom;
     private Instant measuredAt = Instant.now();
     private @Nullable Authority authority;
     private @Nullable VmInstances instances;
 
-    CloudCluster(Vertx vertx, Settings settings, Provider provider, Profile profile) {
+    CloudCluster(Vertx vertx, Settings settings, Provider provider, Licence licence, Profile profile) {
+        this.licence = licence;
         this.vertx = vertx;
         this.settings = settings;
         this.profile = profile;
@@ -90,6 +93,7 @@ final class CloudCluster {
                     vertx,
                     settings,
                     session,
+                    licence,
                     yard,
                     caller.installation(),
                     profile.cluster().uid());
@@ -107,8 +111,15 @@ final class CloudCluster {
                                 () -> noLogs(berth, "its cloud keeps no console output", "Sign in to the machine.")));
     }
 
-    void close() {
+    /** Forgets what was wanted, which another dispatcher may change from here on. */
+    void release() {
         if (instances != null) instances.close();
+        instances = null;
+        yard = new Yard(settings.clouds().settle());
+    }
+
+    void close() {
+        release();
         session.close();
     }
 

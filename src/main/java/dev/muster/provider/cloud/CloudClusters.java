@@ -1,5 +1,6 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.bus.Licence;
 import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.Listing;
@@ -47,9 +48,16 @@ public final class CloudClusters {
         private final Settings settings;
         private final Map<String, CloudCluster> clusters = new HashMap<>();
 
+        private final Licence licence = new Licence();
+
         Home(Provider provider, Settings settings) {
             this.provider = provider;
             this.settings = settings;
+        }
+
+        @Override
+        public Future<?> start() {
+            return licence.follow(vertx.eventBus(), () -> clusters.values().forEach(CloudCluster::release));
         }
 
         /** The answer comes on the caller's event loop. */
@@ -64,7 +72,7 @@ public final class CloudClusters {
 
         private CloudCluster clusterOf(Profile profile) {
             CloudCluster cluster = clusters.computeIfAbsent(
-                    profile.cluster().uid(), uid -> new CloudCluster(vertx, settings, provider, profile));
+                    profile.cluster().uid(), uid -> new CloudCluster(vertx, settings, provider, licence, profile));
             cluster.follow(profile);
             return cluster;
         }
@@ -107,6 +115,14 @@ public final class CloudClusters {
         @Override
         public Future<Outcome<String>> logs(Berth berth, int lines) {
             return home.with(profile, cluster -> cluster.logs(berth, lines));
+        }
+
+        @Override
+        public void handOver() {
+            home.with(profile, cluster -> {
+                cluster.release();
+                return Future.succeededFuture();
+            });
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.bus.Licence;
 import dev.muster.core.provisioning.CloudRoom;
 import dev.muster.core.provisioning.Standing;
 import dev.muster.core.provisioning.Task;
@@ -28,6 +29,7 @@ public final class Keeper {
     private static final int LONGEST_MESSAGE = 600;
 
     private final CloudSession session;
+    private final Licence licence;
     private final Yard yard;
     private final String installation;
     private final String owner;
@@ -45,9 +47,16 @@ public final class Keeper {
 
     /** The owner is a cluster's uid. */
     public Keeper(
-            CloudSession session, Yard yard, String installation, String owner, Drafter drafter, Runnable onNews) {
+            CloudSession session,
+            Licence licence,
+            Yard yard,
+            String installation,
+            String owner,
+            Drafter drafter,
+            Runnable onNews) {
         this.session = session;
         this.yard = yard;
+        this.licence = licence;
         this.installation = installation;
         this.owner = owner;
         this.drafter = drafter;
@@ -64,7 +73,7 @@ public final class Keeper {
                 .compose(cloud -> cloud.holdings().map(all -> {
                     Holdings ours = all.only(mark ->
                             mark.owner().equals(owner) && mark.installation().equals(installation));
-                    if (!closed) perform(cloud, yard.listed(began, ours, Instant.now()));
+                    if (!closed && licence.isValid()) perform(cloud, yard.listed(began, ours, Instant.now()));
                     return ours;
                 }))
                 .onComplete(listed -> {

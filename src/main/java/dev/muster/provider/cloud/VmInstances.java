@@ -1,5 +1,6 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.bus.Licence;
 import dev.muster.core.provisioning.CloudRoom;
 import dev.muster.core.provisioning.Standing;
 import dev.muster.core.provisioning.Yard;
@@ -42,11 +43,18 @@ final class VmInstances {
     private final String owner;
     private final Map<String, Guest> guests = new HashMap<>();
 
-    VmInstances(Vertx vertx, Settings settings, CloudSession session, Yard yard, String installation, String owner) {
+    VmInstances(
+            Vertx vertx,
+            Settings settings,
+            CloudSession session,
+            Licence licence,
+            Yard yard,
+            String installation,
+            String owner) {
         this.yard = yard;
         this.installation = installation;
         this.owner = owner;
-        keeper = new Keeper(session, yard, installation, owner, this::draft, () -> {});
+        keeper = new Keeper(session, licence, yard, installation, owner, this::draft, () -> {});
         listing = new Patience<>(vertx, settings, () -> keeper.look().map(true));
         checks = new VmChecks(vertx, settings.dial());
     }

@@ -1,18 +1,16 @@
 package dev.muster.service.collector;
 
 import dev.muster.bus.CollectorBus;
+import dev.muster.bus.Licence;
 import dev.muster.bus.MemberBus;
-import dev.muster.core.member.Outlook;
 import dev.muster.core.member.Share;
 import dev.muster.model.Member;
-import dev.muster.model.Ref;
 import dev.muster.model.Settings;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Peer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -23,7 +21,7 @@ public final class CollectorVerticle extends VerticleBase {
     private final Providers providers;
     private final Peer controller;
     private final boolean apart;
-    private long stint;
+
     private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
     public CollectorVerticle(Settings settings, Providers providers, Peer controller) {
@@ -66,7 +64,10 @@ public final class CollectorVerticle extends VerticleBase {
             return Future.join(caller.close(), relay.close());
         };
         keepTicking(poller, clock.tickMillis());
-        MemberBus.OUTLOOK.listen(vertx.eventBus(), outlook -> follow(outlook, profiles));
+        // A member that has lapsed may have missed removals. The controller sends it every profile again.
+        new Licence().follow(vertx.eventBus(), profiles::clear);
+        MemberBus.OUTLOOK.listen(
+                vertx.eventBus(), outlook -> profiles.keepTo(Share.of(outlook, Member.Part.COLLECTOR)));
         return CollectorBus.PROFILES
                 .serve(
                         vertx.eventBus(),
@@ -78,15 +79,6 @@ public final class CollectorVerticle extends VerticleBase {
     @Override
     public Future<?> stop() {
         return shutdown.get();
-    }
-
-    /** A member that has lapsed may have missed removals. The controller sends it every profile again. */
-    private void follow(Outlook outlook, ProfileCache profiles) {
-        if (outlook.self().stint() != stint) profiles.clear();
-        stint = outlook.self().stint();
-        List<Ref> gained = profiles.keepTo(Share.of(outlook, Member.Part.COLLECTOR));
-        // The last report of the member that had them may arrive after our first.
-        if (!gained.isEmpty()) vertx.setTimer(outlook.leaseMillis(), id -> gained.forEach(profiles::recheck));
     }
 
     /** A periodic timer would make up for a stall with a burst of ticks, ahead of the answers that are waiting. */

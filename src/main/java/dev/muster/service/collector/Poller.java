@@ -83,6 +83,17 @@ final class Poller {
     /** Polls through this link from now on, beginning at once. The answer to a poll through an earlier link is ignored. */
     void watch(Ref cluster, Polled link) {
         long now = clock.now();
+        poll(enter(cluster, link, now), now);
+    }
+
+    /** For a cluster that another collector has polled. Thousands may come at once, so their polls are spread over an interval. */
+    void adopt(Ref cluster, Polled link) {
+        Watch watch = enter(cluster, link, clock.now());
+        watch.regularDue += random.nextLong(settings.interval().toMillis());
+        timetable.set(watch, watch.regularDue);
+    }
+
+    private Watch enter(Ref cluster, Polled link, long now) {
         Watch watch = watches.get(cluster.key());
         if (watch == null) {
             watch = new Watch(cluster, link, new HealthTracker(settings.misses()), now);
@@ -92,7 +103,7 @@ final class Poller {
         watch.link = link;
         watch.regularDue = now;
         forgetReported(watch);
-        poll(watch, now);
+        return watch;
     }
 
     /** Stops polling until the cluster is given another link. */

@@ -11,12 +11,12 @@ import dev.muster.provider.Polled;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.ProfileMessages;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -83,25 +83,22 @@ final class ProfileCache {
             if (held != null && !continues(held.profile(), profile))
                 drop(held.profile().cluster());
             tombstones.remove(key);
-            hold(profile);
+            hold(profile, poller::watch);
         }
         return new Receipt(true, "", incarnation);
     }
 
-    /** Polls only these from now on, and gives those that it did not poll before. */
-    List<Ref> keepTo(Share latest) {
-        if (latest.equals(share)) return List.of();
+    /** Polls only these from now on. */
+    void keepTo(Share latest) {
+        if (latest.equals(share)) return;
         Share earlier = share;
         share = latest;
-        var gained = new ArrayList<Ref>();
         for (Entry held : List.copyOf(entries.values())) {
             Ref cluster = held.profile().cluster();
             if (latest.has(cluster.uid()) == earlier.has(cluster.uid())) continue;
             release(cluster);
-            hold(held.profile());
-            if (latest.has(cluster.uid())) gained.add(cluster);
+            hold(held.profile(), poller::adopt);
         }
-        return gained;
     }
 
     /** Forgets all profiles, and leaves the clusters as they are. */
@@ -129,8 +126,8 @@ final class ProfileCache {
         return earlier.cluster().equals(later.cluster()) && earlier.provider().equals(later.provider());
     }
 
-    private void hold(Profile profile) {
-        var entry = new Entry(profile, share.has(profile.cluster().uid()) ? watch(profile) : null);
+    private void hold(Profile profile, BiConsumer<Ref, Polled> begin) {
+        var entry = new Entry(profile, share.has(profile.cluster().uid()) ? watch(profile, begin) : null);
         entries.put(profile.cluster().key(), entry);
         reportObstacle(entry);
     }
@@ -141,7 +138,7 @@ final class ProfileCache {
     }
 
     /** Gives the obstacle, if there is one. */
-    private @Nullable String watch(Profile profile) {
+    private @Nullable String watch(Profile profile, BiConsumer<Ref, Polled> begin) {
         Optional<Provider> provider = providers.find(profile.provider());
         if (provider.isEmpty()) {
             return "The collector has no provider %s. It has: %s."
@@ -151,7 +148,7 @@ final class ProfileCache {
         }
         if (provider.get().selfReporting()) return null;
         try {
-            poller.watch(profile.cluster(), links.apply(provider.get(), profile));
+            begin.accept(profile.cluster(), links.apply(provider.get(), profile));
             return null;
         } catch (RuntimeException unusable) {
             poller.pause(profile.cluster().key());

@@ -11,7 +11,9 @@ import dev.muster.core.Snapshot;
 import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.control.Controller;
 import dev.muster.core.fleet.Policy;
+import dev.muster.model.Cluster;
 import dev.muster.model.Outcome;
+import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
@@ -24,6 +26,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -39,10 +42,9 @@ public final class ControllerVerticle extends VerticleBase {
      * Where the controller runs.
      *
      * @param collector the only one; without it, those of the members
-     * @param token for the members' collectors
      * @param url instances are given it, unless {@code metadata.url} is set
      */
-    public record Seat(boolean clustered, @Nullable Peer collector, String token, String url) {}
+    public record Seat(boolean clustered, @Nullable Peer collector, String url) {}
 
     private final Settings settings;
     private final Providers providers;
@@ -71,7 +73,7 @@ public final class ControllerVerticle extends VerticleBase {
         return shutdown.get();
     }
 
-    private Policy policy(Crew crew) {
+    private Policy policy(List<String> dispatchers) {
         return new Policy(
                 settings.failover(),
                 settings.providers(),
@@ -80,15 +82,24 @@ public final class ControllerVerticle extends VerticleBase {
                         .filter(Provider::selfReporting)
                         .map(Provider::name)
                         .collect(Collectors.toSet()),
-                crew.dispatchers().isEmpty()
-                        ? settings.dispatchers().names()
-                        : List.copyOf(crew.dispatchers().keySet()),
+                dispatchers,
                 settings.instances().keepFinished(),
                 new Policy.Applications(
                         settings.autoscale().interval(),
                         Objects.requireNonNullElse(settings.metadata().url(), seat.url())
                                         .replaceFirst("/+$", "") + "/metadata/v1",
                         ControllerVerticle::newKey));
+    }
+
+    /** A member's term begins with those that the clusters have, and shares them out again once it is under way. */
+    private List<String> firstDispatchers(Snapshot snapshot) {
+        if (!seat.clustered()) return settings.dispatchers().names();
+        var stored = new TreeSet<String>();
+        for (Resource resource : snapshot.resources()) {
+            if (resource instanceof Cluster cluster && cluster.status().homeDispatcher() != null)
+                stored.add(cluster.status().homeDispatcher());
+        }
+        return stored.isEmpty() ? settings.dispatchers().names() : List.copyOf(stored);
     }
 
     private static String newKey() {
@@ -102,13 +113,7 @@ public final class ControllerVerticle extends VerticleBase {
         final Succession succession =
                 new Succession(vertx, seat.clustered() ? null : Crew.alone(settings), this::begin);
 
-        /** An outcome that comes between terms is not missed: the next term delivers every profile again. */
-        final Couriers couriers = new Couriers(
-                vertx,
-                settings,
-                seat.collector(),
-                seat.token(),
-                outcome -> succession.term().ifPresent(term -> term.note(outcome)));
+        final Couriers couriers = new Couriers(vertx, settings, seat.collector(), succession::note);
 
         Future<?> serve() {
             EventBus bus = vertx.eventBus();
@@ -165,7 +170,8 @@ public final class ControllerVerticle extends VerticleBase {
         }
 
         private Term begin(StoreBus.Tenure tenure, Crew crew, Consumer<String> onEnd) {
-            var controller = new Controller(tenure.snapshot(), policy(crew), RANDOM.nextLong(), Term.now());
+            var controller = new Controller(
+                    tenure.snapshot(), policy(firstDispatchers(tenure.snapshot())), RANDOM.nextLong(), Term.now());
             couriers.reset(tenure.snapshot());
             return new Term(vertx, controller, tenure.installation(), tenure.epoch(), couriers, crew, why -> {
                 if (seat.clustered()) couriers.reset(Snapshot.EMPTY);

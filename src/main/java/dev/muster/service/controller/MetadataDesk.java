@@ -1,5 +1,6 @@
 package dev.muster.service.controller;
 
+import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.MetadataBus;
 import dev.muster.core.Command;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Serves {@link MetadataBus} for one term. A reader that waits is woken only by a commit about its own application. */
 final class MetadataDesk {
@@ -78,6 +80,7 @@ final class MetadataDesk {
     Future<Outcome<Reply>> publish(MetadataBus.Publish publish) {
         return submit(
                 publish.caller(),
+                publish.idempotency(),
                 application -> new Outcome.Ok<>(
                         new Command.Publish(application.key(), publish.caller().alias(), publish.values())));
     }
@@ -85,6 +88,7 @@ final class MetadataDesk {
     Future<Outcome<Reply>> push(MetadataBus.Push push) {
         return submit(
                 push.caller(),
+                null,
                 application -> Briefings.instanceOf(
                                 term.controller().situation().fleet(),
                                 application,
@@ -123,11 +127,16 @@ final class MetadataDesk {
                 .forEach(reader -> reader.answer().tryComplete(new Outcome.Refused<>(Troubles.unavailable(why))));
     }
 
-    private Future<Outcome<Reply>> submit(MetadataBus.Caller caller, Function<Application, Outcome<Command>> command) {
+    private Future<Outcome<Reply>> submit(
+            MetadataBus.Caller caller,
+            ControllerBus.@Nullable Idempotency idempotency,
+            Function<Application, Outcome<Command>> command) {
         return admit(caller)
                 .then(command)
                 .fold(
-                        admitted -> term.submit(admitted, Terms.of("application " + caller.applicationId()), null),
+                        admitted -> term.writer()
+                                .write(new ControllerBus.Write(
+                                        admitted, Terms.of("application " + caller.applicationId()), idempotency)),
                         problem -> Future.succeededFuture(new Outcome.Refused<>(problem)));
     }
 

@@ -3,6 +3,7 @@ package dev.muster.service.controller;
 import dev.muster.bus.Empty;
 import dev.muster.bus.MemberBus;
 import dev.muster.bus.StoreBus;
+import dev.muster.core.Observation;
 import dev.muster.core.member.Outlook;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -23,6 +24,7 @@ final class Succession {
     private static final long RETRY_MILLIS = 500;
     private static final long FOLLOW_MILLIS = 200;
     private static final long PROOF_MILLIS = 5000;
+    private static final long LONGEST_BREATH_MILLIS = 3000;
 
     /** Makes a term, which tells why when it ends. */
     interface Founder {
@@ -43,6 +45,9 @@ final class Succession {
 
     private boolean takingOver;
     private long termBegan;
+
+    /** The writes that have waited go first. Sending the whole fleet to the crew takes the longer, the larger it is. */
+    private long regroupFrom;
 
     /** Whether the last term ended young. */
     private boolean shaky;
@@ -69,6 +74,11 @@ final class Succession {
         return !shaky || current.hasStored() || MemberBus.now() - termBegan >= PROOF_MILLIS;
     }
 
+    /** One that comes between terms is not missed: the next term delivers every profile again. */
+    void note(Observation outcome) {
+        if (term != null) term.note(outcome);
+    }
+
     /** Why there is no term. */
     String obstacle() {
         return obstacle;
@@ -80,8 +90,10 @@ final class Succession {
         outlook = latest;
         if (stopped) return;
         if (term != null) {
-            if (lapsed || !mayLead()) term.end("This member no longer has the controller's lease.");
-            else term.regroup(crew());
+            // After a long turn of this loop, outlooks that have run out are followed by fresh ones, so the clock is
+            // not asked.
+            if (lapsed || !latest.hasLease()) term.end("This member no longer has the controller's lease.");
+            else if (mayLead() && MemberBus.now() >= regroupFrom) term.regroup(crew());
         } else if (lapsed) {
             standBy();
         } else if (warm && !takingOver && mayLead()) {
@@ -141,7 +153,7 @@ final class Succession {
 
     private void begin(StoreBus.Tenure tenure, long began) {
         termBegan = MemberBus.now();
-        term = founder.begin(tenure, crew(), why -> {
+        term = founder.begin(tenure, alone != null ? alone : crew().schedulersOnly(), why -> {
             term = null;
             shaky = MemberBus.now() - termBegan < PROOF_MILLIS;
             obstacle = why;
@@ -150,6 +162,7 @@ final class Succession {
             retry();
         });
         term.start();
+        regroupFrom = MemberBus.now() + Math.min(LONGEST_BREATH_MILLIS, 4 * (MemberBus.now() - termBegan));
         if (alone == null)
             LOG.info(
                     "This member is the active controller of epoch {}, after {} ms.",

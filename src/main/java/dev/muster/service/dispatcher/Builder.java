@@ -1,6 +1,7 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Licence;
 import dev.muster.core.Observation;
 import dev.muster.core.provisioning.CloudRoom;
 import dev.muster.core.provisioning.Works;
@@ -59,6 +60,7 @@ final class Builder {
             Settings settings,
             Provider provider,
             BuildPlan first,
+            Licence licence,
             Supplier<Authority> authority,
             Function<String, Future<Optional<String>>> retire) {
         this.vertx = vertx;
@@ -69,7 +71,13 @@ final class Builder {
         var yard = new Yard(settings.clouds().settle());
         works = new Works(yard, first, Instant.now());
         keeper = new Keeper(
-                session, yard, authority.get().installation(), first.cluster().uid(), this::draft, this::tell);
+                session,
+                licence,
+                yard,
+                authority.get().installation(),
+                first.cluster().uid(),
+                this::draft,
+                this::tell);
     }
 
     BuildPlan plan() {

@@ -1,6 +1,7 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus;
+import dev.muster.bus.Licence;
 import dev.muster.model.BuildPlan;
 import dev.muster.model.CloudAccount;
 import dev.muster.model.Holdings;
@@ -31,6 +32,7 @@ final class CloudDesk {
     private final Vertx vertx;
     private final Settings settings;
     private final Providers providers;
+    private final Licence licence;
     private final Function<String, Optional<Lane>> lanes;
     private final Supplier<Authority> authority;
     private final Map<String, Builder> builders = new HashMap<>();
@@ -39,11 +41,13 @@ final class CloudDesk {
             Vertx vertx,
             Settings settings,
             Providers providers,
+            Licence licence,
             Function<String, Optional<Lane>> lanes,
             Supplier<Authority> authority) {
         this.vertx = vertx;
         this.settings = settings;
         this.providers = providers;
+        this.licence = licence;
         this.lanes = lanes;
         this.authority = authority;
     }
@@ -59,7 +63,13 @@ final class CloudDesk {
                         provider -> builders.computeIfAbsent(
                                         uid,
                                         first -> new Builder(
-                                                vertx, settings, provider, plan, authority, node -> retire(uid, node)))
+                                                vertx,
+                                                settings,
+                                                provider,
+                                                plan,
+                                                licence,
+                                                authority,
+                                                node -> retire(uid, node)))
                                 .follow(plan),
                         () -> LOG.error(
                                 "Cluster {} is not built, because provider {} is not installed",

@@ -1,11 +1,10 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus.Orders;
-import dev.muster.bus.MemberBus;
+import dev.muster.bus.Licence;
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
-import dev.muster.core.member.Outlook;
 import dev.muster.model.Berth;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
@@ -14,6 +13,7 @@ import dev.muster.provider.ClusterLink;
 import dev.muster.provider.Providers;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.EventBus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +33,7 @@ final class Dispatcher {
     private static final long OUT_OF_STEP = -2;
 
     private final Map<String, Lane> lanes = new HashMap<>();
+    private final Licence licence = new Licence();
     private final Pace pace;
     private final Function<Profile, ClusterLink> links;
     private final Outbox outbox;
@@ -42,7 +43,6 @@ final class Dispatcher {
     private final CloudDesk clouds;
     private @Nullable Authority authority;
     private long sequence;
-    private @Nullable Outlook outlook;
 
     Dispatcher(Vertx vertx, Settings settings, Providers providers, int mostCalls) {
         this.pace = Pace.every(settings.collector().interval());
@@ -51,7 +51,8 @@ final class Dispatcher {
                 .orElseThrow(() -> new IllegalStateException("provider " + profile.provider() + " is not installed"))
                 .link(vertx, settings, profile);
         this.outbox = new Outbox(vertx);
-        this.clouds = new CloudDesk(vertx, settings, providers, this::lane, () -> Objects.requireNonNull(authority));
+        this.clouds =
+                new CloudDesk(vertx, settings, providers, licence, this::lane, () -> Objects.requireNonNull(authority));
         this.switchboard = new Switchboard(
                 vertx,
                 settings.collector().timeout(),
@@ -72,17 +73,16 @@ final class Dispatcher {
         return Optional.ofNullable(lanes.get(clusterUid));
     }
 
-    /** A member that has lapsed drops its orders, since others may have them by now. */
-    void follow(Outlook latest) {
-        if (outlook != null && latest.self().stint() != outlook.self().stint()) {
+    /** A member that has lapsed drops its orders. */
+    Future<Void> followMember(EventBus bus) {
+        return licence.follow(bus, () -> {
             clear();
             sequence = OUT_OF_STEP;
-        }
-        outlook = latest;
+        });
     }
 
     Future<Boolean> take(Orders message) {
-        if (!mayCall()) return Future.failedFuture("This member stands aside.");
+        if (!licence.isValid()) return Future.failedFuture("This member stands aside.");
         var sender = new Authority(message.installation(), message.epoch());
         if (authority != null
                 && authority.installation().equals(sender.installation())
@@ -91,6 +91,10 @@ final class Dispatcher {
                     .formatted(sender.epoch(), authority.epoch()));
         }
         if (message.sequence() == 0) {
+            message.orders().stream()
+                    .filter(Order.Track.class::isInstance)
+                    .forEach(kept -> lanes.remove(kept.clusterUid()));
+            lanes.values().forEach(Lane::handOver);
             clear();
         } else if (!sender.equals(authority) || message.sequence() != sequence + 1) {
             return Future.succeededFuture(false);
@@ -117,10 +121,6 @@ final class Dispatcher {
         return Future.succeededFuture(true);
     }
 
-    private boolean mayCall() {
-        return outlook == null || outlook.works(MemberBus.now());
-    }
-
     /** No link is told to forget: the orders for its cluster may follow in a later message. */
     private void clear() {
         lanes.clear();
@@ -133,7 +133,7 @@ final class Dispatcher {
 
     private void follow(Order order, Instant now) {
         if (order instanceof Order.Track track) {
-            lanes.computeIfAbsent(order.clusterUid(), uid -> new Lane(track, new Worklist(pace), links, this::mayCall))
+            lanes.computeIfAbsent(order.clusterUid(), uid -> new Lane(track, new Worklist(pace), links, licence))
                     .follow(track);
         }
         Lane lane = lanes.get(order.clusterUid());
@@ -151,6 +151,7 @@ final class Dispatcher {
             clouds.leave(order.clusterUid());
             outbox.drop(lane.cluster());
             if (order instanceof Order.Untrack) lane.forget();
+            else lane.handOver();
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus;
-import dev.muster.bus.MemberBus;
 import dev.muster.model.Settings;
 import dev.muster.provider.Providers;
 import io.vertx.core.Future;
@@ -39,7 +38,7 @@ public final class DispatcherVerticle extends VerticleBase {
         EventBus bus = vertx.eventBus();
         clouds = dispatcher.clouds();
         return Future.all(List.of(
-                MemberBus.OUTLOOK.listen(bus, dispatcher::follow),
+                dispatcher.followMember(bus),
                 DispatcherBus.HOLDINGS.of(name).serve(bus, clouds::holdings),
                 DispatcherBus.DISCARD.of(name).serve(bus, clouds::discard),
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),

@@ -1,5 +1,6 @@
 package dev.muster.service.dispatcher;
 
+import dev.muster.bus.Licence;
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Worklist;
 import dev.muster.model.Berth;
@@ -8,7 +9,6 @@ import dev.muster.model.Ref;
 import dev.muster.provider.ClusterLink;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,12 @@ final class Lane {
     boolean reportingStrays;
 
     private final Function<Profile, ClusterLink> links;
-    private final BooleanSupplier mayCall;
+    private final Licence licence;
     private Order.Track track;
     private @Nullable ClusterLink link;
 
-    Lane(Order.Track track, Worklist worklist, Function<Profile, ClusterLink> links, BooleanSupplier mayCall) {
-        this.mayCall = mayCall;
+    Lane(Order.Track track, Worklist worklist, Function<Profile, ClusterLink> links, Licence licence) {
+        this.licence = licence;
         this.track = track;
         this.worklist = worklist;
         this.links = links;
@@ -49,7 +49,7 @@ final class Lane {
 
     /** A provider that throws fails this call, and no other. */
     <T> Future<T> call(Function<ClusterLink, Future<T>> call) {
-        if (!mayCall.getAsBoolean()) return Future.failedFuture("this member stands aside");
+        if (!licence.isValid()) return Future.failedFuture("this member stands aside");
         try {
             if (link == null) link = links.apply(track.profile());
             return call.apply(link);
@@ -64,6 +64,10 @@ final class Lane {
             current.inherit(berths);
             return Future.succeededFuture();
         });
+    }
+
+    void handOver() {
+        if (link != null) link.handOver();
     }
 
     void forget() {

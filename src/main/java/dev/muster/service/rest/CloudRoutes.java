@@ -40,8 +40,10 @@ record CloudRoutes(Backend backend, Bodies bodies) {
     }
 
     private Future<Void> sweep(Call call, Remnants.@Nullable Choice choice) {
-        return backend.ask("controller", ControllerBus.SWEEP, new ControllerBus.Sweep(choice, call.actor()))
-                .map(Refusal::unless)
+        var sweep = new ControllerBus.Sweep(choice, call.actor());
+        return (choice == null
+                        ? backend.ask("controller", ControllerBus.SWEEP, sweep).map(Refusal::unless)
+                        : backend.write(ControllerBus.SWEEP, sweep))
                 .compose(found -> call.answer().json(200, found));
     }
 

@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Conditions(Terms terms, @Nullable String idempotencyKey, String target) {
     static Conditions of(Call call) {
+        return of(call, call.actor());
+    }
+
+    static Conditions of(Call call, String actor) {
         if (call.request().headers().contains("If-None-Match")) {
             throw Refusal.invalid(
                     "If-None-Match", "is not taken by writes", "Use POST to create a resource only if it is new.");
         }
-        var terms = new Terms(call.actor(), call.query().flag("dryRun"), precondition(call));
+        var terms = new Terms(actor, call.query().flag("dryRun"), precondition(call));
         List<String> keys = call.request().headers().getAll("Idempotency-Key");
         if (keys.isEmpty()) return new Conditions(terms, null, "");
         if (keys.size() > 1 || !IdempotencyKeys.isValid(keys.get(0))) {

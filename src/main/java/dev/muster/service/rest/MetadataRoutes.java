@@ -5,6 +5,7 @@ import dev.muster.bus.Empty;
 import dev.muster.bus.MetadataBus;
 import dev.muster.core.Reply;
 import dev.muster.format.Documents;
+import dev.muster.format.Source;
 import dev.muster.model.Briefing;
 import dev.muster.model.Confidential;
 import dev.muster.model.ErrorCode;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -52,12 +54,19 @@ final class MetadataRoutes {
                                         call,
                                         PublishedValues.class,
                                         MetadataBus.PUBLISH,
-                                        values -> new MetadataBus.Publish(caller, values))),
+                                        (values, files) -> new MetadataBus.Publish(
+                                                caller,
+                                                values,
+                                                Conditions.of(call, "application " + caller.applicationId())
+                                                        .idempotency(files)))),
                 "pushPartMetrics",
                         call -> admitted(
                                 call,
                                 caller -> write(
-                                        call, PushedMetrics.class, MetadataBus.PUSH, pushed -> push(caller, pushed))));
+                                        call,
+                                        PushedMetrics.class,
+                                        MetadataBus.PUSH,
+                                        (pushed, files) -> push(caller, pushed))));
     }
 
     private Future<Void> admitted(Call call, Function<MetadataBus.Caller, Future<Void>> work) {
@@ -117,11 +126,11 @@ final class MetadataRoutes {
     }
 
     private <B, Q> Future<Void> write(
-            Call call, Class<B> bodyType, Address<Q, Outcome<Reply>> address, Function<B, Q> message) {
+            Call call, Class<B> bodyType, Address<Q, Outcome<Reply>> address, BiFunction<B, List<Source>, Q> message) {
         return bodies.read(
                 call,
                 Limits.RESOURCE_BYTES,
-                files -> message.apply(Refusal.unless(Documents.readBody(files.get(0), bodyType))),
+                files -> message.apply(Refusal.unless(Documents.readBody(files.get(0), bodyType)), files),
                 request -> backend.write(address, request)
                         .compose(reply -> call.answer().reply(reply, List.of())));
     }

@@ -31,6 +31,10 @@ import java.util.stream.Stream;
 final class Mirror {
     static final long CHANGES_KEPT = 10_000;
 
+    /** A member that freezes meanwhile must not hold up vacuum or a migration for good. */
+    private static final String BEGIN =
+            "begin isolation level repeatable read read only; set local idle_in_transaction_session_timeout = '30s'";
+
     private static final String ALL = "select " + Rows.COLUMNS_WITH_SECRETS + " from resources";
     private static final String CHANGED = """
             select %s, named.line from (
@@ -74,7 +78,7 @@ final class Mirror {
     /** A failure leaves the copy as it was, and the session unusable. */
     Future<Void> catchUp(SqlConnection session) {
         Position from = position;
-        return session.query("begin isolation level repeatable read read only")
+        return session.query(BEGIN)
                 .execute()
                 .compose(begun -> session.query(
                                 "select epoch, revision, (select coalesce(max(number), 0) from changes) from state")

@@ -1,10 +1,9 @@
 package dev.muster.service.store;
 
 import dev.muster.bus.Empty;
-import dev.muster.bus.MemberBus;
+import dev.muster.bus.Licence;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
-import dev.muster.core.member.Outlook;
 import dev.muster.model.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -33,7 +32,6 @@ public final class StoreVerticle extends VerticleBase {
     private final @Nullable String process;
     private @Nullable Writer writer;
     private long openings;
-    private long stint;
 
     public StoreVerticle(Settings settings, Database database, Vault vault) {
         this(settings, database, vault, null);
@@ -77,7 +75,8 @@ public final class StoreVerticle extends VerticleBase {
             if (process == null || (writer != null && !writer.isStandby())) pruner.sweep();
         });
         return Future.all(List.of(
-                MemberBus.OUTLOOK.listen(bus, this::abandonAfterLapse),
+                // What has made a member lapse may have left its session hanging.
+                new Licence().follow(bus, this::abandon),
                 StoreBus.FOLLOW.serve(
                         bus,
                         empty -> standby(sessions)
@@ -108,12 +107,6 @@ public final class StoreVerticle extends VerticleBase {
             writer = new Writer(vertx, session, vault, process);
             return Future.succeededFuture(writer);
         });
-    }
-
-    /** What has made a member lapse may have left its session hanging. */
-    private void abandonAfterLapse(Outlook outlook) {
-        if (outlook.self().stint() != stint) abandon();
-        stint = outlook.self().stint();
     }
 
     private void abandon() {

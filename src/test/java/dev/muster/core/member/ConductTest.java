@@ -88,6 +88,19 @@ class ConductTest {
     }
 
     @Test
+    void membersThatWereLoadingWhenTheBusSplitTakeOverOnceTheyCan() {
+        members.get("b").offer(false);
+        members.get("c").offer(false);
+        withoutBus.add("a");
+        pass(20_000);
+        assertThat(crewOf("a")).containsExactly("a");
+        members.get("b").offer(true);
+        pass(8000);
+        assertThat(leaders()).containsExactly("b");
+        assertThat(crewOf("b")).containsExactly("b", "c");
+    }
+
+    @Test
     void aStandbyThatLosesTheBusGivesUpItsShareAndTheLeaderStays() {
         withoutBus.add("c");
         pass(12_000);

@@ -5,6 +5,7 @@ import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.bus.Licence;
 import dev.muster.format.Json;
 import dev.muster.format.SettingsReader;
 import dev.muster.model.Blueprint;
@@ -99,6 +100,7 @@ class CloudClusterTest {
                 vertx,
                 settings,
                 faulty,
+                new Licence(),
                 new Profile(
                         new Ref("default", "c", "c"),
                         1,

@@ -10,14 +10,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Envelope;
+import dev.muster.bus.MemberBus;
 import dev.muster.core.Observation;
 import dev.muster.core.Order;
+import dev.muster.core.member.Outlook;
 import dev.muster.model.Expose;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Member;
 import dev.muster.model.Plot;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
+import dev.muster.model.Roll;
 import dev.muster.model.Settings;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Providers;
@@ -69,6 +73,39 @@ class DispatcherTest {
 
         assertThat(east.running).containsExactly("b");
         assertThat(taken.stream().flatMap(DispatcherTest::sightings)).hasSize(3);
+    }
+
+    @Test
+    void aClusterThatIsMissingFromFreshOrdersIsHandedOverAndNotForgotten() {
+        deploy(NEVER, 100);
+        order(track("east", true), start("east", "a"));
+        eventually(() -> assertThat(reported).containsKey("a"));
+        assertThat(send(2, 0, track("east", true), start("east", "a"))).isTrue();
+        awaitCalls(east);
+        assertThat(east.handedOver).isFalse();
+
+        assertThat(send(3, 0)).isTrue();
+
+        assertThat(east.handedOver).isTrue();
+        assertThat(east.forgotten).isFalse();
+    }
+
+    @Test
+    void aMemberThatHasLapsedTakesNoOrdersAndThenNeedsThemAllAgain() {
+        deploy(NEVER, 100);
+        show(0, Long.MAX_VALUE);
+        order(track("east", true), start("east", "a"));
+        show(0, Long.MIN_VALUE);
+        assertThatThrownBy(() -> send(1, 1)).hasMessage("This member stands aside.");
+        show(1, Long.MAX_VALUE);
+        assertThat(send(1, 1)).isFalse();
+    }
+
+    private void show(long stint, long goodUntil) {
+        var card = new Member.Card("a", "a", "1", List.of(), null, null, List.of(), "");
+        MemberBus.OUTLOOK.publish(
+                vertx.eventBus(),
+                new Outlook(new Member(card, stint, true, false, List.of()), Roll.EMPTY, goodUntil, Map.of(), 5000));
     }
 
     @Test

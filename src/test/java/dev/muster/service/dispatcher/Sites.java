@@ -63,6 +63,7 @@ final class Sites implements Provider {
         volatile boolean hung;
         volatile boolean throwing;
         volatile boolean forgotten;
+        volatile boolean handedOver;
         volatile long epoch;
 
         @Override
@@ -116,6 +117,11 @@ final class Sites implements Provider {
                 unused.forEach(volumes::remove);
                 return unused;
             });
+        }
+
+        @Override
+        public void handOver() {
+            handedOver = true;
         }
 
         @Override

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -99,6 +100,25 @@ class MetadataIT {
                         .ok()
                         .at("/dependencies/db/values/password")
                         .asText())
+                .isEqualTo("hunter2");
+    }
+
+    private void aRepeatedPublicationUndoesNoLaterOne(Given shop) {
+        Supplier<Integer> first = () -> server.send(
+                        "PUT",
+                        shop.path() + "/db/values",
+                        "{'values': {'password': 'older'}}",
+                        "Authorization",
+                        "Bearer " + shop.key(),
+                        "Idempotency-Key",
+                        "once")
+                .status();
+        assertThat(first.get()).isEqualTo(204);
+        assertThat(call(shop, "PUT", "/db/values", "{'values': {'password': 'hunter2'}}")
+                        .status())
+                .isEqualTo(204);
+        assertThat(first.get()).isEqualTo(204);
+        assertThat(call(shop, "GET", "/db", null).ok().at("/values/password").asText())
                 .isEqualTo("hunter2");
     }
 

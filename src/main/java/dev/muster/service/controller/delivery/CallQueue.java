@@ -1,19 +1,15 @@
 package dev.muster.service.controller.delivery;
 
+import dev.muster.bus.CollectorBus;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
 import dev.muster.proto.centaurus.ClusterProfile;
-import dev.muster.proto.centaurus.ReturnMessageClusterProfile;
-import dev.muster.proto.collector.ProfileBatch;
 import dev.muster.rpc.CallFailed;
-import dev.muster.rpc.Caller;
-import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.ProfileMessages;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * the Centaurus method, as all do to a foreign collector.
  */
 final class CallQueue {
-    private static final Duration DEADLINE = Duration.ofSeconds(3);
+
     /** These two keep a batch well within the deadline, and its turn of an event loop short. */
     private static final int MOST_A_BATCH = 500;
 
@@ -60,7 +56,7 @@ final class CallQueue {
     private record Sending(Call call, Profile profile, ClusterProfile message) {}
 
     private final Vertx vertx;
-    private final Caller collector;
+    private final CollectorLine collector;
     private final boolean builtIn;
     private final Consumer<String> incarnations;
     private final Map<Lane, Deque<Call>> lanes = new EnumMap<>(Lane.class);
@@ -77,7 +73,7 @@ final class CallQueue {
     private boolean closed;
 
     /** The listener gets the incarnation that comes with each acceptance, which is empty for a foreign collector. */
-    CallQueue(Vertx vertx, Caller collector, boolean builtIn, Consumer<String> incarnations) {
+    CallQueue(Vertx vertx, CollectorLine collector, boolean builtIn, Consumer<String> incarnations) {
         this.vertx = vertx;
         this.collector = collector;
         this.builtIn = builtIn;
@@ -164,52 +160,42 @@ final class CallQueue {
     }
 
     private void call(List<Sending> batch) {
-        replies(batch.stream().map(Sending::message).toList()).onComplete(result -> {
-            if (closed) return;
-            boolean noSuchMethod = batch.size() > 1
-                    && result.cause() instanceof CallFailed failed
-                    && failed.status() == GrpcStatus.UNIMPLEMENTED;
-            batchRefused |= noSuchMethod;
-            for (int i = 0; i < batch.size(); i++) {
-                Call call = batch.get(i).call();
-                Objects.requireNonNull(busy.remove(call.name()))
-                        .forEach(next -> lane(next.lane()).addFirst(next));
-                if (noSuchMethod) lane(call.lane()).addFirst(call);
-                else if (result.succeeded())
-                    answered(call, batch.get(i).profile(), result.result().get(i));
-                else failed(call, result.cause());
-            }
-            pumpSoon();
-        });
+        collector
+                .send(
+                        batch.stream().map(Sending::profile).toList(),
+                        batch.stream().map(Sending::message).toList())
+                .onComplete(result -> {
+                    if (closed) return;
+                    boolean noSuchMethod = batch.size() > 1
+                            && result.cause() instanceof CallFailed failed
+                            && failed.status() == GrpcStatus.UNIMPLEMENTED;
+                    batchRefused |= noSuchMethod;
+                    for (int i = 0; i < batch.size(); i++) {
+                        Call call = batch.get(i).call();
+                        Objects.requireNonNull(busy.remove(call.name()))
+                                .forEach(next -> lane(next.lane()).addFirst(next));
+                        if (noSuchMethod) lane(call.lane()).addFirst(call);
+                        else if (result.succeeded())
+                            answered(
+                                    call,
+                                    batch.get(i).profile(),
+                                    result.result().get(i));
+                        else failed(call, result.cause());
+                    }
+                    pumpSoon();
+                });
     }
 
-    private Future<List<ReturnMessageClusterProfile>> replies(List<ClusterProfile> profiles) {
-        if (profiles.size() == 1) {
-            return collector
-                    .call(CollectorProtocols.SEND_PROFILE, profiles.get(0), DEADLINE)
-                    .map(List::of);
-        }
-        return collector
-                .call(
-                        CollectorProtocols.SEND_PROFILES,
-                        ProfileBatch.newBuilder().addAllProfiles(profiles).build(),
-                        DEADLINE)
-                .compose(answer -> answer.getRepliesCount() == profiles.size()
-                        ? Future.succeededFuture(answer.getRepliesList())
-                        : Future.failedFuture(
-                                "%d profiles got %d replies".formatted(profiles.size(), answer.getRepliesCount())));
-    }
-
-    private void answered(Call call, Profile profile, ReturnMessageClusterProfile reply) {
-        if (reply.getReturnCode() == ReturnMessageClusterProfile.CodeType.OK) {
-            own = !reply.getIncarnation().isEmpty();
+    private void answered(Call call, Profile profile, CollectorBus.Receipt reply) {
+        if (reply.accepted()) {
+            own = !reply.incarnation().isEmpty();
             batchRefused &= own;
-            incarnations.accept(reply.getIncarnation());
+            incarnations.accept(reply.incarnation());
             call.accepted().complete(Optional.of(profile));
         } else {
             call.accepted()
                     .fail("The collector refused its profile"
-                            + (reply.getMessage().isBlank() ? ", and gave no reason." : ": " + reply.getMessage()));
+                            + (reply.message().isBlank() ? ", and gave no reason." : ": " + reply.message()));
         }
     }
 

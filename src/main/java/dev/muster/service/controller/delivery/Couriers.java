@@ -4,7 +4,6 @@ import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
 import dev.muster.model.Cluster;
 import dev.muster.model.Delivery;
-import dev.muster.model.HostPort;
 import dev.muster.model.Key;
 import dev.muster.model.Profile;
 import dev.muster.model.Resource;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Couriers {
     private final Vertx vertx;
     private final Settings settings;
-    private final String token;
+
     private final Consumer<Observation> outcomes;
 
     /** Of the collector of a server that runs alone, or of another program. */
@@ -44,11 +43,11 @@ public final class Couriers {
     /** For each removal, the collectors that have not accepted it. */
     private final Map<Key, Set<String>> awaited = new HashMap<>();
 
-    /** Without a sole collector, the members' are used, and are shown the token. */
-    public Couriers(Vertx vertx, Settings settings, @Nullable Peer sole, String token, Consumer<Observation> outcomes) {
+    /** Without a sole collector, the members' are used. */
+    public Couriers(Vertx vertx, Settings settings, @Nullable Peer sole, Consumer<Observation> outcomes) {
         this.vertx = vertx;
         this.settings = settings;
-        this.token = token;
+
         this.outcomes = outcomes;
         this.sole = sole == null ? null : new ProfileCourier(vertx, settings, sole, outcomes);
     }
@@ -78,17 +77,16 @@ public final class Couriers {
         waiting.stream().sorted(Comparator.comparingLong(Profile::revision)).forEach(this::deliver);
     }
 
-    /** Takes the members' collectors, each by a word that changes when it has lost its profiles. */
-    public void regroup(Map<String, HostPort> collectors) {
+    /** Takes the members that run a collector, each by a word that changes when it has lost its profiles. */
+    public void regroup(Map<String, String> collectors) {
         if (sole != null) return;
         for (String life : List.copyOf(ofMembers.keySet())) {
             if (!collectors.containsKey(life))
                 Objects.requireNonNull(ofMembers.remove(life)).close();
         }
-        collectors.forEach((life, address) -> {
+        collectors.forEach((life, member) -> {
             if (ofMembers.containsKey(life)) return;
-            var courier =
-                    new ProfileCourier(vertx, settings, new Peer(address, token), outcome -> heard(life, outcome));
+            var courier = new ProfileCourier(vertx, settings, member, outcome -> heard(life, outcome));
             ofMembers.put(life, courier);
             courier.reset(List.copyOf(undelivered.values()), List.copyOf(delivered.values()));
             awaited.values().forEach(lives -> lives.add(life));

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,7 @@ public final class ProfileCourier {
     private final Pauses pauses;
     private final Duration sweep;
     private final boolean builtIn;
-    private final Caller caller;
+    private final CollectorLine line;
     private final CallQueue calls;
     private final Map<Key, Entry> entries = new LinkedHashMap<>();
     private final Set<Entry> refusedResends = new LinkedHashSet<>();
@@ -95,13 +96,32 @@ public final class ProfileCourier {
     }
 
     ProfileCourier(Vertx vertx, Settings settings, Peer collector, Consumer<Observation> outcomes, Duration sweep) {
+        this(
+                vertx,
+                settings,
+                connections -> new CollectorLine.OverGrpc(new Caller(vertx, collector, connections)),
+                outcomes,
+                sweep);
+    }
+
+    /** For the collector of a member. It needs no {@link #start}. */
+    ProfileCourier(Vertx vertx, Settings settings, String member, Consumer<Observation> outcomes) {
+        this(vertx, settings, connections -> new CollectorLine.ToMember(vertx.eventBus(), member), outcomes, SWEEP);
+    }
+
+    private ProfileCourier(
+            Vertx vertx,
+            Settings settings,
+            Function<Consumer<HttpConnection>, CollectorLine> lines,
+            Consumer<Observation> outcomes,
+            Duration sweep) {
         this.vertx = vertx;
         this.outcomes = outcomes;
         this.pauses = new Pauses(settings.delivery());
         this.sweep = sweep;
         this.builtIn = settings.collector().address() == null;
-        this.caller = new Caller(vertx, collector, this::connected);
-        this.calls = new CallQueue(vertx, caller, builtIn, this::heardFrom);
+        this.line = lines.apply(this::connected);
+        this.calls = new CallQueue(vertx, line, builtIn, this::heardFrom);
     }
 
     public Future<?> start() {
@@ -150,7 +170,7 @@ public final class ProfileCourier {
         vertx.cancelTimer(sweepTimer);
         forgetAll();
         calls.close();
-        return caller.close();
+        return line.close();
     }
 
     /** A profile that is no news here needs no call. If the latest is still on its way, its outcome will follow. */
