@@ -60,6 +60,7 @@ class MetadataIT {
                 server.send("PUT", "applications/blog", SPEC).ok();
                 Given shop = given("shop");
                 readsPublishesAndWaits(shop);
+                aRepeatedPublicationUndoesNoLaterOne(shop);
                 strangersLearnNothing(shop, given("blog"));
                 pushedMetricsScaleAPart(shop);
                 endsWithTheApplication(rotated(shop));
