@@ -33,6 +33,8 @@ final class MemberNetwork {
         options.setEventLoopPoolSize(EVENT_LOOPS)
                 .setEventBusOptions(new EventBusOptions()
                         .setSsl(true)
+                        // Without the optimizing compiler, this one is four times as fast as AES.
+                        .addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256")
                         .setKeyCertOptions(key)
                         .setTrustOptions(key)
                         .setClientAuth(ClientAuth.REQUIRED)

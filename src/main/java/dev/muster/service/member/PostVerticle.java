@@ -6,7 +6,6 @@ import dev.muster.bus.MemberBus;
 import dev.muster.bus.MemberBus.Errand;
 import dev.muster.bus.Topic;
 import dev.muster.bus.Unheard;
-import dev.muster.bus.WireForm;
 import dev.muster.core.member.Outlook;
 import dev.muster.model.Member;
 import io.vertx.core.Future;
@@ -120,9 +119,9 @@ public final class PostVerticle extends VerticleBase {
         flights.add(flight);
         var parcel = new Parcel(name, errand.address(), errand.timeout(), errand.request());
         var options = new DeliveryOptions().setSendTimeout(errand.timeout().toMillis());
-        aside(() -> WireForm.write(parcel))
+        aside(() -> Packing.pack(parcel))
                 .compose(bytes -> vertx.eventBus().<byte[]>request(MemberBus.at(INBOX, member), bytes, options))
-                .compose(reply -> aside(() -> WireForm.read(reply.body())))
+                .compose(reply -> aside(() -> Packing.unpack(reply.body())))
                 .onComplete(flight.answer()::tryComplete, flight.answer()::tryFail);
         return flight.answer().future().andThen(done -> flights.remove(flight));
     }
@@ -130,7 +129,7 @@ public final class PostVerticle extends VerticleBase {
     private void spread(Topic<?> topic, Object notice) {
         Outlook seen = outlook;
         if (seen == null) return;
-        byte[] parcel = WireForm.write(new Parcel(name, topic.name(), null, notice));
+        byte[] parcel = Packing.pack(new Parcel(name, topic.name(), null, notice));
         for (String member : seen.contacts().keySet()) {
             if (seen.isLively(member, MemberBus.now())) vertx.eventBus().send(MemberBus.at(INBOX, member), parcel);
         }
@@ -138,15 +137,15 @@ public final class PostVerticle extends VerticleBase {
 
     private void receive(Message<byte[]> message) {
         if (message.replyAddress() == null) {
-            if (WireForm.read(message.body()) instanceof Parcel parcel && isTimely(parcel))
+            if (Packing.unpack(message.body()) instanceof Parcel parcel && isTimely(parcel))
                 new Topic<>(parcel.address()).relay(vertx.eventBus(), parcel.body());
             return;
         }
-        aside(() -> (Parcel) WireForm.read(message.body()))
+        aside(() -> (Parcel) Packing.unpack(message.body()))
                 .compose(parcel -> isTimely(parcel)
                         ? askHere(parcel.address(), Objects.requireNonNull(parcel.timeout()), parcel.body())
                         : unheard("member %s does not reach member %s".formatted(name, parcel.from())))
-                .compose(answer -> aside(() -> WireForm.write(answer)))
+                .compose(answer -> aside(() -> Packing.pack(answer)))
                 .onComplete(message::reply, cause -> Address.fail(message, cause));
     }
 
