@@ -38,6 +38,10 @@ public final class Tunnel implements AutoCloseable {
         target = newTarget;
     }
 
+    public int connections() {
+        return open.size();
+    }
+
     public void cut() {
         target = null;
         open.forEach(socket -> await(socket.close()));

@@ -26,6 +26,7 @@ final class Sessions {
 
     private final Vertx vertx;
     private final Database database;
+    private final TlsOffer tls;
     private final String name;
     private final boolean shared;
 
@@ -34,6 +35,7 @@ final class Sessions {
         this.shared = shared;
         this.vertx = vertx;
         this.database = database;
+        this.tls = new TlsOffer(vertx);
     }
 
     static Sessions alone(Vertx vertx, Database database) {
@@ -50,7 +52,9 @@ final class Sessions {
     }
 
     private Future<SqlConnection> connect() {
-        Future<SqlConnection> attempt = PgConnection.connect(vertx, options()).map(session -> session);
+        Future<SqlConnection> attempt = tls.settle(options())
+                .compose(options -> PgConnection.connect(vertx, options))
+                .map(session -> session);
         return attempt.timeout(CONNECT_SECONDS, TimeUnit.SECONDS).recover(cause -> {
             attempt.onSuccess(SqlConnection::close);
             return Future.failedFuture(
