@@ -4049,7 +4049,7 @@ components:
       type: string
       description: After `Unavailable` nothing was done. After `OutcomeUnknown` the write may or may not have been stored.
       enum:
-        [Invalid, Unauthenticated, NotFound, MethodNotAllowed, AlreadyExists, Conflict, NoRoom, QuotaExceeded,
+        [Invalid, Unauthenticated, Forbidden, NotFound, MethodNotAllowed, AlreadyExists, Conflict, NoRoom, QuotaExceeded,
         RevisionGone, PreconditionFailed, TooLarge, UnsupportedMediaType, IdempotencyKeyReused, Overloaded,
         Internal, ClusterNotAnswering, SchedulerFailed, Unavailable, OutcomeUnknown]
     Problem:

@@ -2,14 +2,15 @@ package dev.muster.bus;
 
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
+import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
 /** Says who a bearer token belongs to. Every way in asks here, over HTTP and gRPC alike. */
 public final class Gate {
-    public static final String ADMINISTRATOR = "admin";
     private static final String SCHEME = "Bearer ";
 
     private final byte @Nullable [] token;
@@ -29,19 +30,23 @@ public final class Gate {
         return new Gate(token, "Give the server the same " + key + " as this process.");
     }
 
-    /** Takes the value of an {@code Authorization} header, and gives the actor's name. */
-    public Outcome<String> admit(@Nullable String authorization) {
-        if (token == null) return new Outcome.Ok<>(ADMINISTRATOR);
+    /** Takes the value of an {@code Authorization} header. The future never fails, and is complete at once for a known token. */
+    public Future<Outcome<Principal>> admit(@Nullable String authorization) {
+        return Future.succeededFuture(check(authorization));
+    }
+
+    private Outcome<Principal> check(@Nullable String authorization) {
+        if (token == null) return new Outcome.Ok<>(Principal.ADMINISTRATOR);
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             return refuse("The request has no bearer token.");
         }
         byte[] offered = authorization.substring(SCHEME.length()).strip().getBytes(StandardCharsets.UTF_8);
         return MessageDigest.isEqual(offered, token)
-                ? new Outcome.Ok<>(ADMINISTRATOR)
+                ? new Outcome.Ok<>(Principal.ADMINISTRATOR)
                 : refuse("The bearer token is not valid.");
     }
 
-    private Outcome<String> refuse(String detail) {
+    private Outcome<Principal> refuse(String detail) {
         return new Outcome.Refused<>(new Problem(
                 ErrorCode.UNAUTHENTICATED, detail, "Send `Authorization: Bearer TOKEN`. " + whereTheTokenIs));
     }

@@ -1,6 +1,7 @@
 package dev.muster.bus;
 
 import dev.muster.format.Source;
+import dev.muster.model.Principal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -20,8 +21,8 @@ public final class IdempotencyKeys {
         return KEY.matcher(key).matches();
     }
 
-    /** The target is all of the request but its body, spelled one way. */
-    public static ControllerBus.Idempotency of(String actor, String key, String target, List<Source> files) {
+    /** The target is all of the request but its body, spelled one way. Each token has keys of its own. */
+    public static ControllerBus.Idempotency of(Principal sender, String key, String target, List<Source> files) {
         MessageDigest digest = sha256();
         // The database has only a digest of the key, so with this nobody can try guesses of a secret in the body.
         add(digest, key.getBytes(StandardCharsets.UTF_8));
@@ -30,7 +31,8 @@ public final class IdempotencyKeys {
             add(digest, file.name().getBytes(StandardCharsets.UTF_8));
             add(digest, file.content());
         }
-        return new ControllerBus.Idempotency(actor + "/" + key, HexFormat.of().formatHex(digest.digest()));
+        return new ControllerBus.Idempotency(
+                sender.uid() + "/" + key, HexFormat.of().formatHex(digest.digest()));
     }
 
     private static void add(MessageDigest digest, byte[] piece) {

@@ -2,6 +2,7 @@ package dev.muster.core;
 
 import dev.muster.model.Metadata;
 import dev.muster.model.Ownership;
+import dev.muster.model.Principal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param ownership that of the apply which the command is part of
  */
 public record Terms(
-        String actor,
+        Principal principal,
         boolean dryRun,
         @Nullable Precondition ifMatch,
         @Nullable Ownership ownership) {
-    public Terms(String actor, boolean dryRun, @Nullable Precondition ifMatch) {
-        this(actor, dryRun, ifMatch, null);
+    public Terms(Principal principal, boolean dryRun, @Nullable Precondition ifMatch) {
+        this(principal, dryRun, ifMatch, null);
     }
 
     /** The resource must exist. Unless the list is empty, as for {@code If-Match: *}, it must also match one tag. */
@@ -37,11 +38,20 @@ public record Terms(
         }
     }
 
+    public static Terms of(Principal principal) {
+        return new Terms(principal, false, null);
+    }
+
+    /** With every right: see {@link Principal#unrestricted}. */
     public static Terms of(String actor) {
-        return new Terms(actor, false, null);
+        return of(Principal.unrestricted(actor));
+    }
+
+    public String actor() {
+        return principal.name();
     }
 
     public Terms under(Ownership apply) {
-        return new Terms(actor, dryRun, ifMatch, apply);
+        return new Terms(principal, dryRun, ifMatch, apply);
     }
 }

@@ -6,6 +6,8 @@ public enum ErrorCode {
     /** A document is not well formed, or a field or parameter is wrong. */
     INVALID(400),
     UNAUTHENTICATED(401),
+    /** The token is valid, and its role or its namespaces do not allow this. */
+    FORBIDDEN(403),
     NOT_FOUND(404),
     METHOD_NOT_ALLOWED(405),
     ALREADY_EXISTS(409),

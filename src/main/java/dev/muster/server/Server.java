@@ -16,6 +16,7 @@ import dev.muster.model.Manifest;
 import dev.muster.model.Member;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
@@ -125,7 +126,7 @@ public final class Server implements AutoCloseable {
                 gate,
                 List.of(
                         AgentService::new,
-                        owner -> new ReportService(owner.eventBus(), gate),
+                        owner -> new ReportService(owner.eventBus()),
                         owner -> new RelayService(owner, settings, providers)));
         verticles().listen(Part.GRPC, grpc, "gRPC", settings.grpc().address());
         return new HostPort(settings.grpc().address().host(), grpc.port());
@@ -181,7 +182,7 @@ public final class Server implements AutoCloseable {
 
     /** As the administrator. Throws {@link StartFailure} when the documents are refused as a whole. */
     public Applied apply(List<Manifest> manifests) throws InterruptedException {
-        var request = new ControllerBus.Apply(manifests, Ownership.NONE, Terms.of(Gate.ADMINISTRATOR), null);
+        var request = new ControllerBus.Apply(manifests, Ownership.NONE, Terms.of(Principal.ADMINISTRATOR), null);
         return StartFailure.unless(await(ControllerBus.APPLY.ask(bus(), request)));
     }
 

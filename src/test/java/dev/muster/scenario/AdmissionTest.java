@@ -12,6 +12,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Resources;
 import dev.muster.model.WaitCode;
@@ -156,7 +157,7 @@ class AdmissionTest {
     @Test
     void dryRunAnswersAsTheWriteWouldAndStoresNothing() {
         var world = World.withClusters("east");
-        var dry = new Terms("test", true, null);
+        var dry = new Terms(Principal.unrestricted("test"), true, null);
         int written = world.database.rowsWritten;
         assertThat(world.ask(World.put("web", "replicas: 4"), dry)).isInstanceOf(Outcome.Ok.class);
         assertThat(world.ask(World.put("web", "replicas: 5"), dry)).isInstanceOf(Outcome.Refused.class);

@@ -5,6 +5,7 @@ import dev.muster.bus.IdempotencyKeys;
 import dev.muster.format.Parameters;
 import dev.muster.format.PlainBody;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -14,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A frame whose token was admitted. */
-record Call(Frame frame, String actor) {
+record Call(Frame frame, Principal principal) {
     /** Does what one address stands for. */
     interface Handler {
         Future<Outcome<Answer>> answer(Call call);
@@ -34,7 +35,7 @@ record Call(Frame frame, String actor) {
         if (key == null) return null;
         var given = new TreeMap<>(frame.headers());
         given.remove("ifMatch");
-        return IdempotencyKeys.of(actor, key, frame.address() + " " + given, List.of(frame.body()));
+        return IdempotencyKeys.of(principal, key, frame.address() + " " + given, List.of(frame.body()));
     }
 
     static <T> Future<Outcome<Answer>> then(Outcome<T> outcome, Function<T, Future<Outcome<Answer>>> next) {

@@ -9,6 +9,7 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
+import dev.muster.model.Principal;
 import dev.muster.model.Require;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +71,10 @@ final class Headers {
             return new Key(namespace, name);
         }
 
-        Outcome<Terms> terms(String actor) {
-            if (ifMatch == null) return new Outcome.Ok<>(new Terms(actor, dryRun, null));
+        Outcome<Terms> terms(Principal principal) {
+            if (ifMatch == null) return new Outcome.Ok<>(new Terms(principal, dryRun, null));
             return EntityTags.parse("headers.ifMatch", ifMatch)
-                    .then(tags -> new Outcome.Ok<>(new Terms(actor, dryRun, tags)));
+                    .then(tags -> new Outcome.Ok<>(new Terms(principal, dryRun, tags)));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -13,9 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What every connection and every frame goes through: the token, the bounds, and a problem document if it fails. */
 final class Reception implements Connection.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
     private final Vertx vertx;
     private final Gate gate;
     private final Limits limits;
@@ -63,10 +68,7 @@ final class Reception implements Connection.Listener {
             // Stock clients put no headers on their pings. Such a ping does not sign a connection in.
             connection.write(Frames.pong());
         } else {
-            Outcome<Call> admitted = admit(frame);
-            if (admitted instanceof Outcome.Ok<Call> call) serve(connection, call.value());
-            else if (admitted instanceof Outcome.Refused<Call> refused)
-                connection.write(Frames.refusal(frame, refused.problem()));
+            gate.admit(frame.authorization()).onSuccess(caller -> admit(connection, frame, caller));
         }
     }
 
@@ -82,8 +84,16 @@ final class Reception implements Connection.Listener {
     }
 
     /** The one place where a frame gets its rights. None are kept from one frame to the next. */
-    private Outcome<Call> admit(Frame frame) {
-        return gate.admit(frame.authorization()).then(actor -> new Outcome.Ok<>(new Call(frame, actor)));
+    private void admit(Connection connection, Frame frame, Outcome<Principal> caller) {
+        if (caller instanceof Outcome.Ok<Principal> known) serve(connection, new Call(frame, known.value()));
+        else if (caller instanceof Outcome.Refused<Principal> unknown)
+            refuse(connection, frame, Principal.ANONYMOUS, unknown.problem());
+    }
+
+    /** The one place where the refusal of a well-formed frame passes, whichever step it came from. */
+    private void refuse(Connection connection, Frame frame, Principal principal, Problem problem) {
+        LOG.debug("Refused a request of {}: {}", principal.name(), problem.code());
+        connection.write(Frames.refusal(frame, problem));
     }
 
     private void serve(Connection connection, Call call) {
@@ -97,7 +107,7 @@ final class Reception implements Connection.Listener {
         int held = size > Limits.SMALL_BYTES ? size : 0;
         Problem overload = overload(connection, held);
         if (overload != null) {
-            connection.write(Frames.refusal(frame, overload));
+            refuse(connection, frame, call.principal(), overload);
             return;
         }
         count(connection, 1, held);
@@ -106,7 +116,7 @@ final class Reception implements Connection.Listener {
                 .otherwise(cause -> new Outcome.Refused<>(Bugs.report("A frame of the bridge", cause)))
                 .onSuccess(outcome -> {
                     count(connection, -1, -held);
-                    reply(connection, frame, outcome);
+                    reply(connection, call, outcome);
                 });
     }
 
@@ -144,9 +154,10 @@ final class Reception implements Connection.Listener {
                 "Send to an address such as " + Operations.PREFIX + "getWorkload. docs/bridge.md lists them all."));
     }
 
-    private static void reply(Connection connection, Frame frame, Outcome<Answer> outcome) {
+    private void reply(Connection connection, Call call, Outcome<Answer> outcome) {
+        Frame frame = call.frame();
         if (outcome instanceof Outcome.Refused<Answer> refused)
-            connection.write(Frames.refusal(frame, refused.problem()));
+            refuse(connection, frame, call.principal(), refused.problem());
         else if (outcome instanceof Outcome.Ok<Answer> ok
                 && !frame.replyAddress().isEmpty()) connection.write(Frames.reply(frame, ok.value()));
     }

@@ -31,7 +31,7 @@ record Writing(Vertx vertx, Asker asker) {
                                 ControllerBus.WRITE,
                                 new ControllerBus.Write(
                                         new Command.Put(manifest.resource(), true),
-                                        new Terms(call.actor(), headers.dryRun(), null),
+                                        new Terms(call.principal(), headers.dryRun(), null),
                                         call.idempotency(headers.idempotencyKey())),
                                 manifest.warnings())));
     }
@@ -53,7 +53,7 @@ record Writing(Vertx vertx, Asker asker) {
 
     private Future<Outcome<Answer>> patch(Call call, Kind kind, Headers.Change change, String json) {
         return Call.then(
-                change.terms(call.actor()),
+                change.terms(call.principal()),
                 terms -> send(
                         ControllerBus.PATCH,
                         new ControllerBus.Patch(
@@ -96,7 +96,7 @@ record Writing(Vertx vertx, Asker asker) {
         return call.with(
                 Headers.Applying.class,
                 headers -> read(call, body -> Documents.read(List.of(body), headers.prune()), documents -> {
-                    var terms = new Terms(call.actor(), headers.dryRun(), null);
+                    var terms = new Terms(call.principal(), headers.dryRun(), null);
                     var apply = new ControllerBus.Apply(
                             documents.manifests(),
                             headers.ownership(),
@@ -118,7 +118,7 @@ record Writing(Vertx vertx, Asker asker) {
 
     private Future<Outcome<Answer>> write(Call call, Headers.Change change, Command command, List<String> warnings) {
         return Call.then(
-                change.terms(call.actor()),
+                change.terms(call.principal()),
                 terms -> send(
                         ControllerBus.WRITE,
                         new ControllerBus.Write(command, terms, call.idempotency(change.idempotencyKey())),

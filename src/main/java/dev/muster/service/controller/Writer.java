@@ -74,7 +74,7 @@ final class Writer {
             // A command gives the same answer, and gives it only once the absence is stored.
             return term.submit(
                     new Command.Delete(patch.kind(), patch.key(), false),
-                    new Terms(patch.terms().actor(), true, null),
+                    new Terms(patch.terms().principal(), true, null),
                     null);
         }
         return MergePatch.apply(current, patch.json())

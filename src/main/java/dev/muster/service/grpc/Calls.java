@@ -2,6 +2,7 @@ package dev.muster.service.grpc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.muster.model.Bytes;
+import dev.muster.model.Problem;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
@@ -86,6 +87,24 @@ final class Calls {
     static void fail(GrpcServerResponse<?, ?> response, GrpcStatus status, String message) {
         if (!response.isCancelled())
             response.status(status).statusMessage(PeerText.tidy(message)).end();
+    }
+
+    static CallFailed failure(Problem problem) {
+        return new CallFailed(statusOf(problem), problem.detail() + " " + problem.remedy());
+    }
+
+    /** By the HTTP status, so that a new code needs nothing here. */
+    static GrpcStatus statusOf(Problem problem) {
+        return switch (problem.status()) {
+            case 400 -> GrpcStatus.INVALID_ARGUMENT;
+            case 401 -> GrpcStatus.UNAUTHENTICATED;
+            case 403 -> GrpcStatus.PERMISSION_DENIED;
+            case 404 -> GrpcStatus.NOT_FOUND;
+            case 413, 429 -> GrpcStatus.RESOURCE_EXHAUSTED;
+            case 500 -> GrpcStatus.INTERNAL;
+            case 502, 503 -> GrpcStatus.UNAVAILABLE;
+            default -> GrpcStatus.FAILED_PRECONDITION;
+        };
     }
 
     /** Runs the action when the caller of a stream of replies has gone, perhaps more than once. */

@@ -4,29 +4,21 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
-import dev.muster.model.Outcome;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
-import dev.muster.rpc.Methods;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.Http2Settings;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.KeyCertOptions;
-import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.common.WireFormat;
 import io.vertx.grpc.server.GrpcProtocol;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerOptions;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,10 +31,9 @@ public final class GrpcVerticle extends VerticleBase {
 
     private final HostPort address;
     private final @Nullable KeyCertOptions tls;
-    private final Gate gate;
+    private final Reception reception;
     private final Function<Vertx, List<GrpcService>> offered;
     private final Function<Vertx, Future<Boolean>> serving;
-    private final Set<String> openPaths = new HashSet<>();
     private volatile int port;
 
     /** The port of a whole server. */
@@ -50,11 +41,11 @@ public final class GrpcVerticle extends VerticleBase {
         this(
                 settings,
                 gate,
-                vertx -> serverServices(vertx, settings, gate, more),
+                vertx -> serverServices(vertx, settings, more),
                 vertx -> ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE));
         if (settings.grpc().anonymousCollectors()) {
-            open(CollectorProtocols.SEND_PROFILE);
-            open(CollectorProtocols.UPDATE_STATUS);
+            reception.open(CollectorProtocols.SEND_PROFILE);
+            reception.open(CollectorProtocols.UPDATE_STATUS);
         }
     }
 
@@ -74,11 +65,11 @@ public final class GrpcVerticle extends VerticleBase {
             Function<Vertx, Future<Boolean>> serving) {
         this.address = address;
         this.tls = tls;
-        this.gate = gate;
+        this.reception = new Reception(gate);
         this.offered = offered;
         this.serving = serving;
-        open(HealthService.CHECK);
-        open(HealthService.WATCH);
+        reception.open(HealthService.CHECK);
+        reception.open(HealthService.WATCH);
     }
 
     /** The port of a process that is only a scheduler. */
@@ -90,10 +81,7 @@ public final class GrpcVerticle extends VerticleBase {
     /** The port of a process that is only a collector. */
     public static GrpcVerticle ofCollector(Settings settings, Gate gate) {
         return new GrpcVerticle(
-                settings,
-                gate,
-                vertx -> collectorServices(vertx, settings, gate),
-                vertx -> Future.succeededFuture(true));
+                settings, gate, vertx -> collectorServices(vertx, settings), vertx -> Future.succeededFuture(true));
     }
 
     /** The port that a site's agents dial. */
@@ -132,17 +120,17 @@ public final class GrpcVerticle extends VerticleBase {
     }
 
     private static List<GrpcService> serverServices(
-            Vertx vertx, Settings settings, Gate gate, List<Function<Vertx, GrpcService>> more) {
+            Vertx vertx, Settings settings, List<Function<Vertx, GrpcService>> more) {
         var news = new NewsQueue(vertx.eventBus());
-        var services = new ArrayList<>(collectorServices(vertx, settings, gate));
+        var services = new ArrayList<>(collectorServices(vertx, settings));
         services.add(new StatusService(news));
         services.add(new SessionService(vertx, news));
         more.forEach(service -> services.add(service.apply(vertx)));
         return services;
     }
 
-    private static List<GrpcService> collectorServices(Vertx vertx, Settings settings, Gate gate) {
-        var profiles = new ProfileService(vertx.eventBus(), settings.providers(), gate);
+    private static List<GrpcService> collectorServices(Vertx vertx, Settings settings) {
+        var profiles = new ProfileService(vertx.eventBus(), settings.providers());
         return List.of(profiles, new ProfileBatchService(profiles));
     }
 
@@ -153,48 +141,8 @@ public final class GrpcVerticle extends VerticleBase {
         if (tls != null) options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls);
         return vertx.createHttpServer(options)
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
-                .requestHandler(request -> admit(request, server))
+                .requestHandler(request -> reception.receive(request, server))
                 .listen(address.port(), address.host())
                 .onSuccess(listening -> port = listening.actualPort());
-    }
-
-    private void admit(HttpServerRequest request, GrpcServer server) {
-        if (!(gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION)) instanceof Outcome.Refused<String> refused)) {
-            server.handle(request);
-        } else if (!openPaths.contains(request.path())) {
-            refuse(
-                    request,
-                    GrpcStatus.UNAUTHENTICATED,
-                    refused.problem().detail() + " " + refused.problem().remedy());
-        } else if (!"identity".equals(Objects.requireNonNullElse(request.getHeader("grpc-encoding"), "identity"))) {
-            // The limit on a message's size applies before it is unpacked.
-            refuse(
-                    request,
-                    GrpcStatus.UNIMPLEMENTED,
-                    "A compressed call needs a bearer token. Send one, or turn compression off.");
-        } else {
-            server.handle(request);
-        }
-    }
-
-    /** The message must be plain ASCII. What is not a gRPC call gets it as text. */
-    private static void refuse(HttpServerRequest request, GrpcStatus status, String message) {
-        String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
-        if (type == null || !type.startsWith("application/grpc")) {
-            request.response()
-                    .setStatusCode(415)
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain")
-                    .end("This is Muster's gRPC port. The REST API has another.\n");
-            return;
-        }
-        request.response()
-                .putHeader(HttpHeaders.CONTENT_TYPE, "application/grpc")
-                .putHeader("grpc-status", Integer.toString(status.code))
-                .putHeader("grpc-message", message)
-                .end();
-    }
-
-    private void open(Methods<?, ?> method) {
-        openPaths.add(method.server().serviceName().pathOf(method.server().methodName()));
     }
 }

@@ -4,9 +4,8 @@ import com.google.protobuf.Descriptors.ServiceDescriptor;
 import com.google.protobuf.UnknownFieldSet;
 import dev.muster.bus.CollectorBus;
 import dev.muster.bus.CollectorBus.Receipt;
-import dev.muster.bus.Gate;
 import dev.muster.model.InvalidField;
-import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Profile;
 import dev.muster.model.Settings;
 import dev.muster.proto.centaurus.ReturnMessageClusterProfile;
@@ -18,7 +17,6 @@ import dev.muster.rpc.ProfileMessages;
 import dev.muster.rpc.ProfileRequest;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -40,12 +38,10 @@ final class ProfileService implements GrpcService {
 
     private final EventBus bus;
     private final Settings.Providers providers;
-    private final Gate gate;
 
-    ProfileService(EventBus bus, Settings.Providers providers, Gate gate) {
+    ProfileService(EventBus bus, Settings.Providers providers) {
         this.bus = bus;
         this.providers = providers;
-        this.gate = gate;
     }
 
     @Override
@@ -65,7 +61,7 @@ final class ProfileService implements GrpcService {
 
     /** Hands the valid ones to the collector in one message, and gives a reply for each in order. */
     Future<List<ReturnMessageClusterProfile>> take(List<ProfileRequest> requests, GrpcServerRequest<?, ?> call) {
-        boolean anonymous = gate.admit(call.headers().get(HttpHeaders.AUTHORIZATION)) instanceof Outcome.Refused;
+        boolean anonymous = Reception.callerOf(call).equals(Principal.ANONYMOUS);
         var valid = new ArrayList<Profile>();
         var refusals = new HashMap<Integer, Receipt>();
         for (int i = 0; i < requests.size(); i++) {

@@ -2,11 +2,11 @@ package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.ControllerBus;
-import dev.muster.bus.Gate;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.model.InvalidField;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.proto.reports.ClusterStateReport;
 import dev.muster.proto.reports.InstanceStateReport;
@@ -15,7 +15,6 @@ import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.StateMessages;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -26,12 +25,10 @@ public final class ReportService implements GrpcService {
     private static final int MOST_IN_FLIGHT = 4096;
 
     private final EventBus bus;
-    private final Gate gate;
     private int inFlight;
 
-    public ReportService(EventBus bus, Gate gate) {
+    public ReportService(EventBus bus) {
         this.bus = bus;
-        this.gate = gate;
     }
 
     @Override
@@ -61,18 +58,17 @@ public final class ReportService implements GrpcService {
         } catch (InvalidField invalid) {
             return fail(GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
         }
-        return gate.admit(call.headers().get(HttpHeaders.AUTHORIZATION))
-                .fold(actor -> write(command, actor), ReportService::refuse);
+        return write(command, Reception.callerOf(call));
     }
 
-    private Future<ReportReceipt> write(Command command, String actor) {
+    private Future<ReportReceipt> write(Command command, Principal caller) {
         if (inFlight >= MOST_IN_FLIGHT)
             return fail(
                     GrpcStatus.RESOURCE_EXHAUSTED,
                     inFlight + " reports wait for the controller. Send this one again later.");
         inFlight++;
         return ControllerBus.WRITE
-                .ask(bus, new ControllerBus.Write(command, Terms.of(actor), null))
+                .ask(bus, new ControllerBus.Write(command, Terms.of(caller), null))
                 .andThen(done -> inFlight--)
                 .compose(
                         outcome -> outcome.fold(ReportService::receipt, ReportService::refuse),
@@ -89,19 +85,8 @@ public final class ReportService implements GrpcService {
                 .build());
     }
 
-    /** By the HTTP status, so that a new code needs nothing here. */
     private static Future<ReportReceipt> refuse(Problem problem) {
-        GrpcStatus status = switch (problem.status()) {
-            case 400 -> GrpcStatus.INVALID_ARGUMENT;
-            case 401 -> GrpcStatus.UNAUTHENTICATED;
-            case 403 -> GrpcStatus.PERMISSION_DENIED;
-            case 404 -> GrpcStatus.NOT_FOUND;
-            case 413, 429 -> GrpcStatus.RESOURCE_EXHAUSTED;
-            case 500 -> GrpcStatus.INTERNAL;
-            case 502, 503 -> GrpcStatus.UNAVAILABLE;
-            default -> GrpcStatus.FAILED_PRECONDITION;
-        };
-        return fail(status, problem.detail() + " " + problem.remedy());
+        return Future.failedFuture(Calls.failure(problem));
     }
 
     private static Future<ReportReceipt> fail(GrpcStatus status, String message) {

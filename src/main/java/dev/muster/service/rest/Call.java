@@ -1,6 +1,7 @@
 package dev.muster.service.rest;
 
 import dev.muster.model.Key;
+import dev.muster.model.Principal;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -10,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request that was routed and admitted.
  *
- * @param actor empty on a route that needs no token
+ * @param principal {@link Principal#ANONYMOUS} on a route that needs no token
  */
-record Call(RoutingContext context, Signature signature, String actor, Query query) {
+record Call(RoutingContext context, Signature signature, Principal principal, Query query) {
     /** Answers one operation. It refuses by throwing or failing with a {@link Refusal}. */
     interface Handler {
         Future<?> answer(Call call);

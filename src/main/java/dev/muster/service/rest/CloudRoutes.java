@@ -40,7 +40,7 @@ record CloudRoutes(Backend backend, Bodies bodies) {
     }
 
     private Future<Void> sweep(Call call, Remnants.@Nullable Choice choice) {
-        var sweep = new ControllerBus.Sweep(choice, call.actor());
+        var sweep = new ControllerBus.Sweep(choice, call.principal().name());
         return (choice == null
                         ? backend.ask("controller", ControllerBus.SWEEP, sweep).map(Refusal::unless)
                         : backend.write(ControllerBus.SWEEP, sweep))

@@ -5,6 +5,7 @@ import dev.muster.bus.IdempotencyKeys;
 import dev.muster.core.Terms;
 import dev.muster.format.EntityTags;
 import dev.muster.format.Source;
+import dev.muster.model.Principal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Conditions(Terms terms, @Nullable String idempotencyKey, String target) {
     static Conditions of(Call call) {
-        return of(call, call.actor());
+        return of(call, call.principal());
     }
 
-    static Conditions of(Call call, String actor) {
+    static Conditions of(Call call, Principal principal) {
         if (call.request().headers().contains("If-None-Match")) {
             throw Refusal.invalid(
                     "If-None-Match", "is not taken by writes", "Use POST to create a resource only if it is new.");
         }
-        var terms = new Terms(actor, call.query().flag("dryRun"), precondition(call));
+        var terms = new Terms(principal, call.query().flag("dryRun"), precondition(call));
         List<String> keys = call.request().headers().getAll("Idempotency-Key");
         if (keys.isEmpty()) return new Conditions(terms, null, "");
         if (keys.size() > 1 || !IdempotencyKeys.isValid(keys.get(0))) {
@@ -49,6 +50,6 @@ record Conditions(Terms terms, @Nullable String idempotencyKey, String target) {
 
     /** The digest is of the files and not of the raw body, because a client picks a new multipart boundary each time. */
     ControllerBus.@Nullable Idempotency idempotency(List<Source> files) {
-        return idempotencyKey == null ? null : IdempotencyKeys.of(terms.actor(), idempotencyKey, target, files);
+        return idempotencyKey == null ? null : IdempotencyKeys.of(terms.principal(), idempotencyKey, target, files);
     }
 }

@@ -10,6 +10,7 @@ import dev.muster.model.Briefing;
 import dev.muster.model.Confidential;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.PublishedValues;
 import dev.muster.model.PushedMetrics;
 import io.vertx.core.Future;
@@ -57,7 +58,10 @@ final class MetadataRoutes {
                                         (values, files) -> new MetadataBus.Publish(
                                                 caller,
                                                 values,
-                                                Conditions.of(call, "application " + caller.applicationId())
+                                                Conditions.of(
+                                                                call,
+                                                                Principal.unrestricted(
+                                                                        "application " + caller.applicationId()))
                                                         .idempotency(files)))),
                 "pushPartMetrics",
                         call -> admitted(

@@ -3,6 +3,8 @@ package dev.muster.service.rest;
 import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
@@ -21,9 +23,13 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What every request goes through: routing, the token, the bound on requests, and a problem document if it fails. */
 final class Reception {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
     static final int LONGEST_HEAD = 16 << 10;
 
     private static final Pattern BAD_ESCAPE = Pattern.compile("%(?![0-9A-Fa-f]{2})");
@@ -99,20 +105,30 @@ final class Reception {
 
     private void handle(RoutingContext context, Signature signature, Call.Handler handler) {
         long began = System.nanoTime();
-        inFlight++;
-        admit(context, signature, handler).onComplete(done -> {
-            inFlight--;
-            if (done.failed()) refuse(context.request(), explain(context.request(), done.cause()));
-            if (context.response().headWritten())
-                metrics.answered(signature.id(), context.response().getStatusCode(), System.nanoTime() - began);
+        HttpServerRequest request = context.request();
+        Future<Outcome<Principal>> caller = signature.secured()
+                ? gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION))
+                : Future.succeededFuture(new Outcome.Ok<>(Principal.ANONYMOUS));
+        boolean waits = !caller.isComplete();
+        if (waits) request.pause();
+        caller.onSuccess(identified -> {
+            if (waits) request.resume();
+            inFlight++;
+            admit(context, signature, identified, handler).onComplete(done -> {
+                inFlight--;
+                Principal principal = identified.fold(known -> known, unknown -> Principal.ANONYMOUS);
+                if (done.failed()) refuse(context, signature, principal, explain(request, done.cause()));
+                if (context.response().headWritten())
+                    metrics.answered(signature.id(), context.response().getStatusCode(), System.nanoTime() - began);
+            });
         });
     }
 
-    private Future<?> admit(RoutingContext context, Signature signature, Call.Handler handler) {
+    /** The one place where a request is let in. */
+    private Future<?> admit(
+            RoutingContext context, Signature signature, Outcome<Principal> caller, Call.Handler handler) {
         try {
-            String actor = signature.secured()
-                    ? Refusal.unless(gate.admit(context.request().getHeader(HttpHeaders.AUTHORIZATION)))
-                    : "";
+            Principal principal = Refusal.unless(caller);
             // A busy server is alive, so its liveness probe is never refused.
             if (inFlight > limits.requests() && !signature.id().equals(Operations.HEALTH)) {
                 throw new Refusal(
@@ -123,11 +139,17 @@ final class Reception {
             return handler.answer(new Call(
                     context,
                     signature,
-                    actor,
+                    principal,
                     new Query(signature, context.request().query())));
         } catch (RuntimeException failure) {
             return Future.failedFuture(failure);
         }
+    }
+
+    /** The one place where the refusal of an operation passes, whichever step it came from. */
+    private void refuse(RoutingContext context, Signature signature, Principal principal, Problem problem) {
+        LOG.debug("Refused {} to {}: {}", signature.id(), principal.name(), problem.code());
+        refuse(context.request(), problem);
     }
 
     private void noRoute(RoutingContext context) {

@@ -1,0 +1,106 @@
+package dev.muster.service.grpc;
+
+import dev.muster.bus.Gate;
+import dev.muster.format.Json;
+import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
+import dev.muster.model.Problem;
+import dev.muster.rpc.Methods;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.grpc.common.GrpcStatus;
+import io.vertx.grpc.server.GrpcServer;
+import io.vertx.grpc.server.GrpcServerRequest;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every call goes through: who the caller is, whether it may call this method, and the status if not. */
+final class Reception {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
+    /** Carries the verdict to the method's handler. Whatever a caller sends under this name is overwritten. */
+    private static final String PRINCIPAL = "muster-principal";
+
+    private final Gate gate;
+    private final Set<String> openPaths = new HashSet<>();
+
+    Reception(Gate gate) {
+        this.gate = gate;
+    }
+
+    /** {@link Principal#ANONYMOUS} if an open method was called without a valid token. */
+    static Principal callerOf(GrpcServerRequest<?, ?> call) {
+        return Json.read(call.headers().get(PRINCIPAL), Principal.class);
+    }
+
+    /** Lets anyone call the method. */
+    void open(Methods<?, ?> method) {
+        openPaths.add(method.server().serviceName().pathOf(method.server().methodName()));
+    }
+
+    void receive(HttpServerRequest request, GrpcServer server) {
+        Future<Outcome<Principal>> caller = identify(request);
+        boolean waits = !caller.isComplete();
+        if (waits) request.pause();
+        caller.onSuccess(identified -> {
+            Outcome<Principal> verdict = admit(request, identified);
+            if (verdict instanceof Outcome.Ok<Principal> admitted) serve(request, server, admitted.value());
+            else if (verdict instanceof Outcome.Refused<Principal> refused)
+                refuse(request, identified.fold(known -> known, unknown -> Principal.ANONYMOUS), refused.problem());
+            if (waits) request.resume();
+        });
+    }
+
+    private Future<Outcome<Principal>> identify(HttpServerRequest request) {
+        return gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION));
+    }
+
+    /** The one place where a call is let in. */
+    private Outcome<Principal> admit(HttpServerRequest request, Outcome<Principal> caller) {
+        if (caller instanceof Outcome.Refused && openPaths.contains(request.path()))
+            return new Outcome.Ok<>(Principal.ANONYMOUS);
+        return caller;
+    }
+
+    private void serve(HttpServerRequest request, GrpcServer server, Principal caller) {
+        if (caller.equals(Principal.ANONYMOUS)
+                && !"identity".equals(Objects.requireNonNullElse(request.getHeader("grpc-encoding"), "identity"))) {
+            // The limit on a message's size applies before it is unpacked.
+            end(
+                    request,
+                    GrpcStatus.UNIMPLEMENTED,
+                    "A compressed call needs a bearer token. Send one, or turn compression off.");
+            return;
+        }
+        request.headers().set(PRINCIPAL, new String(Json.storeBytes(caller), StandardCharsets.UTF_8));
+        server.handle(request);
+    }
+
+    /** The one place where a call that is not let in passes. */
+    private void refuse(HttpServerRequest request, Principal caller, Problem problem) {
+        LOG.debug("Refused a request of {}: {}", caller.name(), problem.code());
+        end(request, Calls.statusOf(problem), problem.detail() + " " + problem.remedy());
+    }
+
+    /** The message must be plain ASCII. What is not a gRPC call gets it as text. */
+    private static void end(HttpServerRequest request, GrpcStatus status, String message) {
+        String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        if (type == null || !type.startsWith("application/grpc")) {
+            request.response()
+                    .setStatusCode(415)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain")
+                    .end("This is Muster's gRPC port. The REST API has another.\n");
+            return;
+        }
+        request.response()
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/grpc")
+                .putHeader("grpc-status", Integer.toString(status.code))
+                .putHeader("grpc-message", message)
+                .end();
+    }
+}
