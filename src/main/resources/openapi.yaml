@@ -28,6 +28,7 @@ tags:
   - {name: ProviderConfigs, description: Credentials that clusters share.}
   - {name: Schedulers, description: Each proposes places from a share of the clusters.}
   - {name: Namespaces, description: Quotas.}
+  - {name: Tokens, description: Who may do what.}
   - {name: Fleet, description: Many resources at once.}
   - {name: Events, description: "Every change, in order."}
   - {name: Orka, description: "Orka's controller API, on the namespace `default`. An id is a name."}
@@ -1376,6 +1377,91 @@ paths:
       responses:
         '204': {$ref: '#/components/responses/Gone'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tokens:
+    get:
+      operationId: listTokens
+      tags: [Tokens]
+      summary: List the tokens
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/tokenPhase'
+      responses:
+        '200':
+          description: One page, by name.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TokenList'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createToken
+      tags: [Tokens]
+      summary: Make a token
+      description: >-
+        This is the only reply with the secret, so a repeat with the same `Idempotency-Key` answers 409 `AlreadyExists`, as a
+        name that is taken does. A token expires no later than the one that made it.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Token'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/Token'}}
+      responses:
+        '201':
+          description: The token and its secret.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/IssuedToken'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tokens/{name}:
+    parameters:
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getToken
+      tags: [Tokens]
+      summary: Read a token, without its secret
+      responses:
+        '200': {$ref: '#/components/responses/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteToken
+      tags: [Tokens]
+      summary: End a token and free its name
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+        - $ref: '#/components/parameters/force'
+      responses:
+        '204': {$ref: '#/components/responses/Gone'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tokens/{name}/revoke:
+    parameters:
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: revokeToken
+      tags: [Tokens]
+      summary: End a token and keep its record
+      description: Its open streams end too. It cannot be undone.
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/whoami:
+    get:
+      operationId: whoami
+      tags: [Tokens]
+      summary: Show the caller's own token
+      responses:
+        '200':
+          description: Its name and rights.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Bearer'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/namespaces:
     get:
       operationId: listNamespaces
@@ -1839,7 +1925,10 @@ components:
     bearer:
       type: http
       scheme: bearer
-      description: The administrator's token is in `admin.token`, in the server's data directory.
+      description: >-
+        The administrator's token is in `admin.token`, in the server's data directory, and `createToken` makes others. One
+        whose role or namespaces do not allow a request gets 403 `Forbidden`. Lists, events and the summary show only the
+        token's namespaces.
     applicationKey:
       type: http
       scheme: bearer
@@ -1874,6 +1963,7 @@ components:
     applicationPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/PartPhase'}}
     volumePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/VolumePhase'}}
     schedulerPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/SchedulerPhase'}}
+    tokenPhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/TokenPhase'}}
     namespacePhase: {name: phase, in: query, description: Only this phase., schema: {$ref: '#/components/schemas/NamespacePhase'}}
     workload: {name: workload, in: query, description: Only of this workload., schema: {$ref: '#/components/schemas/Name'}}
     cluster: {name: cluster, in: query, description: Only on this cluster., schema: {$ref: '#/components/schemas/Name'}}
@@ -1927,7 +2017,7 @@ components:
     prune:
       name: prune
       in: query
-      description: Once every document is taken, delete the owner's other resources, in all namespaces. Needs `owner`.
+      description: Once every document is taken, delete the owner's other resources, wherever the token may. Needs `owner`.
       schema: {type: boolean, default: false}
     pruneClusters:
       name: pruneClusters
@@ -2134,6 +2224,12 @@ components:
         Warning: {$ref: '#/components/headers/Warning'}
       content:
         application/json: {schema: {$ref: '#/components/schemas/Scheduler'}}
+    Token:
+      description: The token as it now is.
+      headers:
+        ETag: {$ref: '#/components/headers/ETag'}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Token'}}
     SchedulerList:
       description: One page, by name.
       content:
@@ -2265,7 +2361,7 @@ components:
         - {type: integer, minimum: 1, maximum: 100000}
         - {type: string, pattern: '^((100|[1-9][0-9]?)%|100000|[1-9][0-9]{0,4})$'}
     LabelKey: {type: string, maxLength: 253, pattern: '^[A-Za-z0-9_./-]+$'}
-    Kind: {type: string, enum: [Namespace, Scheduler, ProviderConfig, Secret, Cluster, Component, Group, Workload, Application, Volume, Instance]}
+    Kind: {type: string, enum: [Namespace, Scheduler, Token, ProviderConfig, Secret, Cluster, Component, Group, Workload, Application, Volume, Instance]}
     Metadata:
       type: object
       description: What every resource has. Name and namespace must agree with the path. Some kinds have no namespace.
@@ -3816,6 +3912,71 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Instance'}}
         next: {type: string, description: The cursor of the following page. Absent on the last.}
         revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    Token:
+      type: object
+      description: What the bearer of one secret may do, and for how long. It is in no namespace.
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string, default: muster/v1, pattern: '^muster/v1$'}
+        kind: {type: string, default: Token, pattern: '^Token$'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/TokenSpec'}
+        status: {$ref: '#/components/schemas/TokenStatus'}
+      example:
+        metadata: {name: ci}
+        spec: {role: operator, namespaces: [shop], expiresAfter: 720h}
+    TokenRole:
+      type: string
+      description: >-
+        The first three hold in `namespaces`. A `collector` and a `scheduler` serve the whole fleet. `cluster` acts for one
+        cluster, and `join` is exchanged once for a certificate with that role.
+      enum: [viewer, operator, admin, collector, scheduler, cluster, join]
+    TokenSpec:
+      type: object
+      description: It never changes, except that a `join` token becomes a `cluster` one when it is spent.
+      required: [role]
+      properties:
+        description: {type: string}
+        role: {$ref: '#/components/schemas/TokenRole'}
+        namespaces: {type: array, maxItems: 256, items: {type: string}, description: "For `viewer`, `operator` and `admin`: names, or `*` alone."}
+        cluster: {type: string, description: For `cluster` and `join`.}
+        clusterNamespace: {type: string, description: "Left out, `default`."}
+        expiresAfter: {type: string, description: "A duration from `1s` to ten years. Left out, `1h` for `join` and never for the others."}
+    TokenPhase: {type: string, enum: [Active, Expired, Revoked]}
+    TokenStatus:
+      type: object
+      description: What Muster knows of a token. Writes ignore it.
+      properties:
+        phase: {$ref: '#/components/schemas/TokenPhase'}
+        expiresAt: {type: string, format: date-time}
+        createdBy: {type: string, description: The token that made it.}
+        certified: {type: boolean, description: "Its secret was exchanged for a certificate, and opens nothing any more."}
+    TokenList:
+      type: object
+      description: One page of tokens.
+      required: [items, revision]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        next: {type: string, description: The cursor of the following page. Absent on the last.}
+        revision: {type: integer, format: int64, description: Follow the events after this revision to miss no change.}
+    IssuedToken:
+      type: object
+      description: A new token.
+      required: [token]
+      properties:
+        token: {$ref: '#/components/schemas/Token'}
+        secret: {type: string, description: What its bearer sends. Absent in a dry run.}
+    Bearer:
+      type: object
+      description: The caller's own token.
+      required: [name, role, namespaces]
+      properties:
+        name: {type: string}
+        role: {$ref: '#/components/schemas/TokenRole'}
+        namespaces: {type: array, items: {type: string}, description: "Names, or `*` alone. Empty for the roles of one cluster."}
+        cluster: {type: string}
+        clusterNamespace: {type: string}
+        expiresAt: {type: string, format: date-time, description: Absent if it does not expire.}
     SchedulerList:
       type: object
       description: One page of schedulers.
@@ -3935,7 +4096,7 @@ components:
       description: What an event tells of.
       enum:
         [NamespaceCreated, NamespaceChanged, NamespaceDeleted, SchedulerCreated, SchedulerChanged, SchedulerReady,
-        SchedulerUnreachable, SchedulerDeleted, ProviderConfigCreated, ProviderConfigChanged, ProviderConfigDeleted,
+        SchedulerUnreachable, SchedulerDeleted, TokenCreated, TokenSpent, TokenRevoked, TokenExpired, TokenDeleted, ProviderConfigCreated, ProviderConfigChanged, ProviderConfigDeleted,
         SecretCreated, SecretChanged, SecretDeleted, ClusterRegistered, ClusterChanged, ClusterStatusChanged,
         ClusterAttached, ClusterDetached, ClusterFailedOver, ClusterCordoned, ClusterUncordoned, ClusterDraining,
         ClusterDrained, ClusterStraysFound, ClusterStraysRemoving, ClusterProvisioning, ClusterProvisionFailed,

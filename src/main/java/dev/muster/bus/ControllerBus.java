@@ -12,6 +12,7 @@ import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
+import dev.muster.model.Principal;
 import dev.muster.model.Remnants;
 import dev.muster.model.Resource;
 import java.time.Duration;
@@ -41,6 +42,10 @@ public final class ControllerBus {
 
     public static final Address<Sweep, Outcome<Remnants>> SWEEP =
             Address.ofController("controller.sweep", Duration.ofMinutes(10));
+
+    /** Takes the bearer of a join token, once, and gives who its certificate stands for. */
+    public static final Address<Principal, Outcome<Principal>> SPEND =
+            Address.ofController("controller.spend", WRITING);
 
     /** Whether writes are taken now. */
     public static final Address<Empty, Boolean> READY = Address.ofController("controller.ready", Duration.ofSeconds(5));

@@ -17,7 +17,12 @@ public final class MemberBus {
 
     /** These are heard on every member. */
     public static final List<Topic<?>> SHARED = List.of(
-            StoreBus.COMMITTED, StoreBus.TOUCHED, CollectorBus.INCARNATION, CollectorBus.RECHECK, AgentBus.FORGOTTEN);
+            StoreBus.COMMITTED,
+            StoreBus.TOUCHED,
+            StoreBus.TOKENS_CHANGED,
+            CollectorBus.INCARNATION,
+            CollectorBus.RECHECK,
+            AgentBus.FORGOTTEN);
 
     private MemberBus() {}
 

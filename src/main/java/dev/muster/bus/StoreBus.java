@@ -11,6 +11,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.LabelTest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Page;
+import dev.muster.model.Purview;
 import dev.muster.model.Resource;
 import dev.muster.model.Roll;
 import dev.muster.model.Summary;
@@ -43,7 +44,7 @@ public final class StoreBus {
     public static final Address<Lookup, Outcome<Resource>> GET = new Address<>("store.get", READ);
     public static final Address<ListQuery, Outcome<Page<Resource>>> LIST = new Address<>("store.list", READ);
     public static final Address<EventQuery, Outcome<EventPage>> EVENTS = new Address<>("store.events", READ);
-    public static final Address<Empty, Summary> SUMMARY = new Address<>("store.summary", READ);
+    public static final Address<Purview, Summary> SUMMARY = new Address<>("store.summary", READ);
     public static final Address<String, ReceiptSearch> RECEIPT = new Address<>("store.receipt", READ);
 
     /** Succeeds while this epoch's writing session is alive. */
@@ -55,7 +56,12 @@ public final class StoreBus {
     /** After each such commit too, so that a watcher of one workload need not read the feed. */
     public static final Topic<Touched> TOUCHED = new Topic<>("store.touched");
 
+    /** After each commit that has an event about a token, and before its sender is answered. */
+    public static final Topic<TokensChanged> TOKENS_CHANGED = new Topic<>("store.tokensChanged");
+
     private StoreBus() {}
+
+    public record TokensChanged(long revision, List<String> names) {}
 
     /** The workloads that the events in a range of revisions are about, themselves or through their instances. */
     public record Touched(long after, long revision, Set<Key> workloads) {
@@ -85,7 +91,12 @@ public final class StoreBus {
 
     public record ReceiptSearch(@Nullable Receipt found) {}
 
-    public record Lookup(Kind kind, Key key) {}
+    /** What lies outside the purview is not found. */
+    public record Lookup(Kind kind, Key key, Purview purview) {
+        public Lookup(Kind kind, Key key) {
+            this(kind, key, Purview.ALL);
+        }
+    }
 
     /** One page, by namespace and name. Only instances take a workload or a cluster. */
     public record ListQuery(
@@ -96,7 +107,20 @@ public final class StoreBus {
             @Nullable String cluster,
             @Nullable String phase,
             int limit,
-            @Nullable String cursor) {}
+            @Nullable String cursor,
+            Purview purview) {
+        public ListQuery(
+                Kind kind,
+                @Nullable String namespace,
+                List<LabelTest> selector,
+                @Nullable String workload,
+                @Nullable String cluster,
+                @Nullable String phase,
+                int limit,
+                @Nullable String cursor) {
+            this(kind, namespace, selector, workload, cluster, phase, limit, cursor, Purview.ALL);
+        }
+    }
 
     /**
      * The first events after a revision that pass the filters; without a revision, the latest ones. Either way they come
@@ -107,7 +131,17 @@ public final class StoreBus {
             int limit,
             @Nullable Kind kind,
             @Nullable String namespace,
-            @Nullable String name) {}
+            @Nullable String name,
+            Purview purview) {
+        public EventQuery(
+                @Nullable Long after,
+                int limit,
+                @Nullable Kind kind,
+                @Nullable String namespace,
+                @Nullable String name) {
+            this(after, limit, kind, namespace, name, Purview.ALL);
+        }
+    }
 
     /**
      * Some events.

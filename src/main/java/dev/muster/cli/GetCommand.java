@@ -18,6 +18,7 @@ import dev.muster.cli.view.ListWriter;
 import dev.muster.cli.view.Output;
 import dev.muster.cli.view.ResourceTable;
 import dev.muster.cli.view.SummaryView;
+import dev.muster.cli.view.TokenView;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
 import java.time.Instant;
@@ -46,7 +47,7 @@ import picocli.CommandLine.Parameters;
             "       muster get (summary | leftovers) [OPTIONS]"
         },
         description =
-                "The kinds are clusters (cl), components (co), groups (gr), applications (app), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc) and namespaces (ns), in the singular too. `all` is the first six.",
+                "The kinds are clusters (cl), components (co), groups (gr), applications (app), workloads (wl), instances (in), secrets (se), volumes (vol), providerconfigs (pc), schedulers (sc), tokens (to) and namespaces (ns), in the singular too. `all` is the first six.",
         footer = {
             "  muster get clusters -l tier=edge",
             "  muster get instances --workload web -o wide",
@@ -162,6 +163,7 @@ final class GetCommand implements Callable<Integer> {
         } else if (total == 0) {
             String remedy = switch (query.kind()) {
                 case NAMESPACE -> "One is needed only to set a quota.";
+                case TOKEN -> TokenView.HOW_TO_MAKE_ONE;
                 case SCHEDULER -> "Add one with `muster apply -f FILE`.";
                 case PROVIDER_CONFIG -> "`muster join` makes one for a Kubernetes cluster.";
                 case SECRET -> "Store one with `muster secret NAME --from-file KEY=PATH`.";

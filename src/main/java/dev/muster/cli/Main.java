@@ -103,6 +103,7 @@ public final class Main {
         commands.put("scale", () -> new ScaleCommand(shell));
         commands.put("patch", () -> new PatchCommand(shell));
         commands.put("secret", () -> new SecretCommand(shell));
+        commands.put("token", () -> TokenCommand.withActions(shell));
         commands.put("rotate-key", () -> new RotateKeyCommand(shell));
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("rollout", () -> RolloutCommand.withActions(shell));
@@ -135,7 +136,8 @@ public final class Main {
         moved.add(0, moved.remove(verb));
         // The options belong to the action, so that must come before them too.
         int action = skipLeading(moved, 1);
-        if (moved.get(0).equals("rollout") && action < moved.size()) moved.add(1, moved.remove(action));
+        if (Set.of("rollout", "token").contains(moved.get(0)) && action < moved.size())
+            moved.add(1, moved.remove(action));
         if (moved.get(0).equals("help")) {
             moved.remove(0);
             moved.add("--help");

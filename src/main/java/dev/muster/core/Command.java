@@ -8,6 +8,7 @@ import dev.muster.model.PublishedValues;
 import dev.muster.model.Require;
 import dev.muster.model.Resource;
 import dev.muster.model.Sighting;
+import dev.muster.model.Token;
 import dev.muster.model.WorkloadSpec;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +169,19 @@ public sealed interface Command {
         @Override
         public Kind kind() {
             return Kind.INSTANCE;
+        }
+    }
+
+    /** The digest is of a secret that the controller never sees. */
+    record IssueToken(Token token, String digest) implements Command {}
+
+    /** Exchanges the sender's own join token for the rights of its cluster. */
+    record SpendToken() implements Command {}
+
+    record RevokeToken(Key key) implements Targeted {
+        @Override
+        public Kind kind() {
+            return Kind.TOKEN;
         }
     }
 

@@ -6,6 +6,7 @@ import dev.muster.model.Confidential;
 import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Metadata;
+import dev.muster.model.Withheld;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +64,10 @@ final class RecordPlan {
                 .sorted(Comparator.comparing((Method method) -> method.getReturnType() == List.class)
                         .thenComparing(Method::getName))
                 .map(RecordPlan::derived);
-        shown = Stream.concat(derived, components.stream()).toList();
+        Stream<Field> open = IntStream.range(0, parts.length)
+                .filter(i -> !parts[i].isAnnotationPresent(Withheld.class))
+                .mapToObj(components::get);
+        shown = Stream.concat(derived, open).toList();
         for (int i = 0; i < parts.length; i++) positions.put(components.get(i).name(), i);
         try {
             Constructor<?> canonical = type.getDeclaredConstructor(

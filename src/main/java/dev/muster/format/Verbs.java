@@ -41,7 +41,8 @@ public final class Verbs {
             bare("startInstance", Kind.INSTANCE, key -> new Command.SetHalt(key, null)),
             bare("restartInstance", Kind.INSTANCE, key -> new Command.SetHalt(key, InstanceStatus.Halt.RESTART)),
             new Verb("pushInstanceMetrics", Kind.INSTANCE, true, Verbs::push),
-            bare("rotateApplicationKey", Kind.APPLICATION, Command.RotateKey::new));
+            bare("rotateApplicationKey", Kind.APPLICATION, Command.RotateKey::new),
+            bare("revokeToken", Kind.TOKEN, Command.RevokeToken::new));
 
     private Verbs() {}
 

@@ -5,6 +5,7 @@ package dev.muster.model;
 public enum Kind {
     NAMESPACE("namespaces", Namespace.class, false),
     SCHEDULER("schedulers", Scheduler.class, false),
+    TOKEN("tokens", Token.class, false),
     PROVIDER_CONFIG("providerconfigs", ProviderConfig.class, true),
     SECRET("secrets", Secret.class, true),
     CLUSTER("clusters", Cluster.class, true),

@@ -22,9 +22,9 @@ public record Ownership(
         Require.that(prune || !allowEmpty, "allowEmpty", "needs prune");
     }
 
-    /** Instances and volumes only inherit the label from their workload. */
+    /** Instances and volumes only inherit the label from their workload, and tokens are never applied. */
     public static boolean covers(Kind kind) {
-        return kind != Kind.INSTANCE && kind != Kind.VOLUME;
+        return kind != Kind.INSTANCE && kind != Kind.VOLUME && kind != Kind.TOKEN;
     }
 
     public static @Nullable String ownerOf(@Nullable Resource resource) {

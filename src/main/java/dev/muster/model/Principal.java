@@ -34,6 +34,11 @@ public record Principal(
         return new Principal(name, name, Role.ADMIN, List.of(EVERY_NAMESPACE), null);
     }
 
+    /** Whether a {@link Token} stands behind it, so that it can lapse. */
+    public boolean isStored() {
+        return !uid.equals(name);
+    }
+
     public boolean hasEveryNamespace() {
         return namespaces.contains(EVERY_NAMESPACE);
     }

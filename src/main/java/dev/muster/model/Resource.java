@@ -4,6 +4,7 @@ package dev.muster.model;
 public sealed interface Resource
         permits Namespace,
                 Scheduler,
+                Token,
                 ProviderConfig,
                 Secret,
                 Cluster,

@@ -49,7 +49,7 @@ public final class LonePart implements AutoCloseable {
         Settings.Controller controller = settings.controller();
         if (controller.address() == null || controller.token() == null) {
             throw new StartFailure(
-                    "A collector needs its server. Set controller.address to the server's gRPC address, and controller.token to the token in its admin.token.");
+                    "A collector needs its server. Set controller.address to the server's gRPC address, and controller.token to a token with the role collector.");
         }
         HostPort address = listen(GrpcVerticle.ofCollector(
                 settings, gate("collector.token", settings.collector().token())));

@@ -82,7 +82,7 @@ public final class Server implements AutoCloseable {
     /** Returns when writes are taken. Throws {@link StartFailure}. */
     public Addresses start() throws InterruptedException {
         started = enrolment == null ? new Verticles() : enrolment.network(data);
-        var gate = new Gate(data.adminToken());
+        var gate = Gate.ofServer(data.adminToken());
         Providers providers = Providers.installed();
         for (Provider provider : providers.all())
             await(provider.start(verticles().vertx(), settings));

@@ -20,6 +20,7 @@ public final class KindNames {
         return switch (kind) {
             case NAMESPACE -> "ns";
             case SCHEDULER -> "sc";
+            case TOKEN -> "to";
             case PROVIDER_CONFIG -> "pc";
             case SECRET -> "se";
             case VOLUME -> "vol";

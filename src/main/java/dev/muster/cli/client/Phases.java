@@ -10,6 +10,7 @@ import dev.muster.model.ProviderConfig;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Secret;
 import dev.muster.model.Spelling;
+import dev.muster.model.Token;
 import dev.muster.model.Volume;
 import dev.muster.model.WorkloadPhase;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Phases {
     public static List<String> of(Kind kind) {
         List<Enum<?>> phases = switch (kind) {
             case NAMESPACE -> List.of(Namespace.Phase.values());
+            case TOKEN -> List.of(Token.Phase.values());
             case SCHEDULER -> List.of(Scheduler.Phase.values());
             case PROVIDER_CONFIG -> List.of(ProviderConfig.Phase.values());
             case SECRET -> List.of(Secret.Phase.values());

@@ -33,6 +33,10 @@ public final class Description {
         field("Reason", "status.reason");
         switch (kind) {
             case NAMESPACE -> section("Use", QuotaUse.of(resource).table().lines());
+            case TOKEN -> {
+                fact("Expires", TokenView.expiry(resource.get("status")));
+                field("Made by", "status.createdBy");
+            }
             case SCHEDULER -> schedulerFacts();
             case PROVIDER_CONFIG -> fact("Secrets", String.join(", ", resource.texts("status.secrets")));
             case SECRET -> section("Keys", keys().lines());

@@ -84,6 +84,16 @@ public final class ResourceTable {
                         column("CPU", namespace -> QuotaUse.of(namespace).share(Resources.CPU)),
                         column("MEMORY", namespace -> QuotaUse.of(namespace).share(Resources.MEMORY)),
                         column("OTHER", namespace -> QuotaUse.of(namespace).otherShares()));
+            case TOKEN ->
+                List.of(
+                        column(
+                                "ROLE",
+                                token -> token.text("spec.role")
+                                        + (token.flag("status.certified") ? " (certificate)" : "")),
+                        column("FOR", token -> TokenView.scope(token.get("spec"))),
+                        column("EXPIRES", token -> TokenView.expiry(token.get("status"))),
+                        wide("MADE BY", token -> token.text("status.createdBy")),
+                        wide("DESCRIPTION", token -> token.text("spec.description")));
             case SCHEDULER ->
                 List.of(
                         column("CLUSTERS", scheduler -> Long.toString(scheduler.number("status.clusters"))),

@@ -48,7 +48,7 @@ public sealed interface Goal {
                         case VOLUME -> resource.text("status.phase").equals("Kept");
                         case APPLICATION ->
                             resource.text("status.phase").equals("Active") && !resource.flag("status.updating");
-                        case NAMESPACE, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP ->
+                        case NAMESPACE, TOKEN, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP ->
                             resource.text("status.phase").equals("Active");
                         case CLUSTER ->
                             resource.text("status.phase").equals("Ready")

@@ -202,7 +202,7 @@ public final class Waiter {
     public static String state(Target target, Document resource) {
         String phase = resource.text("status.phase");
         String readiness = switch (target.kind()) {
-            case NAMESPACE, SCHEDULER, PROVIDER_CONFIG, SECRET, CLUSTER, COMPONENT, GROUP, VOLUME -> "";
+            case NAMESPACE, SCHEDULER, TOKEN, PROVIDER_CONFIG, SECRET, CLUSTER, COMPONENT, GROUP, VOLUME -> "";
             case APPLICATION -> phase.equals("Active") && resource.flag("status.updating") ? " but updating" : "";
             case WORKLOAD ->
                 resource.flag("status.deleting")

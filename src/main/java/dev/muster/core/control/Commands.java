@@ -2,6 +2,8 @@ package dev.muster.core.control;
 
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
+import dev.muster.core.access.Tokens;
+import dev.muster.core.access.Witnesses;
 import dev.muster.core.application.ApplicationCommands;
 import dev.muster.core.application.Briefings;
 import dev.muster.core.application.Custody;
@@ -37,6 +39,7 @@ import dev.muster.model.Resource;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Secret;
 import dev.muster.model.Spelling;
+import dev.muster.model.Token;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.util.Objects;
@@ -50,6 +53,7 @@ final class Commands {
     /** What makes a document invalid on this server, though it is well formed. */
     static Optional<Problem> check(Situation situation, Resource resource) {
         if (resource instanceof Cluster cluster) return Registration.check(situation, cluster);
+        if (resource instanceof Token) return Optional.of(Tokens.NOT_A_DOCUMENT);
         if (resource instanceof Volume volume) return VolumeCommands.check(situation, volume);
         return resource instanceof Instance instance ? InstanceCommands.check(situation, instance) : Optional.empty();
     }
@@ -59,11 +63,15 @@ final class Commands {
     }
 
     private static Decision decideAsAsked(Situation situation, Command command, Terms terms) {
+        if (command instanceof Command.IssueToken issue) return Tokens.issue(situation, issue, terms.principal());
+        if (command instanceof Command.SpendToken) return Tokens.spend(situation, terms.principal());
         if (!(command instanceof Command.Targeted targeted)) return ClusterUpkeep.resumeFailover(situation);
         Resource current =
                 situation.fleet().find(targeted.kind(), targeted.key()).orElse(null);
         if (current == null && !(command instanceof Command.Put))
             return Decision.refuse(Problem.notFound(targeted.kind(), targeted.key()));
+        Optional<Problem> stranger = Witnesses.obstacle(terms.principal(), command, current);
+        if (stranger.isPresent()) return Decision.refuse(stranger.get());
         if (terms.ifMatch() != null && (current == null || !terms.ifMatch().holdsFor(current.metadata())))
             return Decision.refuse(changedSince(targeted, current));
         Ownership ownership = terms.ownership();
@@ -88,6 +96,7 @@ final class Commands {
     private static Decision put(Situation situation, Resource wanted) {
         return switch (wanted.kind()) {
             case NAMESPACE -> Quotas.put(situation, (Namespace) wanted);
+            case TOKEN -> Decision.refuse(Tokens.NOT_A_DOCUMENT);
             case SCHEDULER -> Schedulers.put(situation, (Scheduler) wanted);
             case PROVIDER_CONFIG -> ProviderConfigs.put(situation, (ProviderConfig) wanted);
             case SECRET -> Secrets.put(situation, (Secret) wanted);
@@ -118,6 +127,7 @@ final class Commands {
         if (command instanceof Command.ReportCluster news)
             return ClusterNews.report(situation, (Cluster) current, news.report());
         if (command instanceof Command.SetHalt set) return Halts.set(situation, (Instance) current, set.halt());
+        if (command instanceof Command.RevokeToken) return Tokens.revoke((Token) current);
         if (command instanceof Command.RemoveStrays) return Strays.remove((Cluster) current);
         if (command instanceof Command.RotateKey)
             return ApplicationCommands.rotateKey(situation, (Application) current);
@@ -126,6 +136,7 @@ final class Commands {
         boolean force = ((Command.Delete) command).force();
         return switch (current.kind()) {
             case NAMESPACE -> Quotas.delete((Namespace) current);
+            case TOKEN -> Tokens.delete((Token) current);
             case SCHEDULER -> Schedulers.delete(situation, (Scheduler) current);
             case PROVIDER_CONFIG -> ProviderConfigs.delete(situation, (ProviderConfig) current);
             case SECRET -> Secrets.delete(situation, (Secret) current);

@@ -2,6 +2,7 @@ package dev.muster.core.control;
 
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
+import dev.muster.core.access.Tokens;
 import dev.muster.core.cluster.Schedulers;
 import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Policy;
@@ -65,6 +66,7 @@ public final class Controller {
         lastTick = now;
         reconciler.ringAlarms(now);
         rounds.ringAlarms(now);
+        ledger.apply(Tokens.expire(ledger.situation()));
         if (ledger.batch().size() < FULL_BATCH) reconciler.expireFinished();
     }
 

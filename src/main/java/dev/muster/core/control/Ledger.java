@@ -144,7 +144,7 @@ final class Ledger {
                         || after == null
                         || before.metadata().generation() != after.metadata().generation();
             }
-            case PROVIDER_CONFIG, SECRET, COMPONENT, GROUP -> {}
+            case TOKEN, PROVIDER_CONFIG, SECRET, COMPONENT, GROUP -> {}
             case APPLICATION -> agenda.noteApplication(subject.key(), true);
             case VOLUME -> {
                 agenda.workloads.add(((Volume) subject).workloadKey());

@@ -14,7 +14,9 @@ import dev.muster.model.Leftover;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.PartPhase;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
+import dev.muster.model.Right;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadPhase;
 import java.util.ArrayList;
@@ -38,11 +40,15 @@ public record Prune(List<List<Resource>> stages, List<Leftover> staying) {
 
     private static final int NAMED_USERS = 3;
 
-    public static Prune of(Fleet fleet, Ownership ownership, List<Resource> documents) {
+    /** What the sender may not delete is left out without a word, since it may be another namespace's. */
+    public static Prune of(Fleet fleet, Ownership ownership, List<Resource> documents, Principal sender) {
         if (!ownership.prune() || ownership.owner() == null) return NOTHING;
         Map<Kind, Set<Key>> given = documents.stream()
                 .collect(Collectors.groupingBy(Resource::kind, Collectors.mapping(Resource::key, Collectors.toSet())));
         List<Resource> left = fleet.ownedBy(ownership.owner()).stream()
+                .filter(resource -> Right.toWrite(resource.kind())
+                        .refusal(sender, resource.key())
+                        .isEmpty())
                 .filter(resource ->
                         !given.getOrDefault(resource.kind(), Set.of()).contains(resource.key())
                                 && !isDeleting(resource))

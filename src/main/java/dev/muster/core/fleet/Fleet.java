@@ -16,6 +16,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Secret;
 import dev.muster.model.Summary;
+import dev.muster.model.Token;
 import dev.muster.model.Volume;
 import dev.muster.model.Workload;
 import java.util.ArrayList;
@@ -45,6 +46,7 @@ public final class Fleet {
     private final Map<Key, Workload> workloads = new LinkedHashMap<>();
     private final Map<Key, ProviderConfig> providerConfigs = new HashMap<>();
     private final Map<Key, Secret> secrets = new HashMap<>();
+    private final TokenIndex tokens = new TokenIndex();
     private final Library library = new Library();
     private final Set<Key> autoscaled = new LinkedHashSet<>();
     private final Volumes volumes = new Volumes();
@@ -69,6 +71,7 @@ public final class Fleet {
     public Snapshot snapshot() {
         var resources = new ArrayList<Resource>(namespaces.values());
         resources.addAll(schedulers.values());
+        resources.addAll(tokens.all());
         resources.addAll(providerConfigs.values());
         resources.addAll(secrets.values());
         resources.addAll(volumes.all());
@@ -88,6 +91,7 @@ public final class Fleet {
         return switch (kind) {
             case NAMESPACE -> namespace(key.name());
             case SCHEDULER -> scheduler(key.name());
+            case TOKEN -> tokens.named(key.name());
             case PROVIDER_CONFIG -> providerConfig(key);
             case SECRET -> secret(key);
             case VOLUME -> volumes.named(key);
@@ -140,6 +144,10 @@ public final class Fleet {
         return secretUsers.of(secret).stream()
                 .flatMap(key -> workload(key).stream())
                 .toList();
+    }
+
+    public TokenIndex tokens() {
+        return tokens;
     }
 
     public Library library() {
@@ -290,6 +298,7 @@ public final class Fleet {
     public @Nullable Resource put(Resource resource) {
         Resource before = switch (resource.kind()) {
             case NAMESPACE -> namespaces.put(resource.metadata().name(), (Namespace) resource);
+            case TOKEN -> tokens.put((Token) resource);
             case SCHEDULER -> schedulers.put(resource.metadata().name(), (Scheduler) resource);
             case CLUSTER -> {
                 clustersByUid.put(resource.uid(), (Cluster) resource);
@@ -309,6 +318,7 @@ public final class Fleet {
     public @Nullable Resource remove(Resource resource) {
         Resource before = switch (resource.kind()) {
             case NAMESPACE -> namespaces.remove(resource.metadata().name());
+            case TOKEN -> tokens.remove((Token) resource);
             case SCHEDULER -> schedulers.remove(resource.metadata().name());
             case CLUSTER -> {
                 clustersByUid.remove(resource.uid());

@@ -37,8 +37,9 @@ public final class BridgeVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         var asker = new Asker(vertx.eventBus());
-        var subscriptions = new Subscriptions(vertx, asker, limits);
-        var reception = new Reception(vertx, gate, limits, Operations.byAddress(vertx, asker), subscriptions);
+        Gate own = gate.at(vertx);
+        var subscriptions = new Subscriptions(vertx, own, asker, limits);
+        var reception = new Reception(vertx, own, limits, Operations.byAddress(vertx, asker), subscriptions);
         vertx.setPeriodic(limits.sweep().toMillis(), timer -> reception.sweep());
         var options = new NetServerOptions().setIdleTimeout((int) Limits.IDLE.toSeconds());
         return subscriptions

@@ -2,11 +2,14 @@ package dev.muster.service.bridge;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.IdempotencyKeys;
+import dev.muster.bus.Permissions;
 import dev.muster.format.Parameters;
 import dev.muster.format.PlainBody;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
+import dev.muster.model.Purview;
+import dev.muster.model.Right;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -21,13 +24,29 @@ record Call(Frame frame, Principal principal) {
         Future<Outcome<Answer>> answer(Call call);
     }
 
-    /** Goes on with the headers as a record of {@link Headers}. One that the record lacks is refused. */
-    <H> Future<Outcome<Answer>> with(Class<H> type, Function<H, Future<Outcome<Answer>>> next) {
-        return then(Parameters.read("headers", frame.headers(), type), next);
+    /** Goes on with the headers as a record of {@link Headers}. One that the record lacks is refused, and so is a subject that is not the caller's. */
+    <H extends Headers.Aim> Future<Outcome<Answer>> with(Class<H> type, Function<H, Future<Outcome<Answer>>> next) {
+        return then(
+                Parameters.read("headers", frame.headers(), type),
+                headers -> right().refusal(principal, headers.namespace(), headers.name())
+                        .map(Call::refuse)
+                        .orElseGet(() -> next.apply(headers)));
+    }
+
+    /** A subscription is the bridge's form of the event stream. */
+    private Right right() {
+        return Permissions.of(
+                frame.type().equals("register")
+                        ? "streamEvents"
+                        : frame.address().substring(Operations.PREFIX.length()));
+    }
+
+    Purview purview() {
+        return Purview.of(principal);
     }
 
     /** As {@link #with}, for an operation that takes no body. */
-    <H> Future<Outcome<Answer>> withOnly(Class<H> type, Function<H, Future<Outcome<Answer>>> next) {
+    <H extends Headers.Aim> Future<Outcome<Answer>> withOnly(Class<H> type, Function<H, Future<Outcome<Answer>>> next) {
         return with(type, headers -> then(PlainBody.absent(frame.body(), headers), next));
     }
 

@@ -10,6 +10,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Principal;
+import dev.muster.model.Purview;
 import dev.muster.model.Require;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,18 @@ final class Headers {
 
     private Headers() {}
 
-    record Subject(@Default(Key.DEFAULT_NAMESPACE) String namespace, String name) {
+    /** What a request is about, as far as its headers say. */
+    interface Aim {
+        default @Nullable String namespace() {
+            return null;
+        }
+
+        default @Nullable String name() {
+            return null;
+        }
+    }
+
+    record Subject(@Default(Key.DEFAULT_NAMESPACE) String namespace, String name) implements Aim {
         Subject {
             requireNames(namespace, name);
         }
@@ -37,7 +49,8 @@ final class Headers {
             @Nullable String cluster,
             @Nullable String phase,
             @Default("500") int limit,
-            @Default("") String cursor) {
+            @Default("") String cursor)
+            implements Aim {
         Listing {
             requireNames(namespace, null);
             if (workload != null) Require.name("workload", workload);
@@ -49,7 +62,7 @@ final class Headers {
     record Creation(
             @Default(Key.DEFAULT_NAMESPACE) String namespace,
             boolean dryRun,
-            @Nullable String idempotencyKey) {
+            @Nullable String idempotencyKey) implements Aim {
         Creation {
             requireNames(namespace, null);
             requireKey(idempotencyKey);
@@ -61,7 +74,8 @@ final class Headers {
             String name,
             boolean dryRun,
             @Nullable String idempotencyKey,
-            @Nullable String ifMatch) {
+            @Nullable String ifMatch)
+            implements Aim {
         Change {
             requireNames(namespace, name);
             requireKey(idempotencyKey);
@@ -84,7 +98,8 @@ final class Headers {
             boolean force,
             boolean dryRun,
             @Nullable String idempotencyKey,
-            @Nullable String ifMatch) {
+            @Nullable String ifMatch)
+            implements Aim {
         Removal {
             requireNames(namespace, name);
             requireKey(idempotencyKey);
@@ -102,7 +117,8 @@ final class Headers {
             boolean allowEmpty,
             boolean force,
             boolean dryRun,
-            @Nullable String idempotencyKey) {
+            @Nullable String idempotencyKey)
+            implements Aim {
         Applying {
             var unused = new Ownership(owner, prune, pruneClusters, allowEmpty, force);
             requireKey(idempotencyKey);
@@ -117,14 +133,14 @@ final class Headers {
             @Nullable Kind kind,
             @Nullable String namespace,
             @Nullable String name,
-            @Nullable Long after) {
+            @Nullable Long after) implements Aim {
         Following {
             requireNames(namespace, name);
             requireRevision(after);
         }
 
-        EventFilter filter() {
-            return new EventFilter(kind, namespace, name);
+        EventFilter filter(Purview purview) {
+            return new EventFilter(kind, namespace, name, purview);
         }
     }
 
@@ -133,7 +149,8 @@ final class Headers {
             @Nullable String namespace,
             @Nullable String name,
             @Nullable Long after,
-            @Default("500") int limit) {
+            @Default("500") int limit)
+            implements Aim {
         History {
             requireNames(namespace, name);
             requireRevision(after);

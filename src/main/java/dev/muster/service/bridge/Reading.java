@@ -11,6 +11,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.LabelTest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
+import dev.muster.model.Purview;
 import dev.muster.model.Spelling;
 import dev.muster.model.WorkloadPhase;
 import io.vertx.core.Future;
@@ -23,19 +24,21 @@ record Reading(Vertx vertx, Asker asker) {
     Future<Outcome<Answer>> get(Call call, Kind kind) {
         return call.withOnly(
                 Headers.Subject.class,
-                subject -> asker.read("store", StoreBus.GET, new StoreBus.Lookup(kind, subject.key()))
+                subject -> asker.read("store", StoreBus.GET, new StoreBus.Lookup(kind, subject.key(), call.purview()))
                         .compose(found -> Call.then(found, Call::answer)));
     }
 
     Future<Outcome<Answer>> list(Call call, Kind kind) {
         return call.withOnly(
                 Headers.Listing.class,
-                listing -> Call.then(query(kind, listing), query -> show(asker.read("store", StoreBus.LIST, query))));
+                listing -> Call.then(
+                        query(kind, listing, call.purview()),
+                        query -> show(asker.read("store", StoreBus.LIST, query))));
     }
 
     Future<Outcome<Answer>> events(Call call) {
         return call.withOnly(Headers.History.class, history -> {
-            var filter = new EventFilter(history.kind(), history.namespace(), history.name());
+            var filter = new EventFilter(history.kind(), history.namespace(), history.name(), call.purview());
             return show(asker.read("store", StoreBus.EVENTS, filter.page(history.after(), history.limit())));
         });
     }
@@ -47,7 +50,7 @@ record Reading(Vertx vertx, Asker asker) {
                         "controller", ControllerBus.EXPLAIN, new ControllerBus.Explain(kind, subject.key()))));
     }
 
-    private static Outcome<StoreBus.ListQuery> query(Kind kind, Headers.Listing listing) {
+    private static Outcome<StoreBus.ListQuery> query(Kind kind, Headers.Listing listing, Purview purview) {
         if (kind != Kind.INSTANCE && (listing.workload() != null || listing.cluster() != null))
             return invalid(listing.workload() != null ? "workload" : "cluster", "is taken only by a list of instances");
         List<String> phases = phasesOf(kind);
@@ -67,7 +70,8 @@ record Reading(Vertx vertx, Asker asker) {
                 listing.cluster(),
                 phase,
                 listing.limit(),
-                listing.cursor().isEmpty() ? null : listing.cursor())));
+                listing.cursor().isEmpty() ? null : listing.cursor(),
+                purview)));
     }
 
     private static List<String> phasesOf(Kind kind) {

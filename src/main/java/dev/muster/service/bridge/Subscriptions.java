@@ -2,10 +2,12 @@ package dev.muster.service.bridge;
 
 import dev.muster.bus.Asker;
 import dev.muster.bus.EventFilter;
+import dev.muster.bus.Gate;
 import dev.muster.bus.LiveFeed;
 import dev.muster.format.Json;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -19,6 +21,7 @@ final class Subscriptions {
     static final String ADDRESS = Operations.PREFIX + "events";
 
     private final Vertx vertx;
+    private final Gate gate;
     private final Limits limits;
     private final LiveFeed<List<byte[]>> feed;
     private final Map<Connection, Map<String, Subscription>> byConnection = new HashMap<>();
@@ -29,7 +32,8 @@ final class Subscriptions {
     /** The reply to an {@code unregister}. */
     record Ended() {}
 
-    Subscriptions(Vertx vertx, Asker asker, Limits limits) {
+    Subscriptions(Vertx vertx, Gate gate, Asker asker, Limits limits) {
+        this.gate = gate;
         this.vertx = vertx;
         this.limits = limits;
         this.feed = new LiveFeed<>(
@@ -51,13 +55,15 @@ final class Subscriptions {
         return call.withOnly(Headers.Following.class, following -> {
             Problem obstacle = obstacle(connection, address);
             if (obstacle != null) return Call.refuse(obstacle);
-            var subscription = new Subscription(connection, address);
+            var subscription = new Subscription(connection, address, call.principal());
             byConnection.computeIfAbsent(connection, none -> new HashMap<>()).put(address, subscription);
-            return feed.placeOf(following.filter(), following.after()).compose(place -> {
-                if (place instanceof Outcome.Ok<Long> after) subscription.begin(following.filter(), after.value());
-                else subscription.leave();
-                return Call.then(place, after -> Call.answer(new Begun(after)));
-            });
+            return feed.placeOf(following.filter(call.purview()), following.after())
+                    .compose(place -> {
+                        if (place instanceof Outcome.Ok<Long> after)
+                            subscription.begin(following.filter(call.purview()), after.value());
+                        else subscription.leave();
+                        return Call.then(place, after -> Call.answer(new Begun(after)));
+                    });
         });
     }
 
@@ -112,11 +118,13 @@ final class Subscriptions {
         private final Connection connection;
         private final String address;
         private LiveFeed<List<byte[]>>.@Nullable Follower follower;
+        private final Runnable unwatch;
         private boolean left;
 
-        Subscription(Connection connection, String address) {
+        Subscription(Connection connection, String address, Principal reader) {
             this.connection = connection;
             this.address = address;
+            this.unwatch = gate.watch(reader, this::end);
         }
 
         void begin(EventFilter filter, long after) {
@@ -133,6 +141,7 @@ final class Subscriptions {
         void leave() {
             if (left) return;
             left = true;
+            unwatch.run();
             if (follower != null) follower.leave();
             of(connection).remove(address);
         }

@@ -92,7 +92,11 @@ final class Applier {
 
     /** A request that comes again may be older than what a later apply has added since, and must not remove that. */
     private Future<Prune> decidePrune() {
-        Prune prune = Prune.of(term.controller().situation().fleet(), apply.ownership(), resources);
+        Prune prune = Prune.of(
+                term.controller().situation().fleet(),
+                apply.ownership(),
+                resources,
+                apply.terms().principal());
         if (prune.stages().isEmpty() || apply.idempotency() == null) return Future.succeededFuture(prune);
         return StoreBus.RECEIPT
                 .ask(vertx.eventBus(), apply.idempotency().key())

@@ -4,8 +4,10 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.core.application.Definitions;
 import dev.muster.core.control.Controller;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
+import dev.muster.model.Right;
 import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -19,6 +21,9 @@ final class ApplyCheck {
     private ApplyCheck() {}
 
     static Optional<Problem> of(Controller controller, ControllerBus.Apply apply) {
+        // First, because the other checks tell of what exists.
+        Optional<Problem> forbidden = forbidden(apply);
+        if (forbidden.isPresent()) return forbidden;
         if (apply.manifests().isEmpty()
                 && apply.ownership().prune()
                 && !apply.ownership().allowEmpty()) {
@@ -51,5 +56,26 @@ final class ApplyCheck {
         String detail = "Nothing was stored, because %s %s."
                 .formatted(errors.get(0).path(), errors.get(0).message());
         return Optional.of(new Problem(ErrorCode.INVALID, detail, String.join(" ", remedies), errors));
+    }
+
+    private static Optional<Problem> forbidden(ControllerBus.Apply apply) {
+        Principal sender = apply.terms().principal();
+        if (sender.administersAll()) return Optional.empty();
+        for (Resource resource : apply.resources()) {
+            Problem refusal = Right.toWrite(resource.kind())
+                    .refusal(sender, resource.key())
+                    .orElse(null);
+            if (refusal == null) continue;
+            String home = resource.kind().namespaced()
+                    ? " in namespace " + resource.key().namespace()
+                    : "";
+            return Optional.of(new Problem(
+                    ErrorCode.FORBIDDEN,
+                    "Nothing was stored, because of %s %s%s. %s"
+                            .formatted(
+                                    Spelling.of(resource.kind()), resource.key().name(), home, refusal.detail()),
+                    refusal.remedy()));
+        }
+        return Optional.empty();
     }
 }

@@ -120,6 +120,8 @@ public final class ControllerVerticle extends VerticleBase {
             return Future.all(List.of(
                     refusing(ControllerBus.WRITE, (term, write) -> term.writer().write(write)),
                     refusing(ControllerBus.PATCH, (term, patch) -> term.writer().patch(patch)),
+                    refusing(
+                            ControllerBus.SPEND, (term, bearer) -> term.writer().spend(bearer)),
                     refusing(ControllerBus.APPLY, (term, apply) -> new Applier(vertx, term, apply).run()),
                     refusing(ControllerBus.PLAN, (term, apply) -> new Applier(vertx, term, apply).plan()),
                     refusing(

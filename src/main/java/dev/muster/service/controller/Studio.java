@@ -57,7 +57,11 @@ final class Studio {
             List<Resource> resources = apply.resources();
             // Not on the rehearsal's fleet, where what is under way has ended already.
             Prune prune = apply.ownership().prune()
-                    ? Prune.of(new Fleet(snapshot), apply.ownership(), resources)
+                    ? Prune.of(
+                            new Fleet(snapshot),
+                            apply.ownership(),
+                            resources,
+                            apply.terms().principal())
                     : Prune.NOTHING;
             Forecast forecast = Forecast.of(rehearsal(snapshot, policy), resources, apply.ownership(), prune);
             List<Plan.Item> items = IntStream.range(0, manifests.size())

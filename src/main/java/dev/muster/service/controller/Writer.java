@@ -10,12 +10,15 @@ import dev.muster.core.rehearsal.MoveCheck;
 import dev.muster.format.MergePatch;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
+import dev.muster.model.Token;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns writes into commands: once for each idempotency key, and with a patch laid over the resource as it then is. */
@@ -45,6 +48,12 @@ final class Writer {
                 receipts -> checked(write.command())
                         .compose(check -> check.fold(
                                 passed -> term.submit(write.command(), write.terms(), receipts), Writer::refuse)));
+    }
+
+    Future<Outcome<Principal>> spend(Principal bearer) {
+        return term.submit(new Command.SpendToken(), Terms.of(bearer), null)
+                .map(outcome -> outcome.then(
+                        reply -> new Outcome.Ok<>(((Token) Objects.requireNonNull(reply.resource())).principal())));
     }
 
     private Future<Outcome<Empty>> checked(Command command) {

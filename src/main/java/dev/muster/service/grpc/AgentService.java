@@ -116,7 +116,11 @@ public final class AgentService implements GrpcService {
             vertx.cancelTimer(limit);
             try {
                 Require.that(first.hasHello(), "The first message", "must be a Hello");
-                join(request, node(first.getHello()), first.getHello().getIncarnation());
+                Node node = node(first.getHello());
+                Reception.refusal(request, node.cluster())
+                        .ifPresentOrElse(
+                                problem -> refuse(request, Calls.statusOf(problem), problem.detail()),
+                                () -> join(request, node, first.getHello().getIncarnation()));
             } catch (InvalidField invalid) {
                 refuse(request, GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
             }

@@ -107,6 +107,7 @@ public final class GrpcVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
+        reception.start(vertx);
         var options = new GrpcServerOptions().setMaxMessageSize(Caller.MAX_MESSAGE_BYTES);
         for (GrpcProtocol protocol : GrpcProtocol.values()) {
             if (protocol != GrpcProtocol.HTTP_2) options.removeEnabledProtocol(protocol);

@@ -1,12 +1,16 @@
 package dev.muster.service.grpc;
 
 import dev.muster.bus.Gate;
+import dev.muster.bus.Permissions;
 import dev.muster.format.Json;
+import dev.muster.model.Key;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
+import dev.muster.model.Right;
 import dev.muster.rpc.Methods;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.grpc.common.GrpcStatus;
@@ -15,6 +19,7 @@ import io.vertx.grpc.server.GrpcServerRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,16 +31,32 @@ final class Reception {
     /** Carries the verdict to the method's handler. Whatever a caller sends under this name is overwritten. */
     private static final String PRINCIPAL = "muster-principal";
 
-    private final Gate gate;
+    private Gate gate;
+    private Callers callers;
     private final Set<String> openPaths = new HashSet<>();
 
     Reception(Gate gate) {
         this.gate = gate;
+        this.callers = new Callers(gate);
+    }
+
+    /** Call it as the verticle starts. */
+    void start(Vertx vertx) {
+        gate = gate.at(vertx);
+        callers = new Callers(gate);
     }
 
     /** {@link Principal#ANONYMOUS} if an open method was called without a valid token. */
     static Principal callerOf(GrpcServerRequest<?, ?> call) {
         return Json.read(call.headers().get(PRINCIPAL), Principal.class);
+    }
+
+    /** Whether the caller lacks the method's right for what its message is about. An anonymous one came by an open method. */
+    static Optional<Problem> refusal(GrpcServerRequest<?, ?> call, Key subject) {
+        Principal caller = callerOf(call);
+        return caller.equals(Principal.ANONYMOUS)
+                ? Optional.empty()
+                : Permissions.of(call.fullMethodName()).refusal(caller, subject);
     }
 
     /** Lets anyone call the method. */
@@ -62,9 +83,14 @@ final class Reception {
 
     /** The one place where a call is let in. */
     private Outcome<Principal> admit(HttpServerRequest request, Outcome<Principal> caller) {
-        if (caller instanceof Outcome.Refused && openPaths.contains(request.path()))
-            return new Outcome.Ok<>(Principal.ANONYMOUS);
-        return caller;
+        String path = request.path();
+        Right right = Permissions.of(path == null || path.isEmpty() ? "" : path.substring(1));
+        Outcome<Principal> verdict = caller.then(known -> right.refusal(known)
+                .<Outcome<Principal>>map(Outcome.Refused::new)
+                .orElse(caller));
+        return verdict instanceof Outcome.Refused && openPaths.contains(request.path())
+                ? new Outcome.Ok<>(Principal.ANONYMOUS)
+                : verdict;
     }
 
     private void serve(HttpServerRequest request, GrpcServer server, Principal caller) {
@@ -78,6 +104,7 @@ final class Reception {
             return;
         }
         request.headers().set(PRINCIPAL, new String(Json.storeBytes(caller), StandardCharsets.UTF_8));
+        callers.watch(request.connection(), caller);
         server.handle(request);
     }
 

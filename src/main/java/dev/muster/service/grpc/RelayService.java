@@ -1,10 +1,17 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.StoreBus;
+import dev.muster.model.Cluster;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Probe;
+import dev.muster.model.Problem;
 import dev.muster.model.Profile;
+import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.proto.collector.RelayedPoll;
 import dev.muster.provider.ClusterLink;
@@ -54,7 +61,7 @@ public final class RelayService implements GrpcService {
                 server,
                 CollectorProtocols.POLL,
                 ProfileRequest::parse,
-                (request, call) -> poll(request, patience(call.timeout())));
+                (request, call) -> take(request, Reception.callerOf(call), patience(call.timeout())));
         return Future.succeededFuture();
     }
 
@@ -65,13 +72,39 @@ public final class RelayService implements GrpcService {
                 : settings.collector().timeout();
     }
 
-    private Future<RelayedPoll> poll(ProfileRequest request, Duration patience) {
+    private Future<RelayedPoll> take(ProfileRequest request, Principal caller, Duration patience) {
         Profile profile;
         try {
             profile = request.profile(settings.providers());
         } catch (InvalidField invalid) {
             return refuse(invalid.field() + " " + invalid.getMessage() + ".");
         }
+        return caller.administersAll()
+                ? poll(profile, patience)
+                : registered(profile).compose(known -> poll(known, patience));
+    }
+
+    /** A profile says what is dialled, and with whose credentials. So a collector's token only names the cluster. */
+    private Future<Profile> registered(Profile named) {
+        Key key = named.cluster().key();
+        Held held = links.get(key);
+        if (!named.removed()
+                && held != null
+                && held.profile().cluster().equals(named.cluster())
+                && held.profile().revision() >= named.revision()) return Future.succeededFuture(held.profile());
+        return StoreBus.GET
+                .ask(vertx.eventBus(), new StoreBus.Lookup(Kind.CLUSTER, key))
+                .compose(found -> {
+                    if (found instanceof Outcome.Ok<Resource> stored
+                            && stored.value().ref().equals(named.cluster()))
+                        return Future.succeededFuture(((Cluster) stored.value()).profile());
+                    return named.removed()
+                            ? Future.succeededFuture(named)
+                            : Future.failedFuture(Calls.failure(Problem.notFound(Kind.CLUSTER, key)));
+                });
+    }
+
+    private Future<RelayedPoll> poll(Profile profile, Duration patience) {
         Provider provider = providers
                 .find(profile.provider())
                 .filter(found -> !found.selfReporting())

@@ -58,7 +58,9 @@ public final class ReportService implements GrpcService {
         } catch (InvalidField invalid) {
             return fail(GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
         }
-        return write(command, Reception.callerOf(call));
+        return Reception.refusal(call, ((Command.Targeted) command).key())
+                .map(ReportService::refuse)
+                .orElseGet(() -> write(command, Reception.callerOf(call)));
     }
 
     private Future<ReportReceipt> write(Command command, Principal caller) {

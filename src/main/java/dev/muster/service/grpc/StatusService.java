@@ -5,14 +5,17 @@ import dev.muster.core.Observation;
 import dev.muster.core.Observation.HealthReported;
 import dev.muster.core.Observation.RoomReported;
 import dev.muster.model.InvalidField;
+import dev.muster.model.Problem;
 import dev.muster.proto.centaurus.ClusterState;
 import dev.muster.proto.centaurus.ReturnMessageClusterState;
 import dev.muster.rpc.CollectorProtocols;
 import dev.muster.rpc.ReportMessages;
 import io.vertx.core.Future;
 import io.vertx.grpc.server.GrpcServer;
+import io.vertx.grpc.server.GrpcServerRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The controller's side of the Centaurus protocols: takes reports of health. */
@@ -30,12 +33,19 @@ final class StatusService implements GrpcService {
 
     @Override
     public Future<?> bind(GrpcServer server) {
-        Calls.unary(
-                server,
-                CollectorProtocols.UPDATE_STATUS,
-                ClusterState::parseFrom,
-                (state, call) -> update(List.of(), List.of(state)).map(replies -> replies.get(0)));
+        Calls.unary(server, CollectorProtocols.UPDATE_STATUS, ClusterState::parseFrom, this::take);
         return Future.succeededFuture();
+    }
+
+    private Future<ReturnMessageClusterState> take(ClusterState state, GrpcServerRequest<?, ?> call) {
+        try {
+            Optional<Problem> refusal =
+                    Reception.refusal(call, ReportMessages.read(state).cluster());
+            if (refusal.isPresent()) return Future.failedFuture(Calls.failure(refusal.get()));
+        } catch (InvalidField invalid) {
+            return Future.succeededFuture(wrong(state, invalid));
+        }
+        return update(List.of(), List.of(state)).map(replies -> replies.get(0));
     }
 
     /** Stores the rooms and then the valid states in one commit, and gives a reply for each state in order. */
@@ -50,13 +60,17 @@ final class StatusService implements GrpcService {
                 replies.add(known ->
                         known.get(place) ? replyTo(state).setReturnCode(1).build() : unknown(state, report));
             } catch (InvalidField invalid) {
-                replies.add(known -> replyTo(state)
-                        .setMessage(invalid.field() + " " + invalid.getMessage() + ".")
-                        .build());
+                replies.add(known -> wrong(state, invalid));
             }
         }
         return news.tell(reports)
                 .map(known -> replies.stream().map(reply -> reply.apply(known)).toList());
+    }
+
+    private static ReturnMessageClusterState wrong(ClusterState state, InvalidField invalid) {
+        return replyTo(state)
+                .setMessage(invalid.field() + " " + invalid.getMessage() + ".")
+                .build();
     }
 
     private static ReturnMessageClusterState unknown(ClusterState state, HealthReported report) {

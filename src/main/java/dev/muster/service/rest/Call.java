@@ -1,7 +1,9 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.Permissions;
 import dev.muster.model.Key;
 import dev.muster.model.Principal;
+import dev.muster.model.Purview;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -23,6 +25,10 @@ record Call(RoutingContext context, Signature signature, Principal principal, Qu
         return context.request();
     }
 
+    Purview purview() {
+        return Purview.of(principal);
+    }
+
     Answer answer() {
         return new Answer(context.response());
     }
@@ -32,6 +38,16 @@ record Call(RoutingContext context, Signature signature, Principal principal, Qu
     String namespace() {
         String namespace = context.pathParam("namespace");
         return namespace == null ? null : Query.checkedName("namespace", namespace);
+    }
+
+    /** Throws unless the caller has the operation's right, for whatever the path and the query name. */
+    void requireRight() {
+        String namespace = OrkaRoutes.cover(context.normalizedPath()) ? Key.DEFAULT_NAMESPACE : namespace();
+        Permissions.of(signature.id())
+                .refusal(principal, namespace == null ? query.name("namespace") : namespace, context.pathParam("name"))
+                .ifPresent(problem -> {
+                    throw new Refusal(problem);
+                });
     }
 
     /** The namespace of what is written or looked up here. A route that names none is for a kind that has none. */

@@ -32,7 +32,7 @@ final class EventStreams {
 
     /** Completes when the stream has begun. */
     Future<?> open(Call call) {
-        EventFilter filter = filterOf(call.query());
+        EventFilter filter = filterOf(call);
         Long after = startOf(call);
         long wanted = Objects.requireNonNullElse(call.query().number("limit"), Long.MAX_VALUE);
         streams.requireRoom();
@@ -44,13 +44,14 @@ final class EventStreams {
         });
     }
 
-    static EventFilter filterOf(Query query) {
+    static EventFilter filterOf(Call call) {
+        Query query = call.query();
         String spelled = query.choice("kind");
         Kind kind = Arrays.stream(Kind.values())
                 .filter(each -> Spelling.of(each).equals(spelled))
                 .findFirst()
                 .orElse(null);
-        return new EventFilter(kind, query.name("namespace"), query.name("name"));
+        return new EventFilter(kind, query.name("namespace"), query.name("name"), call.purview());
     }
 
     /** A browser reconnects to the same URL, so the header must win. */

@@ -1,10 +1,10 @@
 package dev.muster.service.rest;
 
-import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Kind;
+import dev.muster.model.Purview;
 import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
 import dev.muster.model.WorkloadPhase;
@@ -85,7 +85,7 @@ final class Metrics implements AutoCloseable {
     /** While the store is away, the fleet's series are left out and the others are still served. */
     Future<?> serve(Call call, Backend backend, int openStreams) {
         streams = openStreams;
-        return backend.ask("store", StoreBus.SUMMARY, Empty.VALUE)
+        return backend.ask("store", StoreBus.SUMMARY, Purview.ALL)
                 .timeout(3, TimeUnit.SECONDS)
                 .transform(summary -> call.context().vertx().executeBlocking(() -> scrape(summary.result()), false))
                 .compose(text -> call.answer().bytes(200, MEDIA_TYPE, text));

@@ -28,7 +28,7 @@ record Reading(Vertx vertx, Backend backend) {
     private static final int SHORT_PAGE = 100;
 
     Future<?> get(Call call, Kind kind) {
-        return backend.read(StoreBus.GET, new StoreBus.Lookup(kind, call.key()))
+        return backend.read(StoreBus.GET, new StoreBus.Lookup(kind, call.key(), call.purview()))
                 .compose(resource -> call.answer().resource(200, resource));
     }
 
@@ -43,7 +43,8 @@ record Reading(Vertx vertx, Backend backend) {
                 query.name("cluster"),
                 query.choice("phase"),
                 query.count("limit"),
-                query.text("cursor"));
+                query.text("cursor"),
+                call.purview());
         return backend.read(StoreBus.LIST, wanted)
                 .compose(page -> show(call, page, page.items().size()));
     }
@@ -51,12 +52,12 @@ record Reading(Vertx vertx, Backend backend) {
     Future<?> events(Call call) {
         Query query = call.query();
         return backend.read(
-                        StoreBus.EVENTS, EventStreams.filterOf(query).page(query.number("after"), query.count("limit")))
+                        StoreBus.EVENTS, EventStreams.filterOf(call).page(query.number("after"), query.count("limit")))
                 .compose(page -> show(call, page, page.items().size()));
     }
 
     Future<?> summary(Call call) {
-        return backend.ask("store", StoreBus.SUMMARY, Empty.VALUE)
+        return backend.ask("store", StoreBus.SUMMARY, call.purview())
                 .compose(summary -> call.answer().json(200, summary));
     }
 

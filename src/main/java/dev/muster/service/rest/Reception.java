@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.openapi.router.OpenAPIRoute;
@@ -136,14 +137,30 @@ final class Reception {
                         "The server is busy with " + limits.requests() + " requests. Nothing was done.",
                         "Try again shortly, with fewer requests at once.");
             }
-            return handler.answer(new Call(
+            var call = new Call(
                     context,
                     signature,
                     principal,
-                    new Query(signature, context.request().query())));
+                    new Query(signature, context.request().query()));
+            if (signature.secured()) call.requireRight();
+            if (principal.isStored()) cutOffOnLapse(context, principal);
+            return handler.answer(call);
         } catch (RuntimeException failure) {
             return Future.failedFuture(failure);
         }
+    }
+
+    /** A stream, a download or an upload ends with its token. A request that only waits for its answer still gets that. */
+    private void cutOffOnLapse(RoutingContext context, Principal principal) {
+        if (context.response().closed()) return;
+        Runnable unwatch = gate.watch(principal, lapse -> {
+            if (context.request().isEnded() && !context.response().headWritten()) return;
+            // The public ways to close wait until what was written has been read.
+            var unused = ((ConnectionBase) context.request().connection())
+                    .channelHandlerContext()
+                    .close();
+        });
+        context.addEndHandler(ended -> unwatch.run());
     }
 
     /** The one place where the refusal of an operation passes, whichever step it came from. */

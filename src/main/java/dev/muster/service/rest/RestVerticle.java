@@ -68,7 +68,7 @@ public final class RestVerticle extends VerticleBase {
         });
         var reception = new Reception(
                 vertx,
-                gate,
+                gate.at(vertx),
                 limits,
                 meters,
                 contract,

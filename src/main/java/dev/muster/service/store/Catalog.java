@@ -6,10 +6,12 @@ import dev.muster.bus.StoreBus.Receipt;
 import dev.muster.bus.StoreBus.ReceiptSearch;
 import dev.muster.format.Json;
 import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.LabelTest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Page;
 import dev.muster.model.Problem;
+import dev.muster.model.Purview;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
@@ -20,6 +22,8 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -63,15 +67,40 @@ final class Catalog {
 
     Future<Outcome<Resource>> get(Lookup lookup) {
         Key key = lookup.key();
-        return one(
-                        "select " + Rows.COLUMNS + " from resources where kind = $1 and namespace = $2 and name = $3",
-                        Tuple.of(Spelling.of(lookup.kind()), Columns.text(key.namespace()), Columns.text(key.name())),
-                        Rows::read)
+        Conditions where = Narrowing.resources(new Conditions(), lookup.kind(), lookup.purview())
+                .equal("kind", Spelling.of(lookup.kind()))
+                .equal("namespace", key.namespace())
+                .equal("name", key.name());
+        return one("select " + Rows.COLUMNS + " from resources where " + where.sql(), where.parameters(), Rows::read)
                 .map(found -> found.<Outcome<Resource>>map(Outcome.Ok::new)
                         .orElseGet(() -> new Outcome.Refused<>(Problem.notFound(lookup.kind(), key))));
     }
 
-    Future<Summary> summary() {
+    /** That of the whole fleet is kept ready. Why failover is held tells of everyone's clusters, so the others learn only that it is. */
+    Future<Summary> summary(Purview purview) {
+        if (purview.hasEveryNamespace()) return summary();
+        var where = new Conditions().add("kind in ('Cluster', 'Workload', 'Instance')");
+        where.add(Narrowing.among(where, "namespace", purview));
+        return summary()
+                .compose(whole -> pool.preparedQuery("select kind, phase, count(*) from resources where " + where.sql()
+                                + " group by kind, phase")
+                        .execute(where.parameters())
+                        .map(rows -> new Summary(
+                                counts(rows, Kind.CLUSTER),
+                                counts(rows, Kind.WORKLOAD),
+                                counts(rows, Kind.INSTANCE),
+                                new Summary.Hold(whole.failover().held(), ""))));
+    }
+
+    private static Map<String, Long> counts(RowSet<Row> rows, Kind kind) {
+        var counts = new HashMap<String, Long>();
+        for (Row row : rows) {
+            if (row.getString(0).equals(Spelling.of(kind))) counts.put(row.getString(1), row.getLong(2));
+        }
+        return counts;
+    }
+
+    private Future<Summary> summary() {
         return one(
                         "select summary from state where summary is not null",
                         Tuple.tuple(),
@@ -88,7 +117,7 @@ final class Catalog {
     }
 
     Future<Outcome<Page<Resource>>> list(ListQuery query) {
-        Conditions where = filters(query);
+        Conditions where = Narrowing.resources(filters(query), query.kind(), query.purview());
         if (query.cursor() != null) {
             Optional<Key> after = Cursor.parse(query.kind(), query.cursor())
                     .map(Cursor::after)

@@ -33,7 +33,7 @@ final class Feed {
     }
 
     Future<Outcome<EventPage>> read(EventQuery query) {
-        Conditions where = new Conditions()
+        Conditions where = Narrowing.events(new Conditions(), query.purview())
                 .equal("kind", query.kind() == null ? null : Spelling.of(query.kind()))
                 .equal("namespace", query.namespace())
                 .equal("name", query.name());

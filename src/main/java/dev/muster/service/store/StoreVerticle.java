@@ -4,6 +4,8 @@ import dev.muster.bus.Empty;
 import dev.muster.bus.Licence;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
+import dev.muster.model.Event;
+import dev.muster.model.Kind;
 import dev.muster.model.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -13,6 +15,7 @@ import io.vertx.pgclient.PgBuilder;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +92,7 @@ public final class StoreVerticle extends VerticleBase {
                         bus, epoch -> writerOf(epoch).compose(Writer::check).map(Empty.VALUE)),
                 StoreBus.GET.serve(bus, catalog::get),
                 StoreBus.LIST.serve(bus, catalog::list),
-                StoreBus.SUMMARY.serve(bus, empty -> catalog.summary()),
+                StoreBus.SUMMARY.serve(bus, catalog::summary),
                 StoreBus.RECEIPT.serve(bus, catalog::receipt),
                 StoreBus.EVENTS.serve(bus, new Feed(vertx, pool)::read)));
     }
@@ -120,6 +123,7 @@ public final class StoreVerticle extends VerticleBase {
                 .compose(current -> current.commit(commit))
                 .map(revision -> {
                     if (!commit.writes().events().isEmpty()) {
+                        announceTokens(commit.writes().events(), revision);
                         StoreBus.COMMITTED.publish(vertx.eventBus(), revision);
                         StoreBus.TOUCHED.publish(
                                 vertx.eventBus(),
@@ -128,6 +132,15 @@ public final class StoreVerticle extends VerticleBase {
                     }
                     return Empty.VALUE;
                 });
+    }
+
+    private void announceTokens(List<Event> events, long revision) {
+        var names = new ArrayList<String>();
+        for (Event event : events) {
+            if (event.kind() == Kind.TOKEN && event.name() != null) names.add(event.name());
+        }
+        if (!names.isEmpty())
+            StoreBus.TOKENS_CHANGED.publish(vertx.eventBus(), new StoreBus.TokensChanged(revision, List.copyOf(names)));
     }
 
     private Future<Writer> writerOf(long epoch) {

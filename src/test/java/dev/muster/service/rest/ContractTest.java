@@ -8,6 +8,7 @@ import dev.muster.format.Orka;
 import dev.muster.format.Verbs;
 import dev.muster.format.Written;
 import dev.muster.model.Applied;
+import dev.muster.model.Bearer;
 import dev.muster.model.Briefing;
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
@@ -32,7 +33,9 @@ import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
+import dev.muster.model.Token;
 import dev.muster.model.Usage;
+import dev.muster.model.Withheld;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import io.vertx.openapi.contract.OpenAPIContract;
@@ -61,6 +64,8 @@ class ContractTest {
             Map.entry("TargetGroup", EndpointView.TargetGroup.class),
             Map.entry("Explanation", Explanation.class),
             Map.entry("Summary", Summary.class),
+            Map.entry("IssuedToken", Token.Issued.class),
+            Map.entry("Bearer", Bearer.class),
             Map.entry("MemberList", MemberList.class),
             Map.entry("Usage", Usage.class),
             Map.entry("EventList", StoreBus.EventPage.class),
@@ -176,18 +181,20 @@ class ContractTest {
         // A group holds groups.
         if (!compared.add(Arrays.asList(type, schema, item))) return;
         JsonObject properties = schema.getJsonObject("properties");
+        List<RecordComponent> shown = Stream.of(type.getRecordComponents())
+                .filter(component -> !component.isAnnotationPresent(Withheld.class))
+                .toList();
         var fields = new HashMap<String, Type>();
         if (Resource.class.isAssignableFrom(type))
             fields.putAll(Map.of("apiVersion", String.class, "kind", String.class));
-        for (RecordComponent component : type.getRecordComponents())
-            fields.put(nameOf(component), component.getGenericType());
+        for (RecordComponent component : shown) fields.put(nameOf(component), component.getGenericType());
         Stream.of(type.getDeclaredMethods())
                 .filter(method -> method.isAnnotationPresent(Derived.class))
                 .forEach(method -> fields.put(method.getName(), method.getGenericReturnType()));
         assertThat(schema.getString("description")).as(path + " description").isNotBlank();
         assertThat(properties.fieldNames()).as(path).containsExactlyInAnyOrderElementsOf(fields.keySet());
         fields.forEach((name, field) -> compare(path + "." + name, field, properties.getJsonObject(name), item));
-        for (RecordComponent component : type.getRecordComponents()) {
+        for (RecordComponent component : shown) {
             String stated = properties.getJsonObject(nameOf(component)).getString("default");
             Default actual = component.getAnnotation(Default.class);
             if (stated != null)

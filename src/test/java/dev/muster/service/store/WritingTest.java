@@ -12,7 +12,6 @@ import static dev.muster.testing.TestDatabase.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.StoreBus.Lookup;
@@ -29,6 +28,7 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Metadata;
 import dev.muster.model.Profile;
+import dev.muster.model.Purview;
 import dev.muster.model.Resources;
 import dev.muster.model.Summary;
 import dev.muster.testing.TestDatabase;
@@ -57,7 +57,7 @@ class WritingTest {
     @Test
     void aTakeoverLoadsWhatWasCommitted() {
         assertThat(first.snapshot()).isEqualTo(Snapshot.EMPTY);
-        assertThat(store.ask(StoreBus.SUMMARY, Empty.VALUE)).isEqualTo(Summary.EMPTY);
+        assertThat(store.ask(StoreBus.SUMMARY, Purview.ALL)).isEqualTo(Summary.EMPTY);
         var announced = new CopyOnWriteArrayList<Long>();
         await(StoreBus.COMMITTED.listen(store.vertx.eventBus(), announced::add));
         Profile owed = cluster("owed").profile().removedAt(7);
@@ -80,7 +80,7 @@ class WritingTest {
         assertThat(second.installation()).isEqualTo(first.installation());
         assertThat(second.epoch()).isGreaterThan(first.epoch());
         assertThat(second.snapshot()).isEqualTo(new Snapshot(4, List.of(cluster("b"), reborn), List.of(owed)));
-        assertThat(store.ask(StoreBus.SUMMARY, Empty.VALUE)).isEqualTo(summary);
+        assertThat(store.ask(StoreBus.SUMMARY, Purview.ALL)).isEqualTo(summary);
         eventually(() -> assertThat(announced).containsExactly(3L, 4L));
     }
 
