@@ -104,6 +104,8 @@ clouds:
 dial:
   # Dial no cluster, cloud, machine or scheduler but on loopback. For tests and rehearsals.
   loopbackOnly: false
+  # Addresses that are never dialled for a user: link-local ones, and the metadata services of clouds.
+  deny: [169.254.0.0/16, "fe80::/10", "fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe", 192.0.0.192, 100.100.100.200, 168.63.129.16]
 
 # For `muster serve --parts site`.
 site:

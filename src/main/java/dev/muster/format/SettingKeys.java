@@ -28,6 +28,10 @@ final class SettingKeys {
         return ALL.get(key) instanceof RecordCodec || ALL.get(key) instanceof MapCodec;
     }
 
+    static boolean isList(String key) {
+        return ALL.get(key) instanceof ListCodec;
+    }
+
     /** The steps from the top to a setting's value; empty if there is no such setting. */
     static List<String> steps(String key) {
         if (ALL.containsKey(key)) return isSection(key) ? List.of() : List.of(key.split("\\."));

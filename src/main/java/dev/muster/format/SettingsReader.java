@@ -100,7 +100,18 @@ public final class SettingsReader {
                     .value();
         String last = steps.get(steps.size() - 1);
         if (value instanceof Node.Null) section.entries().remove(last);
-        else section.put(last, value);
+        else section.put(last, SettingKeys.isList(key) && value instanceof Node.Text text ? items(text) : value);
+    }
+
+    /** A variable or a flag gives a list with commas between its items, and may put brackets around it. */
+    private static Node items(Node.Text list) {
+        return new Node.Items(
+                Pattern.compile("[,\\s]+")
+                        .splitAsStream(list.text().replaceAll("^\\[(.*)]$", "$1"))
+                        .filter(item -> !item.isEmpty())
+                        .<Node>map(item -> new Node.Text(item, true, list.place()))
+                        .toList(),
+                list.place());
     }
 
     /** With a wrong separator, the value becomes part of the key. */

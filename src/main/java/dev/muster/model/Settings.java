@@ -212,11 +212,18 @@ public record Settings(
     }
 
     /** Which clusters, clouds, machines and schedulers the server may dial. */
-    public record Dial(boolean loopbackOnly) {
+    public record Dial(
+            boolean loopbackOnly,
+            @Default(DenyList.STANDARD) List<String> deny) {
         private static final Pattern LOOPBACK =
                 Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])){3}|::1|\\[::1]");
 
-        /** Why this host may not be dialled. It is judged as it is written, so not even its name is looked up. */
+        public Dial {
+            deny = List.copyOf(deny);
+            var unused = new DenyList(deny);
+        }
+
+        /** Why {@code loopbackOnly} forbids this host. It is judged as it is written, so not even its name is looked up. */
         public Optional<String> obstacle(String host) {
             return loopbackOnly && !LOOPBACK.matcher(host).matches()
                     ? Optional.of("%s is not dialled, because the setting dial.loopbackOnly is on.".formatted(host))

@@ -1,9 +1,12 @@
 package dev.muster.rpc;
 
 import dev.muster.model.Spelling;
+import dev.muster.rpc.dial.Barred;
+import dev.muster.rpc.dial.Dialer;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
@@ -14,6 +17,7 @@ import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.client.GrpcClientOptions;
 import io.vertx.grpc.client.GrpcClientRequest;
 import io.vertx.grpc.client.GrpcClientResponse;
+import io.vertx.grpc.client.impl.GrpcClientImpl;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
 import java.util.List;
@@ -44,38 +48,51 @@ public final class Caller {
 
     /** The listener is told of each new connection. */
     public Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections) {
-        this(vertx, peer, connections, new HttpClientOptions());
+        this(vertx, peer, connections, new HttpClientOptions(), null);
     }
 
-    private Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections, HttpClientOptions transport) {
+    private Caller(
+            Vertx vertx,
+            Peer peer,
+            Consumer<HttpConnection> connections,
+            HttpClientOptions transport,
+            @Nullable Dialer dialer) {
         this.vertx = vertx;
         this.peer = peer;
         this.address = SocketAddress.inetSocketAddress(
                 peer.address().port(), peer.address().bracketedHost());
         this.connections = connections;
-        this.grpc = GrpcClient.client(
+        HttpClient http = vertx.createHttpClient(transport
+                .setProtocolVersion(HttpVersion.HTTP_2)
+                .setHttp2ClearTextUpgrade(false)
+                .setHttp2KeepAliveTimeout(0)
+                .setTcpKeepAlive(true)
+                .setConnectTimeout(CONNECT_TIMEOUT_MILLIS));
+        // No public factory takes both options and a client.
+        this.grpc = new GrpcClientImpl(
                 vertx,
                 new GrpcClientOptions().setMaxMessageSize(MAX_MESSAGE_BYTES),
-                transport
-                        .setProtocolVersion(HttpVersion.HTTP_2)
-                        .setHttp2ClearTextUpgrade(false)
-                        .setHttp2KeepAliveTimeout(0)
-                        .setTcpKeepAlive(true)
-                        .setConnectTimeout(CONNECT_TIMEOUT_MILLIS));
+                dialer == null ? http : dialer.guard(http),
+                true) {};
+    }
+
+    /** To an address that a user chose. One that is barred is {@code PERMISSION_DENIED}, and has not answered. */
+    public static Caller guarded(Vertx vertx, Peer peer, Dialer dialer) {
+        return new Caller(vertx, peer, unwatched -> {}, new HttpClientOptions(), dialer);
     }
 
     /**
      * Over TLS, to a peer that {@code trust} alone vouches for: its name is not checked. If a refusal has a {@link CallFailed}
      * as its cause, the call fails with that.
      */
-    public static Caller overTls(Vertx vertx, Peer peer, X509ExtendedTrustManager trust) {
+    public static Caller overTls(Vertx vertx, Peer peer, X509ExtendedTrustManager trust, Dialer dialer) {
         var tls = new HttpClientOptions()
                 .setSsl(true)
                 .setUseAlpn(true)
                 .setAlpnVersions(List.of(HttpVersion.HTTP_2))
                 .setVerifyHost(false)
                 .setTrustOptions(TrustOptions.wrap(trust));
-        return new Caller(vertx, peer, unwatched -> {}, tls);
+        return new Caller(vertx, peer, unwatched -> {}, tls, dialer);
     }
 
     /** One request and one reply. The deadline includes connecting. Every failure is a {@link CallFailed}. */
@@ -134,6 +151,7 @@ public final class Caller {
     private CallFailed explain(Throwable cause) {
         for (Throwable link = cause; link != null; link = link.getCause()) {
             if (link instanceof CallFailed failed) return failed;
+            if (link instanceof Barred barred) return new CallFailed(GrpcStatus.PERMISSION_DENIED, barred.reason());
         }
         if (cause instanceof SSLHandshakeException)
             return new CallFailed(

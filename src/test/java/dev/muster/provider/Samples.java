@@ -52,7 +52,7 @@ public final class Samples {
                 SettingsReader.with().autoscale(),
                 SettingsReader.with().metadata(),
                 SettingsReader.with().clouds(),
-                new Settings.Dial(true),
+                SettingsReader.with("dial.loopbackOnly=true").dial(),
                 SettingsReader.with().bridge(),
                 SettingsReader.with().instances(),
                 SettingsReader.with().members());

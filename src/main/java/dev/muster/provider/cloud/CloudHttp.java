@@ -3,6 +3,8 @@ package dev.muster.provider.cloud;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.provider.CloudFault;
+import dev.muster.rpc.dial.Barred;
+import dev.muster.rpc.dial.Dialer;
 import dev.muster.rpc.site.Certificates;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -20,7 +22,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.security.cert.CertificateException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +56,10 @@ public final class CloudHttp {
             }
             options.setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(authority)));
         }
-        client = vertx.createHttpClient(
-                options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS).setMaxWaitQueueSize(1000));
+        client = new Dialer(vertx, settings.dial())
+                .guard(vertx.createHttpClient(
+                        options,
+                        new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS).setMaxWaitQueueSize(1000)));
     }
 
     /** Any status is a reply. It fails with a {@link CloudFault} if nothing was sent. */
@@ -64,8 +67,6 @@ public final class CloudHttp {
         boolean tls = "https".equalsIgnoreCase(url.getScheme());
         if (url.getHost() == null || url.getPort() > 65_535 || !(tls || "http".equalsIgnoreCase(url.getScheme())))
             return Future.failedFuture(new CloudFault(CloudFault.Sort.INVALID, url + " is no HTTP URL."));
-        Optional<String> obstacle = settings.dial().obstacle(url.getHost());
-        if (obstacle.isPresent()) return Future.failedFuture(new CloudFault(CloudFault.Sort.DENIED, obstacle.get()));
         long limit = settings.clouds().timeout().toMillis();
         var options = new RequestOptions()
                 .setMethod(method)
@@ -114,6 +115,7 @@ public final class CloudHttp {
     }
 
     private static CloudFault unsent(URI url, Throwable failure) {
+        if (failure instanceof Barred barred) return new CloudFault(CloudFault.Sort.DENIED, barred.reason());
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException)
                 return new CloudFault(

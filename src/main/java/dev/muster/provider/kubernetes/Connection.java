@@ -20,6 +20,7 @@ import dev.muster.provider.kubernetes.objects.Mark;
 import dev.muster.provider.kubernetes.objects.Observer;
 import dev.muster.provider.kubernetes.objects.Rooms;
 import dev.muster.provider.kubernetes.objects.Snapshot;
+import dev.muster.rpc.dial.Dialer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -63,7 +64,7 @@ final class Connection {
         settings.dial().obstacle(address.place().host()).ifPresent(obstacle -> {
             throw new Unusable(obstacle);
         });
-        api = new ApiServer(vertx, address, timeout);
+        api = new ApiServer(vertx, new Dialer(vertx, settings.dial()), address, timeout);
         signIn = new SignIn(vertx, programs, api, new CredentialSource(vertx, profile)::current, timeout.dividedBy(3));
         rights = new Rights(api, paths);
         copies = new Copies(vertx, api, paths);

@@ -2,10 +2,12 @@ package dev.muster.provider.proxy;
 
 import dev.muster.bus.Address;
 import dev.muster.bus.Topic;
+import dev.muster.model.Settings;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.dial.Dialer;
 import dev.muster.rpc.site.Reply;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -26,6 +28,7 @@ final class DialVerticle extends VerticleBase {
 
     private static final String CALLS = "proxy.call";
 
+    private final Settings.Dial dial;
     private final Duration timeout;
     private final Duration idle;
     private final Map<Route, Caller> callers = new HashMap<>();
@@ -34,7 +37,8 @@ final class DialVerticle extends VerticleBase {
     private record Errand<Q, A>(Route route, Methods<Q, A> method, Q request) {}
 
     /** A connection is closed when it has been unused for {@code idle}, or up to twice that. */
-    DialVerticle(Duration timeout, Duration idle) {
+    DialVerticle(Settings.Dial dial, Duration timeout, Duration idle) {
+        this.dial = dial;
         this.timeout = timeout;
         this.idle = idle.compareTo(timeout) > 0 ? idle : timeout;
     }
@@ -67,7 +71,10 @@ final class DialVerticle extends VerticleBase {
                 callers.put(
                         route,
                         Caller.overTls(
-                                vertx, new Peer(route.address(), route.token().text()), new Pins(route)));
+                                vertx,
+                                new Peer(route.address(), route.token().text()),
+                                new Pins(route),
+                                new Dialer(vertx, dial)));
             } catch (CertificateException unreadable) {
                 return Future.failedFuture(new CallFailed(
                         GrpcStatus.UNAUTHENTICATED,

@@ -28,7 +28,8 @@ public final class ProxyProvider implements Provider {
 
     @Override
     public Future<?> start(Vertx vertx, Settings settings) {
-        return vertx.deployVerticle(new DialVerticle(settings.collector().timeout(), Duration.ofMinutes(2)));
+        return vertx.deployVerticle(
+                new DialVerticle(settings.dial(), settings.collector().timeout(), Duration.ofMinutes(2)));
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.PeerText;
+import dev.muster.rpc.dial.Dialer;
 import dev.muster.rpc.scheduling.Feed;
 import dev.muster.rpc.scheduling.SchedulingProtocol;
 import io.vertx.core.Future;
@@ -41,7 +42,6 @@ final class RemoteScheduler {
     private final String name;
     private final HostPort address;
     private final Duration timeout;
-    private final Settings.Dial dial;
     private final Caller caller;
     private final Standing standing = new Standing();
     private Feed feed = new Feed();
@@ -53,8 +53,7 @@ final class RemoteScheduler {
         this.name = name;
         this.address = address;
         this.timeout = settings.timeout();
-        this.dial = dial;
-        this.caller = new Caller(vertx, new Peer(address, settings.token()));
+        this.caller = Caller.guarded(vertx, new Peer(address, settings.token()), new Dialer(vertx, dial));
     }
 
     HostPort address() {
@@ -108,10 +107,7 @@ final class RemoteScheduler {
     }
 
     private <Q, A> Future<A> send(Methods<Q, A> method, Q request) {
-        Optional<String> obstacle = dial.obstacle(address.host());
-        return obstacle.isPresent()
-                ? Future.failedFuture(new CallFailed(GrpcStatus.UNAVAILABLE, obstacle.get()))
-                : caller.call(method, request, timeout);
+        return caller.call(method, request, timeout);
     }
 
     private Answer explain(Throwable cause) {

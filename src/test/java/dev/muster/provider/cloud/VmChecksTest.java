@@ -10,7 +10,7 @@ import dev.muster.model.Berth;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
-import dev.muster.model.Settings;
+import dev.muster.testing.Loopback;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class VmChecksTest {
     private final Vertx vertx = Vertx.vertx();
     private final Context context = vertx.getOrCreateContext();
-    private final VmChecks checks = new VmChecks(vertx, new Settings.Dial(true));
+    private final VmChecks checks = new VmChecks(vertx, Loopback.ONLY);
     private volatile int status = 503;
 
     @AfterEach

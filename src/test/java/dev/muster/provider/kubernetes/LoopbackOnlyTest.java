@@ -29,7 +29,7 @@ class LoopbackOnlyTest {
 
     @Test
     void aClusterThatMayNotBeDialledIsUnwatchableAndIsSentNothing() {
-        ClusterLink link = link(true);
+        ClusterLink link = link("dial.loopbackOnly=true");
 
         assertThat(await(link.poll())).isEqualTo(new Probe.Unwatchable(Loopback.REFUSAL));
         assertThatThrownBy(() -> await(link.retire(new Authority("one", 1), "node")))
@@ -39,12 +39,21 @@ class LoopbackOnlyTest {
 
     @Test
     void withoutTheSettingTheSameAddressIsDialled() {
-        await(link(false).poll().otherwiseEmpty());
+        await(link("dial.loopbackOnly=false").poll().otherwiseEmpty());
 
         assertThat(connections).hasPositiveValue();
     }
 
-    private ClusterLink link(boolean loopbackOnly) {
+    @Test
+    void aClusterAtADeniedAddressIsUnwatchableAndNotUnreachable() {
+        assertThat(await(link("dial.deny=127.0.0.1").poll()))
+                .isInstanceOfSatisfying(
+                        Probe.Unwatchable.class,
+                        probe -> assertThat(probe.toString()).contains("the setting dial.deny"));
+        assertThat(connections).hasValue(0);
+    }
+
+    private ClusterLink link(String setting) {
         int port = await(vertx.createNetServer()
                         .connectHandler(socket -> {
                             connections.incrementAndGet();
@@ -54,7 +63,7 @@ class LoopbackOnlyTest {
                 .actualPort();
         LinkBench.serve(
                 vertx, () -> new Credentials.Kubernetes(null, null, true, new Confidential("token"), null, null, null));
-        Settings settings = SettingsReader.with("dial.loopbackOnly=" + loopbackOnly, "collector.timeout=30s");
+        Settings settings = SettingsReader.with(setting, "collector.timeout=30s");
         var provider = new KubernetesProvider();
         await(provider.start(vertx, settings));
         return provider.link(

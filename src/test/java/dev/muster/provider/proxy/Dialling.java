@@ -64,7 +64,7 @@ public final class Dialling implements AutoCloseable {
         settings = SettingsReader.with("collector.timeout=" + Spelling.of(timeout), "dial.loopbackOnly=true");
         useToken(token);
         await(CredentialsBus.OF.serve(vertx.eventBus(), key -> credentials));
-        await(vertx.deployVerticle(new DialVerticle(timeout, idle)));
+        await(vertx.deployVerticle(new DialVerticle(settings.dial(), timeout, idle)));
     }
 
     static Profile profile(Object address, String certificate, String providerConfig) {

@@ -10,6 +10,7 @@ import dev.muster.bus.SchedulerBus;
 import dev.muster.core.Observation;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
+import dev.muster.format.SettingsReader;
 import dev.muster.model.HostPort;
 import dev.muster.model.Key;
 import dev.muster.model.Metadata;
@@ -92,8 +93,9 @@ class SchedulerVerticleTest {
             news.addAll(told.observations());
             return Future.succeededFuture(new ControllerBus.Acknowledgement(List.of(true)));
         }));
-        await(vertx.deployVerticle(
-                new SchedulerVerticle(new Settings.Schedulers(null, timeout), new Settings.Dial(loopbackOnly))));
+        await(vertx.deployVerticle(new SchedulerVerticle(
+                new Settings.Schedulers(null, timeout),
+                SettingsReader.with("dial.loopbackOnly=" + loopbackOnly).dial())));
         var west = new Scheduler(
                 Metadata.of(Key.global("west"), Map.of()),
                 new Scheduler.Spec(null, address),

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.model.Bytes;
 import dev.muster.model.HostPort;
 import dev.muster.model.Spelling;
+import dev.muster.rpc.dial.Barred;
+import dev.muster.rpc.dial.Dialer;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -51,6 +53,7 @@ public final class ApiServer {
     private static final int MOST_CONNECTIONS = 96;
 
     private final Vertx vertx;
+    private final Dialer dialer;
     private final ServerAddress address;
     private final Duration timeout;
     private @Nullable Session session;
@@ -72,8 +75,9 @@ public final class ApiServer {
      */
     record Watch(Future<Void> ended, Runnable cancel) {}
 
-    public ApiServer(Vertx vertx, ServerAddress address, Duration timeout) {
+    public ApiServer(Vertx vertx, Dialer dialer, ServerAddress address, Duration timeout) {
         this.vertx = vertx;
+        this.dialer = dialer;
         this.address = address;
         this.timeout = timeout;
     }
@@ -187,7 +191,7 @@ public final class ApiServer {
                 .withConnectHandler(connection ->
                         connection.exceptionHandler(cause -> LOG.debug("The connection to {} broke", address, cause)))
                 .build();
-        session = new Session(login, client);
+        session = new Session(login, dialer.guard(client));
     }
 
     /** Empty unless it is a JSON object. */
@@ -282,6 +286,7 @@ public final class ApiServer {
 
     private Throwable explained(Throwable failure) {
         if (failure instanceof Declined || failure instanceof Unusable) return failure;
+        if (failure instanceof Barred barred) return new Unusable(barred.reason());
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException) {
                 return new Unusable(("The certificate of %s is not trusted: %s. "

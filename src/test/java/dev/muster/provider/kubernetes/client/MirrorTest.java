@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.model.Credentials;
+import dev.muster.rpc.dial.Dialer;
+import dev.muster.testing.Loopback;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -36,7 +38,11 @@ class MirrorTest {
     void serve() {
         int port = await(vertx.createHttpServer().requestHandler(requests::add).listen(0, "127.0.0.1"))
                 .actualPort();
-        api = new ApiServer(vertx, ServerAddress.parse("http://127.0.0.1:" + port + "/gateway/"), LIMIT);
+        api = new ApiServer(
+                vertx,
+                new Dialer(vertx, Loopback.ONLY),
+                ServerAddress.parse("http://127.0.0.1:" + port + "/gateway/"),
+                LIMIT);
         api.use(Login.of(new Credentials.Kubernetes(null, null, false, null, null, null, null)));
         mirror = new Mirror<>(
                 vertx,

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.model.Confidential;
 import dev.muster.model.Credentials;
+import dev.muster.rpc.dial.Dialer;
+import dev.muster.testing.Loopback;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -20,8 +22,11 @@ import org.junit.jupiter.api.Test;
 class SignInTest {
     private final Vertx vertx = Vertx.vertx();
     private final Context loop = vertx.getOrCreateContext();
-    private final ApiServer api =
-            new ApiServer(vertx, ServerAddress.parse("http://127.0.0.1:6443"), Duration.ofSeconds(60));
+    private final ApiServer api = new ApiServer(
+            vertx,
+            new Dialer(vertx, Loopback.ONLY),
+            ServerAddress.parse("http://127.0.0.1:6443"),
+            Duration.ofSeconds(60));
     private Promise<Credentials> lookup = Promise.promise();
     private final SignIn signIn = new SignIn(
             vertx, vertx.createSharedWorkerExecutor("programs"), api, () -> lookup.future(), Duration.ofMillis(20));
