@@ -1735,6 +1735,25 @@ paths:
       responses:
         '204': {$ref: '#/components/responses/Taken'}
         default: {$ref: '#/components/responses/Problem'}
+  /metadata/v1/namespaces/{namespace}/instances/{name}/metrics:
+    parameters:
+      - $ref: '#/components/parameters/namespace'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: pushOwnMetrics
+      tags: [MetadataService]
+      security:
+        - instanceKey: []
+      summary: Say what this instance of a plain workload bears, for the autoscaler
+      description: The instance finds this URL in `MUSTER_METRICS_URL`.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/PushedMetrics'}}
+      responses:
+        '204': {$ref: '#/components/responses/Taken'}
+        default: {$ref: '#/components/responses/Problem'}
   /v0/workloads:
     get:
       operationId: listOrkaWorkloads
@@ -1929,6 +1948,12 @@ components:
         The administrator's token is in `admin.token`, in the server's data directory, and `createToken` makes others. One
         whose role or namespaces do not allow a request gets 403 `Forbidden`. Lists, events and the summary show only the
         token's namespaces.
+    instanceKey:
+      type: http
+      scheme: bearer
+      description: >-
+        An instance of a workload that scales on pushed metrics finds it in `MUSTER_METRICS_KEY`. It takes that instance's
+        metrics, and nothing else. A wrong key and an unknown instance get the same 401.
     applicationKey:
       type: http
       scheme: bearer
@@ -2421,6 +2446,12 @@ components:
           type: array
           description: Other namespaces that may use it. `*` stands for all.
           items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
+        hostAccess:
+          type: array
+          description: >-
+            Those of them that may run processes on its hosts, or pods with its `kubernetes.serviceAccount`. `*` stands for
+            all. Taking a namespace out stops such instances at once.
+          items: {type: string, maxLength: 128, pattern: '^(\*|\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*)$'}
         taints: {type: array, items: {$ref: '#/components/schemas/Taint'}, description: No two have the same key and effect.}
         providerConfig: {$ref: '#/components/schemas/Name'}
         kubernetes: {$ref: '#/components/schemas/KubernetesSpec'}
@@ -2601,7 +2632,7 @@ components:
         provision: {$ref: '#/components/schemas/ProvisionStatus'}
     Stray:
       type: object
-      description: An instance that the cluster runs and Muster has no record of, as after a restore from a backup.
+      description: An instance that the cluster runs and Muster has no record of, as after a restore from a backup. The name and the namespace are empty if it is of another namespace than the cluster.
       properties:
         namespace: {type: string}
         name: {type: string}

@@ -3,13 +3,14 @@ package dev.muster.bus;
 import dev.muster.core.Reply;
 import dev.muster.model.Briefing;
 import dev.muster.model.Confidential;
+import dev.muster.model.Key;
 import dev.muster.model.Outcome;
 import dev.muster.model.PublishedValues;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The metadata service, which the controller serves. A caller shows an application's key, and no token. */
+/** The metadata service, which the controller serves. A caller shows an application's key or an instance's, and no token. */
 public final class MetadataBus {
     public static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
@@ -28,7 +29,19 @@ public final class MetadataBus {
     public static final Address<Push, Outcome<Reply>> PUSH =
             Address.ofController("metadata.push", Duration.ofMinutes(3));
 
+    /** Like {@link #ADMIT}. */
+    public static final Address<InstanceCaller, Outcome<Empty>> ADMIT_INSTANCE =
+            Address.ofController("metadata.admit-instance", Duration.ofSeconds(10));
+
+    public static final Address<OwnPush, Outcome<Reply>> PUSH_OWN =
+            Address.ofController("metadata.push-own", Duration.ofMinutes(3));
+
     private MetadataBus() {}
+
+    /** An instance of a plain workload. */
+    public record InstanceCaller(Key instance, Confidential key) {}
+
+    public record OwnPush(InstanceCaller caller, Map<String, Double> metrics) {}
 
     /** An instance of one part of an application. */
     public record Caller(String applicationId, String alias, Confidential key) {}

@@ -57,8 +57,8 @@ final class StraysCommand implements Callable<Integer> {
         Consumer<Document> add = cluster -> cluster.list("status.strays")
                 .forEach(stray -> table.add(
                         new Key(cluster.text("metadata.namespace"), cluster.text("metadata.name")).toString(),
-                        stray.text("namespace"),
-                        stray.text("name"),
+                        stray.text("namespace").isEmpty() ? "(another)" : stray.text("namespace"),
+                        stray.text(stray.text("name").isEmpty() ? "uid" : "name"),
                         stray.text("node"),
                         stray.flag("removing") ? "Stopping" : "Running"));
         if (named == null) new Query(Kind.CLUSTER, namespace.given(), Map.of()).forEach(api, add);

@@ -3,6 +3,7 @@ package dev.muster.format;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.muster.format.Codec.Author;
 import dev.muster.format.RecordPlan.Field;
+import dev.muster.model.Cluster;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Metadata;
@@ -40,7 +41,8 @@ final class RecordCodec implements Codec {
     }
 
     @Override
-    public void write(Object record, Form form, JsonGenerator out) throws IOException {
+    public void write(Object whole, Form form, JsonGenerator out) throws IOException {
+        Object record = form == Form.PUBLIC && whole instanceof Cluster cluster ? cluster.shown() : whole;
         out.writeStartObject();
         if (record instanceof Resource resource) {
             if (form == Form.PUBLIC) out.writeStringField("apiVersion", Resource.API_VERSION);

@@ -37,6 +37,10 @@ public record Assignment(
         return new Assignment(other, workload, index, run, resources, secrets, volume, retries, nodeBound);
     }
 
+    public Assignment running(Run other, Map<String, Confidential> itsSecrets) {
+        return new Assignment(berth, workload, index, other, resources, itsSecrets, volume, retries, nodeBound);
+    }
+
     /** Throws {@link InvalidField} if it came without that value. */
     public String reveal(SecretKey key) {
         Confidential value = secrets.get(key.path());

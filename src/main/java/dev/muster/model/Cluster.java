@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,31 @@ public record Cluster(
 
     public Cluster withStatus(ClusterStatus newStatus) {
         return new Cluster(metadata, spec, newStatus);
+    }
+
+    /** As replies have it. The names of other namespaces' strays are stored only so that they can be stopped. */
+    public Cluster shown() {
+        return status.strays().isEmpty()
+                ? this
+                : withStatus(status.withStrays(status.strays().stream()
+                        .map(stray -> stray.shownIn(metadata.namespace()))
+                        .toList()));
+    }
+
+    /** Whether the namespace may use it, and so know of it. */
+    public boolean isOpenTo(String namespace) {
+        return isOwnOrAmong(spec.sharedWith(), namespace);
+    }
+
+    /** Whether the namespace may run on its hosts themselves, or under an identity of the cluster's. */
+    public boolean trusts(String namespace) {
+        return isOpenTo(namespace) && isOwnOrAmong(spec.hostAccess(), namespace);
+    }
+
+    private boolean isOwnOrAmong(List<String> others, String namespace) {
+        return metadata.namespace().equals(namespace)
+                || others.contains(namespace)
+                || others.contains(ClusterSpec.EVERY_NAMESPACE);
     }
 
     /** The most that Muster may reserve here: the less of what was declared and what the cluster has left for us. */

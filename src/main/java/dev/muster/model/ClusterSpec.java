@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param price for one core and hour
  * @param heartbeat for a cluster that reports on itself: the silence after which it is unreachable
  * @param sharedWith other namespaces that may use it; {@code *} stands for all
+ * @param hostAccess those of them that may run on its hosts themselves, or under an identity of the cluster's
  */
 public record ClusterSpec(
         String provider,
@@ -26,6 +27,7 @@ public record ClusterSpec(
         @Nullable String homeScheduler,
         @Nullable String homeDispatcher,
         List<String> sharedWith,
+        List<String> hostAccess,
         List<Taint> taints,
         @Nullable String providerConfig,
         @Nullable KubernetesSpec kubernetes,
@@ -49,13 +51,72 @@ public record ClusterSpec(
         if (providerConfig != null) Require.name("providerConfig", providerConfig);
         if (homeScheduler != null) Require.name("homeScheduler", homeScheduler);
         if (homeDispatcher != null) Require.name("homeDispatcher", homeDispatcher);
-        for (int i = 0; i < sharedWith.size(); i++) {
-            if (!sharedWith.get(i).equals(EVERY_NAMESPACE)) Require.name("sharedWith[" + i + "]", sharedWith.get(i));
-        }
+        requireNamespaces("sharedWith", sharedWith);
+        requireNamespaces("hostAccess", hostAccess);
         Require.distinct("taints", taints, "key", taint -> taint.key() + ":" + Spelling.of(taint.effect()));
         zones = List.copyOf(zones);
         taints = List.copyOf(taints);
         sharedWith = List.copyOf(sharedWith);
+        hostAccess = List.copyOf(hostAccess);
+    }
+
+    /** Of a cluster that lets no other namespace onto its hosts. */
+    public ClusterSpec(
+            String provider,
+            @Nullable String description,
+            @Nullable String address,
+            @Nullable Location location,
+            @Nullable String region,
+            List<String> zones,
+            @Nullable String operator,
+            @Nullable Double price,
+            Resources capacity,
+            @Nullable FakeSpec fake,
+            @Nullable Duration heartbeat,
+            @Nullable String homeScheduler,
+            @Nullable String homeDispatcher,
+            List<String> sharedWith,
+            List<Taint> taints,
+            @Nullable String providerConfig,
+            @Nullable KubernetesSpec kubernetes,
+            @Nullable ProxySpec proxy,
+            @Nullable NodeChoice nodeChoice,
+            @Nullable CloudSpec cloud,
+            @Nullable Provision provision) {
+        this(
+                provider,
+                description,
+                address,
+                location,
+                region,
+                zones,
+                operator,
+                price,
+                capacity,
+                fake,
+                heartbeat,
+                homeScheduler,
+                homeDispatcher,
+                sharedWith,
+                List.of(),
+                taints,
+                providerConfig,
+                kubernetes,
+                proxy,
+                nodeChoice,
+                cloud,
+                provision);
+    }
+
+    /** The Kubernetes service account whose token each instance gets. */
+    public @Nullable String serviceAccount() {
+        return kubernetes == null ? null : kubernetes.serviceAccount();
+    }
+
+    private static void requireNamespaces(String field, List<String> names) {
+        for (int i = 0; i < names.size(); i++) {
+            if (!names.get(i).equals(EVERY_NAMESPACE)) Require.name(field + "[" + i + "]", names.get(i));
+        }
     }
 
     /** A cluster that Muster has built, as its provider is to see it. */
@@ -75,6 +136,7 @@ public record ClusterSpec(
                 homeScheduler,
                 homeDispatcher,
                 sharedWith,
+                hostAccess,
                 taints,
                 config,
                 kubernetes,

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param removing whether an operator has said to stop it
  */
 public record Stray(
-        String namespace, String name, String uid, @Nullable String node, boolean removing) {
+        @Default("") String namespace,
+        @Default("") String name,
+        String uid,
+        @Nullable String node,
+        boolean removing) {
     /** For one cluster at a time. More are shown when these are gone. */
     public static final int MOST_SHOWN = 200;
 
@@ -19,6 +23,11 @@ public record Stray(
 
     public Berth berth() {
         return new Berth(new Ref(namespace, name, uid), node);
+    }
+
+    /** Its uid and its node are enough for the owner of the cluster to find it there. */
+    Stray shownIn(String reader) {
+        return namespace.equals(reader) ? this : new Stray("", "", uid, node, removing);
     }
 
     public Stray markedRemoving() {

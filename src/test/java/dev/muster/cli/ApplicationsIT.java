@@ -48,7 +48,7 @@ class ApplicationsIT {
         server = MusterProcess.serve(data, "providers.fake.enabled=true", "collector.interval=200ms");
         cli = new Cli(Map.of("MUSTER_DATA", data.toString()));
         cli.feed(
-                        "{apiVersion: muster/v1, kind: Cluster, metadata: {name: east}, spec: {provider: fake, sharedWith: ['*'], fake: {startDelay: 300ms}}}",
+                        "{apiVersion: muster/v1, kind: Cluster, metadata: {name: east}, spec: {provider: fake, sharedWith: ['*'], hostAccess: ['*'], fake: {startDelay: 300ms}}}",
                         "apply -f - --wait")
                 .ok();
     }

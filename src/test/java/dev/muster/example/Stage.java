@@ -31,7 +31,11 @@ final class Stage implements AutoCloseable {
         this.data = data;
         folder = Path.of("examples", example);
         server = MusterProcess.serve(
-                data.resolve("server"), "collector.interval=500ms", "failover.after=1s", "providers.fake.enabled=true");
+                data.resolve("server"),
+                "collector.interval=500ms",
+                "failover.after=1s",
+                "autoscale.interval=1s",
+                "providers.fake.enabled=true");
         api = server.api();
     }
 

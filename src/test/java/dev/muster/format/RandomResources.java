@@ -165,6 +165,7 @@ final class RandomResources {
                 null,
                 null,
                 List.of("*"),
+                List.of("shop"),
                 Stream.of(Taint.Effect.values())
                         .filter(effect -> random.nextBoolean())
                         .map(effect -> new Taint("k", text(), effect))

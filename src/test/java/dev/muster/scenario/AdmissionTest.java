@@ -137,7 +137,7 @@ class AdmissionTest {
         var world = new World()
                 .cluster("ams", "tier: edge", "region: eu, zones: [eu-1], location: {country: NL}")
                 .cluster("fra", "region: eu, zones: [eu-2], operator: acme")
-                .cluster("other/nyc", "region: us, sharedWith: [default]")
+                .cluster("other/nyc", "region: us, sharedWith: [default], hostAccess: [default]")
                 .cluster("other/sfo", "region: us");
         assertThat(world.workload("a", "replicas: 2, placement: {where: {labels: {tier: edge}, country: [NL]}}")
                         .runningOn("a"))
@@ -150,8 +150,7 @@ class AdmissionTest {
                 .containsOnly("nyc");
         assertThat(world.refused(World.put("d", "placement: {where: {region: [us]}}"))
                         .detail())
-                .contains(
-                        "1 cluster not shared with the namespace, 2 clusters outside where.region, 1 cluster without room");
+                .contains("Ruled out: 2 clusters outside where.region, 1 cluster without room");
     }
 
     @Test

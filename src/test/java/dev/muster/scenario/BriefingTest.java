@@ -88,6 +88,28 @@ class BriefingTest {
         assertThat(opens(id, second)).isFalse();
     }
 
+    @Test
+    void anApplicationOfTheSameNameInAnotherNamespaceIsAStranger() {
+        publish("db", "password", "ours");
+        world.cluster("other/west", "")
+                .accepted(Apps.put(
+                        Kind.APPLICATION,
+                        "other/shop",
+                        components(part("db", "exports: [password]"), "api") + order("none", "db, api")));
+        Application twin =
+                world.database.find(Application.class, World.key("other/shop")).orElseThrow();
+        Briefing theirs = ((Outcome.Ok<Briefing>) Briefings.brief(world.situation(), twin, "api")).value();
+
+        assertThat(opens(twin.uid(), keyOf("shop.web"))).isFalse();
+        assertThat(theirs.dependencies().get("db").values()).isEmpty();
+        assertThat(theirs.dependencies().get("db").addresses())
+                .extracting(Briefing.Address::cluster)
+                .containsExactly("west");
+        String ours = world.instances("shop.db").get(0).key().name();
+        assertThat(Briefings.instanceOf(world.situation().fleet(), twin, "db", ours))
+                .isInstanceOf(Outcome.Refused.class);
+    }
+
     private boolean opens(String id, String key) {
         return Briefings.admit(world.situation().fleet(), id, key) instanceof Outcome.Ok<Application>;
     }

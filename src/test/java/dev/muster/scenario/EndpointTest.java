@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class EndpointTest {
     private final World world = new World("dispatchers.count=2")
-            .cluster("east", "sharedWith: ['*']")
+            .cluster("east", "sharedWith: ['*'], hostAccess: ['*']")
             .cluster("west", "");
 
     @Test

@@ -13,6 +13,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import java.util.Collections;
 import java.util.List;
@@ -99,7 +100,8 @@ class ReasonsTest {
                 ((Command.Put) World.put("huge", "replicas: 99")).resource(),
                 World.document(Kind.CLUSTER, "b", "", "provider: fake, capacity: {cpu: 4, memory: 16Gi}"),
                 ((Command.Put) World.put("web", web)).resource());
-        Forecast forecast = Forecast.of(world.rehearsal(), files, Ownership.NONE, Prune.NOTHING);
+        Forecast forecast =
+                Forecast.of(world.rehearsal(), Principal.ADMINISTRATOR, files, Ownership.NONE, Prune.NOTHING);
         assertThat(forecast.steps())
                 .extracting(step -> step.reply() instanceof Outcome.Ok)
                 .containsExactly(true, true, false, true, true);

@@ -28,6 +28,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Settings;
@@ -89,7 +90,8 @@ public final class World {
                 new Policy.Applications(
                         read.autoscale().interval(),
                         "http://127.0.0.1/metadata/v1",
-                        () -> "key-" + keys.incrementAndGet()));
+                        () -> "key-" + keys.incrementAndGet(),
+                        (seed, name) -> seed + "-for-" + name));
     }
 
     /** Each has 4 cores. */
@@ -151,7 +153,7 @@ public final class World {
     }
 
     Optional<Problem> obstacleTo(Command.Targeted command) {
-        return MoveCheck.obstacle(rehearsal(), command);
+        return MoveCheck.obstacle(rehearsal(), command, Principal.ADMINISTRATOR);
     }
 
     Remote remote(String cluster) {

@@ -25,6 +25,8 @@ public record ContainerVariables(String file, Map<String, String> passed) {
             "(?i).*_PROXY|_?(LD|DYLD|MALLOC|DOCKER|PODMAN|CONTAINERS?|BUILDAH|CONMON|OCI|XDG|DBUS|OTEL|LISTEN|LC)_.*"
                     + "|PATH|HOME|USER|TMPDIR|LANG|LOCPATH|GCONV_PATH|GLIBC_TUNABLES|NOTIFY_SOCKET|INVOCATION_ID"
                     + "|GO(DEBUG|GC|MAXPROCS|MEMLIMIT|TRACEBACK)|SSL_CERT_(FILE|DIR)|SSH_(AUTH_SOCK|ASKPASS.*)"
+                    // The client may be a script that leads to the real one.
+                    + "|ENV|BASH_.*|BASHOPTS|SHELLOPTS|PS4|IFS|CDPATH|PYTHON.*|PERL5.*|NODE_OPTIONS"
                     + "|REGISTRY_AUTH_.*|REGISTRIES_CONFIG_PATH|STORAGE_(DRIVER|OPTS)|MUSTER_RUN");
 
     public ContainerVariables {

@@ -184,17 +184,21 @@ public final class ApplicationCommands {
 
     private static List<String> warnings(Look look) {
         Fleet fleet = look.situation.fleet();
+        String namespace = look.application.metadata().namespace();
         var warnings = new LinkedHashSet<String>();
         look.root.components().map(ComponentMonitor::part).distinct().forEach(part -> {
             if (part.workload() == null) return;
-            List<String> unknown =
-                    PartWorkloads.unknownLabels(fleet, part.workload().placement());
+            List<String> unknown = PartWorkloads.unknownLabels(
+                    fleet, namespace, part.workload().placement());
             if (!unknown.isEmpty())
                 warnings.add("No cluster has the label %s, so %s is placed %s."
                         .formatted(
                                 String.join(" or ", unknown),
                                 part.alias(),
-                                PartWorkloads.hasNoTier(fleet, part.workload().placement())
+                                PartWorkloads.hasNoTier(
+                                                fleet,
+                                                namespace,
+                                                part.workload().placement())
                                         ? "anywhere until the application is applied again"
                                         : "in its other tiers"));
         });

@@ -36,27 +36,29 @@ final class PartWorkloads {
                 WorkloadStatus.NEW.withPart(membership));
     }
 
-    /** The labels that tiers ask for and no cluster has. */
-    static List<String> unknownLabels(Fleet fleet, Placement placement) {
+    /** The labels that tiers ask for, and that none of the clusters open to the namespace has. */
+    static List<String> unknownLabels(Fleet fleet, String namespace, Placement placement) {
         return placement.tiers().stream()
                 .flatMap(tier -> tier.where().anyLabel().stream())
                 .distinct()
                 .filter(label -> fleet.clusters().stream()
-                        .noneMatch(cluster -> cluster.metadata().labels().containsKey(label)))
+                        .noneMatch(cluster -> cluster.isOpenTo(namespace)
+                                && cluster.metadata().labels().containsKey(label)))
                 .toList();
     }
 
     /** Whether every tier goes by labels that no cluster has, so that the part is placed anywhere instead. */
-    static boolean hasNoTier(Fleet fleet, Placement placement) {
+    static boolean hasNoTier(Fleet fleet, String namespace, Placement placement) {
         if (placement.tiers().isEmpty()) return false;
-        List<String> unknown = unknownLabels(fleet, placement);
+        List<String> unknown = unknownLabels(fleet, namespace, placement);
         return placement.tiers().stream()
                 .allMatch(tier -> !tier.where().anyLabel().isEmpty()
                         && unknown.containsAll(tier.where().anyLabel()));
     }
 
     private static Placement placement(Look look, Placement given, String alias, List<Integer> numbers) {
-        boolean anywhere = hasNoTier(look.situation.fleet(), given);
+        boolean anywhere =
+                hasNoTier(look.situation.fleet(), look.application.metadata().namespace(), given);
         if (!anywhere && given.neighbours().isEmpty()) return given;
         return new Placement(
                 given.where(),

@@ -94,7 +94,9 @@ public final class ClusterNews {
                 : situation.fleet().clustersWith(identity).stream()
                         .filter(other -> !other.uid().equals(cluster.uid())
                                 && other.status().twinOf() == null)
-                        .map(other -> other.key().toString())
+                        .map(other -> other.isOpenTo(cluster.metadata().namespace())
+                                ? other.key().toString()
+                                : "one of another namespace")
                         .findFirst()
                         .orElse(null);
         return Objects.equals(first, status.twinOf()) ? status : status.withTwin(first);

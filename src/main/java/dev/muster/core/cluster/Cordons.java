@@ -94,11 +94,19 @@ public final class Cordons {
         int total = Math.max(
                 remaining.size(), status.drain() == null ? 0 : status.drain().total());
         return new DrainProgress(
-                total, remaining.size(), remaining.isEmpty() ? "" : waitingFor(situation, status, remaining));
+                total, remaining.size(), remaining.isEmpty() ? "" : waitingFor(situation, cluster, remaining));
     }
 
-    private static String waitingFor(Situation situation, ClusterStatus status, List<Instance> remaining) {
-        String named = remaining.stream()
+    /** The cluster's namespace reads this, so the instances of others are only counted. */
+    private static String waitingFor(Situation situation, Cluster cluster, List<Instance> remaining) {
+        ClusterStatus status = cluster.status();
+        List<Instance> own = remaining.stream()
+                .filter(instance -> instance.metadata()
+                        .namespace()
+                        .equals(cluster.metadata().namespace()))
+                .toList();
+        int others = remaining.size() - own.size();
+        String named = own.stream()
                 .sorted(Comparator.comparing((Instance instance) -> !isPinned(situation, instance))
                         .thenComparing(Instance::key))
                 .limit(NAMED_BLOCKERS)
@@ -110,11 +118,12 @@ public final class Cordons {
                                         : Spelling.of(instance.phase())))
                 .collect(Collectors.joining(", "));
         Health.State health = status.health().state();
-        return "Waiting for %s to move or stop: %s%s."
+        return "Waiting for %s to move or stop: %s%s%s."
                         .formatted(
                                 Spelling.count(remaining.size(), "instance"),
                                 named,
-                                remaining.size() > NAMED_BLOCKERS ? ", ..." : "")
+                                own.size() > NAMED_BLOCKERS ? ", ..." : "",
+                                others == 0 ? "" : (own.isEmpty() ? "" : ", and ") + others + " of other namespaces")
                 + (health == Health.State.READY
                         ? ""
                         : " The cluster is %s, so it cannot confirm a stop.".formatted(Spelling.of(health)))

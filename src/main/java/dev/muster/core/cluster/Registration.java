@@ -6,6 +6,7 @@ import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.workload.Trespass;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.ClusterStatus;
@@ -172,7 +173,9 @@ public final class Registration {
                         changed,
                         specChanged ? "Its spec changed." : "Its labels or annotations changed."));
         Cluster after = Transition.record(changes, situation, current, changed);
-        return Decision.of(changes, Reply.Effect.CHANGED, after, warnings(situation, after));
+        List<String> warnings = new ArrayList<>(warnings(situation, after));
+        warnings.addAll(Trespass.expel(changes, situation, current, after));
+        return Decision.of(changes, Reply.Effect.CHANGED, after, warnings);
     }
 
     private static Optional<Cluster> keepingProvider(Situation situation, Cluster wanted) {
@@ -203,6 +206,11 @@ public final class Registration {
         if (over.size() > 0)
             warnings.add("Its instances hold %s more than its capacity. They keep running, and no more are placed."
                     .formatted(over));
+        for (String namespace : cluster.spec().hostAccess()) {
+            if (!namespace.equals(ClusterSpec.EVERY_NAMESPACE) && !cluster.isOpenTo(namespace))
+                warnings.add("spec.hostAccess: %s gets nothing by it, because spec.sharedWith does not name it."
+                        .formatted(namespace));
+        }
         if (cluster.status().deleting()) warnings.add("The cluster is still being deleted.");
         return warnings;
     }

@@ -22,7 +22,7 @@ public final class Unregistration {
     public static Decision delete(Situation situation, Cluster cluster, boolean force) {
         Collection<Instance> instances = situation.fleet().instancesOn(cluster);
         if (force || (instances.isEmpty() && !Builds.hasMachines(cluster))) {
-            List<String> warnings = leftovers(instances);
+            List<String> warnings = leftovers(cluster, instances);
             if (Builds.hasMachines(cluster) || (cluster.account().isPresent() && !instances.isEmpty()))
                 warnings.add("Its machines and addresses are left in the cloud. See `muster get leftovers`.");
             return Decision.of(finish(situation, cluster), Reply.Effect.DELETED, null, warnings);
@@ -68,17 +68,23 @@ public final class Unregistration {
                         cluster.profile().removedAt(situation.fleet().revision() + 1)));
     }
 
-    private static List<String> leftovers(Collection<Instance> instances) {
+    /** Those of other namespaces are only counted. */
+    private static List<String> leftovers(Cluster cluster, Collection<Instance> instances) {
         List<Instance> started =
                 instances.stream().filter(instance -> !instance.isDormant()).toList();
         var warnings = new ArrayList<String>();
         started.stream()
+                .filter(instance -> instance.metadata()
+                        .namespace()
+                        .equals(cluster.metadata().namespace()))
                 .limit(NAMED_LEFTOVERS)
                 .forEach(instance ->
                         warnings.add("Left behind, and perhaps still running: instance " + instance.key() + "."));
-        if (started.size() > NAMED_LEFTOVERS) {
-            warnings.add("%d more were left behind; each has an InstanceAbandoned event."
-                    .formatted(started.size() - NAMED_LEFTOVERS));
+        if (started.size() > warnings.size()) {
+            warnings.add("%d %s left behind; each has an InstanceAbandoned event."
+                    .formatted(
+                            started.size() - warnings.size(),
+                            warnings.isEmpty() ? "of other namespaces were" : "more were"));
         }
         return warnings;
     }

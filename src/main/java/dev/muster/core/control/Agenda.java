@@ -80,10 +80,13 @@ final class Agenda {
         fleet.volumes().on(after.key()).forEach(volume -> workloads.add(volume.workloadKey()));
     }
 
-    /** When a registration gives up an identity, another can have it. */
+    /** When a registration gives up an identity, another can have it. Whether the others may name it goes by its sharing. */
     void revisitTwinsOf(Cluster before, @Nullable Cluster after) {
         String identity = before.identity();
-        if (identity != null && (after == null || !identity.equals(after.identity())))
+        if (identity != null
+                && (after == null
+                        || !identity.equals(after.identity())
+                        || !before.spec().sharedWith().equals(after.spec().sharedWith())))
             fleet.clustersWith(identity).forEach(twin -> clusters.add(twin.uid()));
     }
 

@@ -14,6 +14,7 @@ import dev.muster.core.cluster.Cordons;
 import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.cluster.Registration;
 import dev.muster.core.cluster.Schedulers;
+import dev.muster.core.cluster.ServerRights;
 import dev.muster.core.cluster.Strays;
 import dev.muster.core.cluster.Unregistration;
 import dev.muster.core.fleet.Decision;
@@ -22,6 +23,7 @@ import dev.muster.core.workload.Admission;
 import dev.muster.core.workload.Autoscaler;
 import dev.muster.core.workload.Halts;
 import dev.muster.core.workload.InstanceCommands;
+import dev.muster.core.workload.MetricsKeys;
 import dev.muster.core.workload.Quotas;
 import dev.muster.core.workload.RolloutCommands;
 import dev.muster.core.workload.Secrets;
@@ -78,12 +80,15 @@ final class Commands {
         Optional<Problem> foreign =
                 ownership == null ? Optional.empty() : Owners.obstacle(ownership, targeted, current);
         if (foreign.isPresent()) return Decision.refuse(foreign.get());
-        Optional<Problem> owned = Custody.obstacle(situation.fleet(), targeted, current);
+        Optional<Problem> owned = Custody.obstacle(situation.fleet(), targeted, current)
+                .or(() -> MetricsKeys.obstacle(situation.fleet(), targeted, current));
         if (owned.isPresent()) return Decision.refuse(owned.get());
         if (command instanceof Command.PushMetrics push)
             return Autoscaler.pushed(
                     situation, (Instance) Objects.requireNonNull(current), push.metrics(), terms.dryRun());
         if (command instanceof Command.Put put) {
+            Optional<Problem> beyond = ServerRights.obstacle(situation.fleet(), terms.principal(), put.resource());
+            if (beyond.isPresent()) return Decision.refuse(beyond.get());
             return put.onlyNew() && current != null
                     ? Decision.refuse(alreadyExists(targeted))
                     : put(

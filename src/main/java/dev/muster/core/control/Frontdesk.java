@@ -103,7 +103,7 @@ final class Frontdesk {
     private void conclude(Request request, Decision decision) {
         Outcome<Reply> reply = decision.reply();
         if (!request.terms().dryRun()) {
-            ledger.apply(decision.changes(), request.terms().actor());
+            ledger.apply(decision.changes(), request.terms().principal());
             reply = reply.then(taken -> new Outcome.Ok<>(afterwards(taken)));
             noteSignOfLife(request.command());
         }

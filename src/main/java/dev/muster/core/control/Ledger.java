@@ -15,6 +15,7 @@ import dev.muster.model.Event;
 import dev.muster.model.Instance;
 import dev.muster.model.Metadata;
 import dev.muster.model.Namespace;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies changes: to the fleet, to the open batch, and to the agenda of what they may affect. */
 final class Ledger {
+    private static final Principal MUSTER = Principal.unrestricted(Event.MUSTER);
+
     private final Fleet fleet;
     private final Outages outages;
     private final Gauges gauges = new Gauges();
@@ -102,12 +105,12 @@ final class Ledger {
     }
 
     void apply(List<Change> changes) {
-        apply(changes, Event.MUSTER);
+        apply(changes, MUSTER);
     }
 
-    void apply(List<Change> changes, String actor) {
+    void apply(List<Change> changes, Principal asker) {
         for (Change change : changes) {
-            if (change instanceof Change.Note note) batch.add(eventOf(note, actor));
+            if (change instanceof Change.Note note) batch.add(eventOf(note, actorOf(note, asker)));
         }
         for (Change change : changes) {
             if (change instanceof Change.Save save) {
@@ -171,6 +174,16 @@ final class Ledger {
         if (before == null
                 || before.status().delivery().revision()
                         != after.status().delivery().revision()) batch.deliver(after.profile());
+    }
+
+    /** What the owner of a cluster does may stop a guest, who is not to learn the names of the owner's tokens. */
+    private static String actorOf(Change.Note note, Principal asker) {
+        Resource subject = note.subject();
+        boolean foreign = subject != null
+                && subject.kind().namespaced()
+                && asker.role().isForNamespaces()
+                && !asker.has(subject.metadata().namespace());
+        return foreign ? Event.MUSTER : asker.name();
     }
 
     private Event eventOf(Change.Note note, String actor) {

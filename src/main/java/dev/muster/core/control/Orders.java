@@ -4,6 +4,7 @@ import dev.muster.core.Order;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Policy;
+import dev.muster.core.workload.MetricsKeys;
 import dev.muster.core.workload.Secrets;
 import dev.muster.core.workload.VolumeCommands;
 import dev.muster.model.Assignment;
@@ -188,16 +189,21 @@ final class Orders {
                 .fold(
                         secrets -> new Order.Start(
                                 spec.clusterUid(),
-                                new Assignment(
-                                        Berth.of(instance),
-                                        spec.workload(),
-                                        spec.index(),
-                                        run,
-                                        spec.resources(),
-                                        secrets,
-                                        spec.volume(),
-                                        retries,
-                                        nodeBound)),
+                                MetricsKeys.given(
+                                        fleet,
+                                        policy,
+                                        workload,
+                                        instance,
+                                        new Assignment(
+                                                Berth.of(instance),
+                                                spec.workload(),
+                                                spec.index(),
+                                                run,
+                                                spec.resources(),
+                                                secrets,
+                                                spec.volume(),
+                                                retries,
+                                                nodeBound))),
                         unreadable -> new Order.Leave(spec.clusterUid(), instance.uid()));
     }
 

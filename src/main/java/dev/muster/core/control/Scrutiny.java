@@ -1,18 +1,22 @@
 package dev.muster.core.control;
 
 import dev.muster.core.cluster.Schedulers;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Filter;
 import dev.muster.core.placement.Fit;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Offer;
+import dev.muster.core.placement.Shape;
 import dev.muster.core.placement.Site;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts one round's answers into offers that can be used and errors. Another program's proposals are not trusted. */
@@ -21,8 +25,16 @@ final class Scrutiny {
     private final PoolFeed feed;
     private final Map<String, List<Offer>> offers = new HashMap<>();
     private final List<Inquiry> answered = new ArrayList<>();
+    private final Map<Search, Offer> recounts = new HashMap<>();
     private @Nullable String error;
     private boolean repeat;
+
+    private record Search(
+            String scheduler,
+            Shape shape,
+            Set<String> excluded,
+            @Nullable Instant healthyBy,
+            Offer offer) {}
 
     /** What the pools say to one question. With an error, the offers are those of the other pools. */
     record Verdict(List<Offer> offers, @Nullable String error) {}
@@ -47,10 +59,30 @@ final class Scrutiny {
             String wrong = offer.error() != null
                     ? "failed: " + offer.error()
                     : inquiry.address() == null ? null : wrongProposal(inquiry, position, offer);
-            if (wrong == null) usable.add(offer);
+            if (wrong == null) usable.add(discreet(inquiry, position, offer));
             else fault = "Scheduler " + inquiry.scheduler() + " " + wrong;
         }
         return new Verdict(usable, fault);
+    }
+
+    /** Another program's tally may count, and its nearest miss name, clusters that the asker must not know of. */
+    private Offer discreet(Inquiry inquiry, int position, Offer offer) {
+        Inquiry.Question question = inquiry.questions().get(position);
+        Demand demand = question.demand();
+        Fleet fleet = ledger.fleet();
+        if (inquiry.address() == null
+                || !question.exhaustive()
+                || !fleet.hidesClustersFrom(demand.shape().namespace())) return offer;
+        return recounts.computeIfAbsent(
+                new Search(inquiry.scheduler(), demand.shape(), demand.excluded(), demand.healthyBy(), offer),
+                search -> offer.recounted(
+                        demand,
+                        fleet.clusters().stream()
+                                .filter(cluster ->
+                                        cluster.isOpenTo(demand.shape().namespace())
+                                                && feed.isInPool(cluster.uid(), inquiry.scheduler()))
+                                .flatMap(cluster -> fleet.site(cluster.uid()).stream())
+                                .toList()));
     }
 
     private void take(Inquiry inquiry, Answer answer) {
@@ -96,6 +128,8 @@ final class Scrutiny {
             if (site == null) continue;
             Filter filter = demand.rulesOut(site.cluster());
             if (filter == null && Fit.seat(demand.shape(), site) == null) filter = Filter.ROOM;
+            if (filter == Filter.NAMESPACE)
+                return "proposed a cluster %s. The proposal was rejected.".formatted(filter.phrase());
             if (filter != null)
                 return "proposed %s, a cluster %s. The proposal was rejected."
                         .formatted(site.cluster().key(), filter.phrase());

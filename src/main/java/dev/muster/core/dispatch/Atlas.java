@@ -4,6 +4,8 @@ import dev.muster.core.Order;
 import dev.muster.model.Expose;
 import dev.muster.model.NetworkMap;
 import dev.muster.model.ReadyEndpoint;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,14 +37,32 @@ public final class Atlas {
                 byCluster.getOrDefault(clusterUid, Map.of()).values().stream().flatMap(List::stream);
         Stream<ReadyEndpoint> others = namespaces.stream()
                 .sorted()
-                .flatMap(namespace -> publicByNamespace.getOrDefault(namespace, Map.of()).values().stream())
-                .filter(order -> !order.clusterUid().equals(clusterUid))
-                .flatMap(order -> order.endpoints().stream())
-                .filter(Atlas::isPublic);
-        List<ReadyEndpoint> all =
-                Stream.concat(own, others).limit(NetworkMap.MOST_ENDPOINTS + 1).toList();
+                .flatMap(namespace -> publicByNamespace.getOrDefault(namespace, Map.of()).values().stream()
+                        .filter(order -> !order.clusterUid().equals(clusterUid))
+                        .flatMap(order -> order.endpoints().stream())
+                        .filter(Atlas::isPublic)
+                        .limit(NetworkMap.MOST_ENDPOINTS + 1));
+        List<ReadyEndpoint> all = Stream.concat(own, others).toList();
         boolean truncated = all.size() > NetworkMap.MOST_ENDPOINTS;
-        return new NetworkMap(sequence, truncated ? all.subList(0, NetworkMap.MOST_ENDPOINTS) : all, truncated);
+        return new NetworkMap(sequence, truncated ? fairShares(all) : all, truncated);
+    }
+
+    /** Each namespace keeps its first ones, so that a large one cannot crowd another out of the map. */
+    private static List<ReadyEndpoint> fairShares(List<ReadyEndpoint> all) {
+        var shares = new HashMap<String, Integer>();
+        all.forEach(endpoint -> shares.merge(endpoint.namespace(), 1, Integer::sum));
+        List<String> smallestFirst = shares.keySet().stream()
+                .sorted(Comparator.comparing((String namespace) -> shares.getOrDefault(namespace, 0))
+                        .thenComparing(Comparator.naturalOrder()))
+                .toList();
+        int left = NetworkMap.MOST_ENDPOINTS;
+        for (int i = 0; i < smallestFirst.size(); i++)
+            left -= shares.merge(smallestFirst.get(i), left / (smallestFirst.size() - i), Math::min);
+        var kept = new ArrayList<ReadyEndpoint>();
+        for (ReadyEndpoint endpoint : all) {
+            if (shares.merge(endpoint.namespace(), -1, Integer::sum) >= 0) kept.add(endpoint);
+        }
+        return kept;
     }
 
     public void clear() {

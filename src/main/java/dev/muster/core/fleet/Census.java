@@ -42,7 +42,7 @@ final class Census {
                     new Namespace.Status(was.instances() + 1, was.used().plus(need)));
     }
 
-    long count(Enum<?> phase) {
+    private long count(Enum<?> phase) {
         return counts.getOrDefault(phase, 0L);
     }
 

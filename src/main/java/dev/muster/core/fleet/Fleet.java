@@ -59,6 +59,8 @@ public final class Fleet {
     private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
+    private final Audiences registered = new Audiences(cluster -> true);
+    private final Audiences detached = new Audiences(cluster -> cluster.phase() != ClusterPhase.READY);
     private long revision;
 
     public Fleet(Snapshot snapshot) {
@@ -195,8 +197,18 @@ public final class Fleet {
         return Objects.requireNonNull(clustersByUid.get(instance.spec().clusterUid()));
     }
 
-    public int detachedClusters() {
-        return clusters.size() - (int) census.count(ClusterPhase.READY);
+    /** Of those that are open to the namespace. */
+    public int detachedClusters(String namespace) {
+        return detached.openTo(namespace);
+    }
+
+    public boolean hidesClustersFrom(String namespace) {
+        return registered.openTo(namespace) < clusters.size();
+    }
+
+    /** To a namespace, a cluster that it may not use is like one that does not exist. */
+    public Optional<Cluster> clusterFor(String namespace, Key key) {
+        return cluster(key).filter(cluster -> cluster.isOpenTo(namespace));
     }
 
     public Collection<Workload> workloads() {
@@ -344,6 +356,10 @@ public final class Fleet {
 
     private @Nullable Resource indexed(@Nullable Resource before, @Nullable Resource after) {
         census.replace(before, after);
+        if (before instanceof Cluster || after instanceof Cluster) {
+            registered.replace((Cluster) before, (Cluster) after);
+            detached.replace((Cluster) before, (Cluster) after);
+        }
         indexOwner(before, after);
         if (before instanceof Workload was) {
             was.neighbours().forEach(named -> followers.remove(named, was.key()));

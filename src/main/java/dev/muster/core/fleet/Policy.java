@@ -5,6 +5,7 @@ import dev.muster.model.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -27,8 +28,10 @@ public record Policy(
      * What applications and autoscaling depend on.
      *
      * @param newKey gives one that nobody can guess, which no decision could
+     * @param derivedKey of a seed and a name; it tells nothing of the seed, or of the key for another name
      */
-    public record Applications(Duration scalingInterval, String metadataUrl, Supplier<String> newKey) {}
+    public record Applications(
+            Duration scalingInterval, String metadataUrl, Supplier<String> newKey, BinaryOperator<String> derivedKey) {}
 
     public Policy {
         dispatchers = List.copyOf(dispatchers);

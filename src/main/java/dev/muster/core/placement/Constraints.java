@@ -6,6 +6,7 @@ import dev.muster.model.Feature;
 import dev.muster.model.Location;
 import dev.muster.model.Placement;
 import dev.muster.model.Room;
+import dev.muster.model.RunKind;
 import dev.muster.model.Taint;
 import dev.muster.model.Where;
 import java.util.Collections;
@@ -30,6 +31,11 @@ public final class Constraints {
         return check(shape, cluster, false);
     }
 
+    /** A process runs as the agent's user, and a pod with a service account acts on its cluster. */
+    public static boolean lacksHostAccess(String namespace, RunKind kind, Cluster cluster) {
+        return (kind == RunKind.PROCESS || cluster.spec().serviceAccount() != null) && !cluster.trusts(namespace);
+    }
+
     public static boolean matches(Where where, Cluster cluster) {
         return outside(where, cluster) == null;
     }
@@ -51,7 +57,7 @@ public final class Constraints {
 
     private static @Nullable Filter check(Shape shape, Cluster cluster, boolean isNew) {
         Placement placement = shape.placement();
-        if (!isOpenTo(shape.namespace(), cluster)) return Filter.NAMESPACE;
+        if (!cluster.isOpenTo(shape.namespace())) return Filter.NAMESPACE;
         Filter outside = outside(placement.where(), cluster);
         if (outside != null) return outside;
         if (!placement.tiers().isEmpty()
@@ -61,6 +67,7 @@ public final class Constraints {
             return Filter.DISTANCE;
         Room room = cluster.status().room();
         if (isNew && room != null && !room.runs().contains(shape.runKind())) return Filter.RUN_KIND;
+        if (lacksHostAccess(shape.namespace(), shape.runKind(), cluster)) return Filter.HOST_ACCESS;
         if (isRepelled(placement, cluster, Taint.Effect.NO_EXECUTE)
                 || (isNew && isRepelled(placement, cluster, Taint.Effect.NO_SCHEDULE))) return Filter.TAINT;
         for (Fence fence : shape.fences()) {
@@ -73,13 +80,6 @@ public final class Constraints {
             if (!cluster.status().supports(feature)) return Filter.UNSUPPORTED;
         }
         return null;
-    }
-
-    private static boolean isOpenTo(String namespace, Cluster cluster) {
-        List<String> sharedWith = cluster.spec().sharedWith();
-        return cluster.metadata().namespace().equals(namespace)
-                || sharedWith.contains(namespace)
-                || sharedWith.contains(ClusterSpec.EVERY_NAMESPACE);
     }
 
     static @Nullable Filter outside(Where where, Cluster cluster) {

@@ -17,6 +17,7 @@ public enum Filter {
     TIER("in none of the tiers"),
     DISTANCE("not within near.withinKm"),
     RUN_KIND("unable to run this kind of instance"),
+    HOST_ACCESS("whose hostAccess does not name the namespace"),
     TAINT("with a taint that is not tolerated"),
     NOT_NEAR("not where the instance must be"),
     TOO_NEAR("too near a workload that it keeps away from"),

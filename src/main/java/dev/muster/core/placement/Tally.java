@@ -4,6 +4,7 @@ import dev.muster.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,9 +50,15 @@ public record Tally(Map<Filter, Integer> removed, @Nullable Miss nearest) {
         return new Tally(sum, Miss.nearer(nearest, other.nearest));
     }
 
+    public Tally without(Filter filter) {
+        var rest = new HashMap<>(removed);
+        rest.remove(filter);
+        return new Tally(rest, nearest);
+    }
+
     /** As one or two sentences. */
     public String describe() {
-        if (removed.isEmpty()) return "No cluster is registered.";
+        if (removed.isEmpty()) return "No cluster is registered in the namespace, or shared with it.";
         var parts = new ArrayList<String>();
         new TreeMap<>(removed)
                 .forEach((filter, count) -> parts.add(Spelling.count(count, "cluster") + " " + filter.phrase()));

@@ -7,13 +7,13 @@ import dev.muster.core.Terms;
 import dev.muster.core.control.Prune;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Cluster;
-import dev.muster.model.Event;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Leftover;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
 import dev.muster.model.Plan;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
@@ -43,8 +43,10 @@ public record Forecast(
     /** The resource as it is stored now, if it is, and the reply to its put. */
     public record Step(@Nullable Resource before, Outcome<Reply> reply) {}
 
-    public static Forecast of(Rehearsal rehearsal, List<Resource> resources, Ownership ownership, Prune prune) {
-        Terms terms = Terms.of(Event.MUSTER).under(ownership);
+    /** A change of a shared cluster moves its guests too. The asker is shown only the namespaces that it has. */
+    public static Forecast of(
+            Rehearsal rehearsal, Principal asker, List<Resource> resources, Ownership ownership, Prune prune) {
+        Terms terms = Terms.of(asker).under(ownership);
         Fleet fleet = rehearsal.situation().fleet();
         var steps = new TreeMap<Integer, Step>();
         List<Optional<? extends Resource>> before = resources.stream()
@@ -75,9 +77,9 @@ public record Forecast(
         return new Forecast(
                 List.copyOf(steps.values()),
                 leftovers,
-                counted(rehearsal.started()),
-                counted(rehearsal.stopped()),
-                waiting(rehearsal),
+                counted(rehearsal.started(), asker),
+                counted(rehearsal.stopped(), asker),
+                waiting(rehearsal, asker),
                 warnings);
     }
 
@@ -92,19 +94,22 @@ public record Forecast(
         return leftovers;
     }
 
-    private static List<Plan.Instances> counted(Collection<Instance> instances) {
+    private static List<Plan.Instances> counted(Collection<Instance> instances, Principal asker) {
         var counts = new TreeMap<Key, Map<Key, Integer>>();
-        instances.forEach(instance -> counts.computeIfAbsent(instance.workloadKey(), key -> new TreeMap<>())
-                .merge(instance.spec().clusterKey(), 1, Integer::sum));
+        instances.stream()
+                .filter(instance -> asker.has(instance.metadata().namespace()))
+                .forEach(instance -> counts.computeIfAbsent(instance.workloadKey(), key -> new TreeMap<>())
+                        .merge(instance.spec().clusterKey(), 1, Integer::sum));
         var rows = new ArrayList<Plan.Instances>();
         counts.forEach((workload, clusters) -> clusters.forEach((cluster, count) -> rows.add(new Plan.Instances(
                 workload.namespace(), workload.name(), cluster.name(), cluster.namespace(), count))));
         return rows;
     }
 
-    private static List<Plan.Waiting> waiting(Rehearsal rehearsal) {
+    private static List<Plan.Waiting> waiting(Rehearsal rehearsal, Principal asker) {
         return rehearsal
                 .touchedWorkloads()
+                .filter(workload -> asker.has(workload.metadata().namespace()))
                 .filter(workload ->
                         workload.status().code() != null && workload.status().code() != WaitCode.RUNNING)
                 .sorted(Comparator.comparing(Workload::key))

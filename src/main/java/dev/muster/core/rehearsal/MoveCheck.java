@@ -8,6 +8,7 @@ import dev.muster.model.Cordon;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Instance;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
 import dev.muster.model.WaitCode;
@@ -30,7 +31,7 @@ public final class MoveCheck {
     }
 
     /** Empty too when the command is refused for another reason, which the controller will give. */
-    public static Optional<Problem> obstacle(Rehearsal rehearsal, Command.Targeted command) {
+    public static Optional<Problem> obstacle(Rehearsal rehearsal, Command.Targeted command, Principal asker) {
         if (rehearsal.run(List.of(command)).get(0) instanceof Outcome.Refused<Reply> || rehearsal.wasCutShort())
             return Optional.empty();
         Fleet fleet = rehearsal.situation().fleet();
@@ -47,7 +48,7 @@ public final class MoveCheck {
                         .filter(instance -> instance.status().move() != null)
                         .stream()
                         .toList();
-        List<Workload> blockers = left.stream()
+        List<Workload> all = left.stream()
                 .filter(instance -> instance.phase().isActive())
                 .flatMap(instance -> fleet.workloadOf(instance).stream())
                 // A drain lets a job finish.
@@ -55,7 +56,10 @@ public final class MoveCheck {
                         command instanceof Command.Move || workload.status().job() == null)
                 .distinct()
                 .toList();
-        if (blockers.isEmpty()) return Optional.empty();
+        if (all.isEmpty()) return Optional.empty();
+        List<Workload> blockers = all.stream()
+                .filter(workload -> asker.has(workload.metadata().namespace()))
+                .toList();
         String reasons = blockers.stream()
                 .limit(NAMED)
                 .map(workload -> "Workload %s: %s"
@@ -75,7 +79,14 @@ public final class MoveCheck {
         return Optional.of(new Problem(
                 code,
                 "Cluster %s cannot be drained, and nothing was changed: %s could not leave. %s%s"
-                        .formatted(command.key(), Spelling.count(blockers.size(), "workload"), reasons, more),
+                        .formatted(command.key(), subject(blockers.size(), all.size() > blockers.size()), reasons, more)
+                        .strip(),
                 "Remove the obstacles, or drain with --force to move what can be moved and leave the rest running."));
+    }
+
+    /** Those of namespaces that the asker does not have are neither named nor counted. */
+    private static String subject(int own, boolean guests) {
+        if (own == 0) return "work of another namespace";
+        return Spelling.count(own, "workload") + (guests ? ", and work of another namespace," : "");
     }
 }

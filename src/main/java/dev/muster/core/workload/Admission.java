@@ -126,8 +126,8 @@ public final class Admission {
     private Decision refusal(int fitting, Tally tally) {
         String detail = "Workload %s cannot be placed. %s"
                 .formatted(workload.key(), Shortfall.describe(situation, demand, fitting, tally));
-        return Decision.refuse(
-                new Problem(ErrorCode.NO_ROOM, detail, Shortfall.REMEDY + " Or set placement.whenFull to wait."));
+        return Decision.refuse(new Problem(
+                ErrorCode.NO_ROOM, detail, Shortfall.remedy(tally) + " Or set placement.whenFull to wait."));
     }
 
     public Decision schedulerFailed(String error) {

@@ -50,6 +50,8 @@ public final class Autoscaler {
     public static List<Change> review(Situation situation, Workload workload) {
         Autoscale terms = workload.spec().autoscale();
         if (terms == null || workload.status().deleting()) return List.of();
+        List<Change> seed = MetricsKeys.seedFor(situation, workload);
+        if (!seed.isEmpty()) return seed;
         Trend trend = situation.gauges().trendOf(workload);
         Load load = measure(situation, workload, terms, trend);
         if (load == null) {

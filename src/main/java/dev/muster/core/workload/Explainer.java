@@ -63,6 +63,7 @@ public final class Explainer {
                                 + standings.candidates().get(0).cluster() + ".";
         return explanation(
                 situation,
+                workload,
                 state + " " + next,
                 standings.candidates().stream().limit(SHOWN).toList(),
                 standings.tally());
@@ -117,7 +118,7 @@ public final class Explainer {
         String now = rank < 0
                 ? outOfTheRunning(situation, demand, instance)
                 : standing(demand.shape().placement(), all, rank);
-        return explanation(situation, placed + " " + now, shown, standings.tally());
+        return explanation(situation, workload, placed + " " + now, shown, standings.tally());
     }
 
     private static String standing(Placement placement, List<Explanation.Candidate> all, int rank) {
@@ -169,9 +170,14 @@ public final class Explainer {
     }
 
     private static Explanation explanation(
-            Situation situation, String summary, List<Explanation.Candidate> candidates, Tally tally) {
+            Situation situation,
+            Workload workload,
+            String summary,
+            List<Explanation.Candidate> candidates,
+            Tally tally) {
         var ruledOut = new ArrayList<Explanation.RuledOut>();
-        new TreeMap<>(Shortfall.withDetached(situation, tally).removed())
+        new TreeMap<>(Shortfall.shownTo(workload.metadata().namespace(), situation, tally)
+                        .removed())
                 .forEach((filter, count) ->
                         ruledOut.add(new Explanation.RuledOut(Spelling.of(filter), count, filter.phrase())));
         return new Explanation(

@@ -9,8 +9,10 @@ import dev.muster.model.EventType;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.InstanceStatus;
+import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,11 @@ public final class Halts {
                     "Try again when cluster %s is Ready."
                             .formatted(instance.spec().clusterKey()));
         }
+        Optional<Problem> barred = halt == InstanceStatus.Halt.STOP
+                ? Optional.empty()
+                : Trespass.obstacle(
+                        situation.fleet(), instance, situation.fleet().clusterOf(instance));
+        if (barred.isPresent()) return Decision.refuse(barred.get());
         InstanceStatus after = switch (status.phase()) {
             case STOPPED ->
                 halt == InstanceStatus.Halt.STOP
@@ -73,7 +80,11 @@ public final class Halts {
     /** Its stop is confirmed. */
     static List<Change> confirmed(Situation situation, Instance instance) {
         boolean restarts = instance.status().halt() == InstanceStatus.Halt.RESTART;
-        boolean held = restarts && mustWait(situation, instance);
+        // One that is held where it may no longer be is dropped, and placed afresh.
+        boolean held = restarts
+                && (mustWait(situation, instance)
+                        || Trespass.isOn(
+                                situation.fleet(), instance, situation.fleet().clusterOf(instance)));
         var again = new Instance(
                 instance.metadata().created(situation.ids().next(), situation.now()),
                 instance.spec(),

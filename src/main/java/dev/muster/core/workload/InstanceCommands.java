@@ -106,11 +106,14 @@ public final class InstanceCommands {
     public static Decision move(Situation situation, Instance instance, Command.Move command) {
         Cluster target = command.to() == null
                 ? null
-                : situation.fleet().cluster(command.to()).orElse(null);
+                : situation
+                        .fleet()
+                        .clusterFor(instance.metadata().namespace(), command.to())
+                        .orElse(null);
         if (command.to() != null && target == null)
             return Decision.refuse(Problem.invalid(
                     "to",
-                    "must be a cluster, and there is no " + command.to(),
+                    "must be a cluster that the namespace may use, and there is no " + command.to(),
                     "Run `muster get clusters -A` to see them."));
         if (!instance.phase().isActive()) {
             return Decision.conflict(
@@ -131,6 +134,10 @@ public final class InstanceCommands {
         boolean alreadyThere =
                 target != null && target.uid().equals(instance.spec().clusterUid());
         if (alreadyThere || Objects.equals(move, instance.status().move())) return Decision.unchanged(instance);
+        Optional<Problem> barred = target == null || move == null
+                ? Optional.empty()
+                : Trespass.obstacle(situation.fleet(), instance, target);
+        if (barred.isPresent()) return Decision.refuse(barred.get());
         Instance marked = instance.withStatus(instance.status().withMove(move));
         String message = move == null
                 ? "Its move is cancelled."

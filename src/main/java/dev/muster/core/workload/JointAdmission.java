@@ -9,6 +9,7 @@ import dev.muster.core.placement.Demand;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Merge;
 import dev.muster.core.placement.Offer;
+import dev.muster.core.placement.Tally;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
 import dev.muster.model.Placement;
@@ -93,7 +94,7 @@ public final class JointAdmission {
                     part.decide(merge, offers.get(i), exhaustive, raced).orElse(null);
             if (verdict == null) return Optional.empty();
             if (verdict.reply() instanceof Outcome.Refused<Reply> refused)
-                return Optional.of(refusal(refused.problem(), i));
+                return Optional.of(refusal(refused.problem(), merge.tally(), i));
             tentative.take(verdict.changes());
             placed.addAll(verdict.changes());
         }
@@ -104,14 +105,14 @@ public final class JointAdmission {
         return parts.get(0).schedulerFailed(error);
     }
 
-    private Decision refusal(Problem problem, int before) {
+    private Decision refusal(Problem problem, Tally tally, int before) {
         String beside =
                 before == 0 ? "" : " That is beside %s that would fit.".formatted(Spelling.count(before, "other part"));
         return Decision.refuse(new Problem(
                 problem.code(),
                 "%s does not fit as a whole, so none of it was stored. %s%s"
                         .formatted(subject, problem.detail(), beside),
-                Shortfall.REMEDY));
+                Shortfall.remedy(tally)));
     }
 
     private static boolean mayGoAnywhere(Workload workload) {

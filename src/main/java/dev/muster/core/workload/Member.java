@@ -45,6 +45,7 @@ record Member(
     enum Eviction {
         CLUSTER_LEAVING("its cluster is being deleted"),
         DRAINED("its place is being drained"),
+        UNWELCOME("its cluster's sharedWith or hostAccess no longer names the namespace"),
         MISPLACED("its cluster no longer meets the placement"),
         CROWDED("its place is over a max of spread or tiers"),
         MOVED("it was asked to move"),

@@ -222,7 +222,13 @@ record Roster(
         if (workload.status().job() == null || instance.isDormant()) {
             if (cluster.status().deleting()) return Member.Eviction.CLUSTER_LEAVING;
             if (cluster.status().isDraining(instance.spec().node())) return Member.Eviction.DRAINED;
-            if (Constraints.evicting(shape, cluster) != null) return Member.Eviction.MISPLACED;
+            if (Trespass.isOn(situation.fleet(), instance, cluster)) return Member.Eviction.UNWELCOME;
+            Shape own = instance.spec().version() == workload.status().version()
+                    ? shape
+                    : workload.version(instance.spec().version())
+                            .map(version -> Shape.of(workload, version, shape.fences()))
+                            .orElse(shape);
+            if (Constraints.evicting(own, cluster) != null) return Member.Eviction.MISPLACED;
         }
         InstanceStatus.Move move = instance.status().move();
         if (move == null

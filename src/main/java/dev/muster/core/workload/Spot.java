@@ -39,8 +39,8 @@ record Spot(Key cluster, @Nullable String node, @Nullable Volume volume) {
 
     /** Why an instance of this shape cannot be placed here, given that it was not. Reads on from its name. */
     String obstacle(Fleet fleet, Shape shape) {
-        Cluster found = fleet.cluster(cluster).orElse(null);
-        if (found == null) return "is not registered";
+        Cluster found = fleet.clusterFor(shape.namespace(), cluster).orElse(null);
+        if (found == null) return "is not registered, or not shared with the namespace";
         if (found.phase() != ClusterPhase.READY) return "is " + Spelling.of(found.phase());
         Filter filter = Constraints.broken(shape, found);
         if (filter != null) return "is a cluster " + filter.phrase();

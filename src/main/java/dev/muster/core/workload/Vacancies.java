@@ -181,7 +181,9 @@ final class Vacancies {
     /** A move is no way round a rollout: the new version is used only where it is let in, and once it has been ready. */
     private int versionAfterMove(Member original) {
         boolean takesCurrent = waves.isOpen(original.cluster())
-                && (currentIsProven || original.eviction() == Member.Eviction.MISPLACED);
+                && (currentIsProven
+                        || original.eviction() == Member.Eviction.MISPLACED
+                        || original.eviction() == Member.Eviction.UNWELCOME);
         return takesCurrent ? current : original.instance().spec().version();
     }
 

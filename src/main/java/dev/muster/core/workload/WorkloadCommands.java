@@ -29,11 +29,13 @@ public final class WorkloadCommands {
     private WorkloadCommands() {}
 
     public static Decision put(Situation situation, Workload wanted) {
-        return situation
-                .fleet()
-                .workload(wanted.key())
-                .map(current -> change(situation, current, wanted.metadata(), keepingCount(current, wanted.spec())))
-                .orElseGet(() -> create(situation, wanted));
+        Workload current = situation.fleet().workload(wanted.key()).orElse(null);
+        return MetricsKeys.following(
+                situation,
+                current,
+                current == null
+                        ? create(situation, wanted)
+                        : change(situation, current, wanted.metadata(), keepingCount(current, wanted.spec())));
     }
 
     public static Decision scale(Situation situation, Workload current, int replicas) {

@@ -9,6 +9,7 @@ import dev.muster.model.ClusterStatus;
 import dev.muster.model.Cordon;
 import dev.muster.model.Feature;
 import dev.muster.model.Health;
+import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Location;
 import dev.muster.model.Metadata;
 import dev.muster.model.Require;
@@ -37,6 +38,7 @@ final class SiteMessages {
                 .setName(metadata.name())
                 .putAllLabels(metadata.labels())
                 .addAllSharedWith(spec.sharedWith())
+                .addAllHostAccess(spec.hostAccess())
                 .setProvider(spec.provider())
                 .addAllZones(spec.zones())
                 .setCordoned(status.isCordoned(null))
@@ -47,6 +49,7 @@ final class SiteMessages {
                         Feature.ALL.stream().filter(status::supports).toList()));
         ifGiven(spec.location(), location -> message.setLocation(write(location)));
         ifGiven(spec.region(), message::setRegion);
+        ifGiven(spec.serviceAccount(), message::setServiceAccount);
         ifGiven(spec.operator(), message::setOperator);
         ifGiven(spec.price(), message::setPrice);
         ifGiven(status.health().since(), since -> message.setHealthySinceUnixNanos(Scalars.write(since)));
@@ -113,9 +116,16 @@ final class SiteMessages {
                 null,
                 null,
                 message.getSharedWithList(),
+                message.getHostAccessList(),
                 taints,
                 null,
-                null,
+                message.hasServiceAccount()
+                        ? new KubernetesSpec(
+                                KubernetesSpec.DEFAULT.namespace(),
+                                message.getServiceAccount(),
+                                null,
+                                KubernetesSpec.DEFAULT.publicService())
+                        : null,
                 null,
                 null,
                 null,

@@ -2,6 +2,7 @@ package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.application.Definitions;
+import dev.muster.core.cluster.ServerRights;
 import dev.muster.core.control.Controller;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Principal;
@@ -32,6 +33,13 @@ final class ApplyCheck {
                     "There are no documents, so all that belongs to owner %s would be pruned. Nothing was done."
                             .formatted(apply.ownership().owner()),
                     "Check the input. If that is meant, say so with --allow-empty."));
+        }
+        for (Resource resource : apply.resources()) {
+            Optional<Problem> beyond = ServerRights.obstacle(
+                    controller.situation().fleet(), apply.terms().principal(), resource);
+            if (beyond.isPresent())
+                return beyond.map(problem ->
+                        new Problem(problem.code(), "Nothing was stored. " + problem.detail(), problem.remedy()));
         }
         var errors = new ArrayList<Problem.FieldError>();
         var remedies = new LinkedHashSet<String>();

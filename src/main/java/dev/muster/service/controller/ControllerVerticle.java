@@ -23,7 +23,6 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -88,7 +87,8 @@ public final class ControllerVerticle extends VerticleBase {
                         settings.autoscale().interval(),
                         Objects.requireNonNullElse(settings.metadata().url(), seat.url())
                                         .replaceFirst("/+$", "") + "/metadata/v1",
-                        ControllerVerticle::newKey));
+                        InstanceKeys::fresh,
+                        InstanceKeys::derived));
     }
 
     /** A member's term begins with those that the clusters have, and shares them out again once it is under way. */
@@ -100,12 +100,6 @@ public final class ControllerVerticle extends VerticleBase {
                 stored.add(cluster.status().homeDispatcher());
         }
         return stored.isEmpty() ? settings.dispatchers().names() : List.copyOf(stored);
-    }
-
-    private static String newKey() {
-        byte[] key = new byte[32];
-        RANDOM.nextBytes(key);
-        return HexFormat.of().formatHex(key);
     }
 
     /** Hands each request to the current term. */
@@ -137,6 +131,12 @@ public final class ControllerVerticle extends VerticleBase {
                             MetadataBus.PUBLISH,
                             (term, publish) -> term.metadata().publish(publish)),
                     refusing(MetadataBus.PUSH, (term, push) -> term.metadata().push(push)),
+                    refusing(
+                            MetadataBus.ADMIT_INSTANCE,
+                            (term, caller) -> term.metadata().checkInstance(caller)),
+                    refusing(
+                            MetadataBus.PUSH_OWN,
+                            (term, push) -> term.metadata().pushOwn(push)),
                     serve(
                             ControllerBus.OBSERVE,
                             (term, news) -> term.observe(news.observations()).map(ControllerBus.Acknowledgement::new),

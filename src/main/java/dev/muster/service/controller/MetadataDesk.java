@@ -8,6 +8,7 @@ import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.core.Writes;
 import dev.muster.core.application.Briefings;
+import dev.muster.core.workload.MetricsKeys;
 import dev.muster.model.Application;
 import dev.muster.model.Briefing;
 import dev.muster.model.Key;
@@ -97,6 +98,21 @@ final class MetadataDesk {
                         .then(instance -> new Outcome.Ok<>(new Command.PushMetrics(instance, push.metrics()))));
     }
 
+    Future<Outcome<Empty>> checkInstance(MetadataBus.InstanceCaller caller) {
+        return Future.succeededFuture(admitInstance(caller).then(instance -> new Outcome.Ok<>(Empty.VALUE)));
+    }
+
+    Future<Outcome<Reply>> pushOwn(MetadataBus.OwnPush push) {
+        return admitInstance(push.caller())
+                .fold(
+                        instance -> term.writer()
+                                .write(new ControllerBus.Write(
+                                        new Command.PushMetrics(instance, push.metrics()),
+                                        Terms.of("instance " + instance),
+                                        null)),
+                        problem -> Future.succeededFuture(new Outcome.Refused<>(problem)));
+    }
+
     void committed(Writes writes) {
         if (waiting.isEmpty()) return;
         var touched = new HashSet<Key>();
@@ -158,6 +174,11 @@ final class MetadataDesk {
                 term.controller().situation().fleet(),
                 caller.applicationId(),
                 caller.key().text());
+    }
+
+    private Outcome<Key> admitInstance(MetadataBus.InstanceCaller caller) {
+        return MetricsKeys.admit(
+                term.controller().situation(), caller.instance(), caller.key().text());
     }
 
     private static boolean isNews(MetadataBus.Read read, Outcome<Briefing> now) {

@@ -20,6 +20,7 @@ import dev.muster.model.Explanation;
 import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Plan;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -63,7 +64,8 @@ final class Studio {
                             resources,
                             apply.terms().principal())
                     : Prune.NOTHING;
-            Forecast forecast = Forecast.of(rehearsal(snapshot, policy), resources, apply.ownership(), prune);
+            Forecast forecast = Forecast.of(
+                    rehearsal(snapshot, policy), apply.terms().principal(), resources, apply.ownership(), prune);
             List<Plan.Item> items = IntStream.range(0, manifests.size())
                     .mapToObj(i -> item(manifests.get(i), forecast.steps().get(i)))
                     .toList();
@@ -78,8 +80,8 @@ final class Studio {
     }
 
     /** Refuses a drain or a move that could not finish. */
-    Future<Outcome<Empty>> checkMove(Command.Targeted command) {
-        return study((snapshot, policy) -> MoveCheck.obstacle(rehearsal(snapshot, policy), command)
+    Future<Outcome<Empty>> checkMove(Command.Targeted command, Principal asker) {
+        return study((snapshot, policy) -> MoveCheck.obstacle(rehearsal(snapshot, policy), command, asker)
                 .<Outcome<Empty>>map(Outcome.Refused::new)
                 .orElse(new Outcome.Ok<>(Empty.VALUE)));
     }

@@ -45,7 +45,7 @@ final class Writer {
         return once(
                 write.idempotency(),
                 write.terms(),
-                receipts -> checked(write.command())
+                receipts -> checked(write.command(), write.terms())
                         .compose(check -> check.fold(
                                 passed -> term.submit(write.command(), write.terms(), receipts), Writer::refuse)));
     }
@@ -56,9 +56,9 @@ final class Writer {
                         reply -> new Outcome.Ok<>(((Token) Objects.requireNonNull(reply.resource())).principal())));
     }
 
-    private Future<Outcome<Empty>> checked(Command command) {
+    private Future<Outcome<Empty>> checked(Command command, Terms terms) {
         return MoveCheck.isNeededFor(command)
-                ? term.studio().checkMove((Command.Targeted) command)
+                ? term.studio().checkMove((Command.Targeted) command, terms.principal())
                 : Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE));
     }
 

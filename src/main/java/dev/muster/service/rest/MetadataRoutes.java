@@ -18,6 +18,7 @@ import io.vertx.core.http.HttpHeaders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -28,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * before that no body is read, no wait begins, and no refusal says anything of the fleet.
  */
 final class MetadataRoutes {
-    /** The contract's name for the key. */
-    static final String SCHEME = "applicationKey";
+    /** The contract's names for the keys. */
+    static final Set<String> SCHEMES = Set.of("applicationKey", "instanceKey");
 
     private static final String BEARER = "Bearer ";
 
@@ -47,43 +48,61 @@ final class MetadataRoutes {
 
     Map<String, Call.Handler> byId() {
         return Map.of(
-                "getBriefing", call -> admitted(call, caller -> read(call, caller)),
+                "getBriefing",
+                call -> admitted(call, caller -> read(call, caller)),
                 "publishValues",
-                        call -> admitted(
+                call -> admitted(
+                        call,
+                        caller -> write(
                                 call,
-                                caller -> write(
-                                        call,
-                                        PublishedValues.class,
-                                        MetadataBus.PUBLISH,
-                                        (values, files) -> new MetadataBus.Publish(
-                                                caller,
-                                                values,
-                                                Conditions.of(
-                                                                call,
-                                                                Principal.unrestricted(
-                                                                        "application " + caller.applicationId()))
-                                                        .idempotency(files)))),
+                                PublishedValues.class,
+                                MetadataBus.PUBLISH,
+                                (values, files) -> new MetadataBus.Publish(
+                                        caller,
+                                        values,
+                                        Conditions.of(
+                                                        call,
+                                                        Principal.unrestricted("application " + caller.applicationId()))
+                                                .idempotency(files)))),
                 "pushPartMetrics",
-                        call -> admitted(
-                                call,
-                                caller -> write(
-                                        call,
-                                        PushedMetrics.class,
-                                        MetadataBus.PUSH,
-                                        (pushed, files) -> push(caller, pushed))));
+                call -> admitted(
+                        call,
+                        caller -> write(
+                                call, PushedMetrics.class, MetadataBus.PUSH, (pushed, files) -> push(caller, pushed))),
+                "pushOwnMetrics",
+                this::pushOwn);
     }
 
     private Future<Void> admitted(Call call, Function<MetadataBus.Caller, Future<Void>> work) {
         var caller = new MetadataBus.Caller(
                 call.context().pathParam("id"),
                 Query.checkedName("alias", call.context().pathParam("alias")),
-                keyOf(call));
+                keyOf(call, "MUSTER_APPLICATION_KEY"));
+        return admitted(call, MetadataBus.ADMIT, caller, work);
+    }
+
+    private Future<Void> pushOwn(Call call) {
+        var caller = new MetadataBus.InstanceCaller(call.key(), keyOf(call, "MUSTER_METRICS_KEY"));
+        return admitted(
+                call,
+                MetadataBus.ADMIT_INSTANCE,
+                caller,
+                known -> write(call, PushedMetrics.class, MetadataBus.PUSH_OWN, (pushed, files) -> {
+                    if (pushed.instance() != null
+                            && !pushed.instance().equals(known.instance().name()))
+                        throw Refusal.invalid("instance", "is not the one in the URL", "Leave it out.");
+                    return new MetadataBus.OwnPush(known, pushed.metrics());
+                }));
+    }
+
+    private <C> Future<Void> admitted(
+            Call call, Address<C, Outcome<Empty>> check, C caller, Function<C, Future<Void>> work) {
         if (unchecked >= mostUnchecked)
             throw new Refusal(
                     ErrorCode.OVERLOADED, "The metadata service is busy. Nothing was done.", "Try again shortly.");
         unchecked++;
         call.request().pause();
-        return MetadataBus.ADMIT.ask(backend.bus(), caller).transform(verdict -> {
+        return check.ask(backend.bus(), caller).transform(verdict -> {
             unchecked--;
             try {
                 if (verdict.succeeded() && verdict.result() instanceof Outcome.Ok<Empty>) return work.apply(caller);
@@ -94,13 +113,13 @@ final class MetadataRoutes {
         });
     }
 
-    private static Confidential keyOf(Call call) {
+    private static Confidential keyOf(Call call, String variable) {
         String header = call.request().getHeader(HttpHeaders.AUTHORIZATION);
         if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
             throw new Refusal(
                     ErrorCode.UNAUTHENTICATED,
-                    "The request has no application key.",
-                    "Send `Authorization: Bearer $MUSTER_APPLICATION_KEY`.");
+                    "The request has no key.",
+                    "Send `Authorization: Bearer $" + variable + "`.");
         return new Confidential(header.substring(BEARER.length()).strip());
     }
 

@@ -60,7 +60,7 @@ record Signature(String id, boolean secured, Map<String, Rule> query, Set<String
         return new Signature(
                 operation.getOperationId(),
                 operation.getSecurityRequirements().stream()
-                        .anyMatch(needed -> !needed.getNames().contains(MetadataRoutes.SCHEME)),
+                        .anyMatch(needed -> !MetadataRoutes.SCHEMES.containsAll(needed.getNames())),
                 query,
                 headers,
                 mediaTypes);

@@ -180,7 +180,7 @@ class EngineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"LD_PRELOAD", "DOCKER_HOST", "https_proxy", "log.level", "OF_THE_AGENT"})
+    @ValueSource(strings = {"LD_PRELOAD", "BASH_ENV", "DOCKER_HOST", "https_proxy", "log.level", "OF_THE_AGENT"})
     void aVariableNeverSteersTheClient(String name) {
         assertThatThrownBy(() -> ContainerVariables.of(Map.of(name, "secret\n"), Set.of("OF_THE_AGENT")))
                 .hasMessageContaining(name)

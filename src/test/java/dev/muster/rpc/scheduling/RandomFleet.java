@@ -14,6 +14,7 @@ import dev.muster.model.Cordon;
 import dev.muster.model.Feature;
 import dev.muster.model.Health;
 import dev.muster.model.Key;
+import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Location;
 import dev.muster.model.Metadata;
 import dev.muster.model.Placement;
@@ -90,9 +91,12 @@ final class RandomFleet {
                 null,
                 null,
                 some(1, () -> one("*", "default", "other")),
+                some(1, () -> one("*", "default", "other")),
                 some(1, () -> new Taint(word(), word(), one(Taint.Effect.values()))),
                 null,
-                null,
+                random.nextInt(4) == 0
+                        ? new KubernetesSpec("muster", "deployer", null, KubernetesSpec.PublicService.NODE_PORT)
+                        : null,
                 null,
                 null,
                 null,

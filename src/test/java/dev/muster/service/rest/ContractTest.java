@@ -107,7 +107,7 @@ class ContractTest {
                             operation -> !operation.getSecurityRequirements().isEmpty()
                                     && !Signature.of(operation).secured())
                     .extracting(Operation::getOperationId)
-                    .containsExactlyInAnyOrder("getBriefing", "publishValues", "pushPartMetrics");
+                    .containsExactlyInAnyOrder("getBriefing", "publishValues", "pushPartMetrics", "pushOwnMetrics");
         } finally {
             await(vertx.close());
         }

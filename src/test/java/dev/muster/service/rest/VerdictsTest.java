@@ -101,7 +101,7 @@ class VerdictsTest {
                   "location": {"city": "c", "province": "p", "area": "a", "country": "NL", "latitude": 52.4, "longitude": 4.9}, "price": 0.04,
                   "capacity": {"cpu": "64", "memory": "256Gi", "eips": 3, "storage": {"ssd": "3Ti"}, "flavors": {"small": 20}, "devices": {"gpu": 4}},
                   "fake": {"state": "ready", "nodes": 2, "startDelay": "1s", "failStarts": false, "runTime": "1s", "load": 0.1},
-                  "heartbeat": "10s", "homeScheduler": "s", "homeDispatcher": "d", "sharedWith": ["other"],
+                  "heartbeat": "10s", "homeScheduler": "s", "homeDispatcher": "d", "sharedWith": ["other"], "hostAccess": ["other"],
                   "taints": [{"key": "spot", "value": "yes", "effect": "noSchedule"}]}}""");
     }
 
