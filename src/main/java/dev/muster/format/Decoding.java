@@ -7,32 +7,69 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 
-/** Turns the bytes that any editor saves into text with plain line ends and no byte-order marks. */
+/** Goes through the bytes that any editor saves as characters, with plain line ends and no byte-order marks. */
 final class Decoding {
-    private static final String MARK = "\ufeff";
-    private static final char REPLACEMENT = '\ufffd';
+    static final int END = -1;
+    private static final char MARK = '\ufeff';
+    private static final char DOS_END_OF_FILE = '\u001a';
+    private static final int MALFORMED = -2;
 
-    private Decoding() {}
+    private final String file;
+    private final ByteBuffer bytes;
+    private final CharsetDecoder decoder;
+    private final CharBuffer ahead;
+    private int line = 1;
+    private int column;
+    private boolean lineEnded;
 
-    static String text(Source source) {
-        Charset charset = charset(source.content());
-        String text = new String(source.content(), charset);
-        if (text.indexOf(REPLACEMENT) >= 0) requireWellFormed(source, charset);
-        if (text.indexOf('\r') >= 0)
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', '\n');
-        if (text.startsWith(MARK)) text = text.substring(1);
-        // Files that were joined together keep their marks.
-        if (text.contains(MARK)) text = text.replace("\n" + MARK, "\n");
-        // The end-of-file character of DOS tools.
-        if (text.endsWith("\u001a")) text = text.substring(0, text.length() - 1);
-        int nul = text.indexOf(0);
-        if (nul >= 0) {
-            throw new Unreadable(
-                    Place.of(source.name(), text, nul),
-                    "the text has a NUL character; remove it, or check that this is a YAML or JSON file");
+    Decoding(Source source) {
+        file = source.name();
+        bytes = ByteBuffer.wrap(source.content());
+        decoder = charset(source.content()).newDecoder();
+        ahead = CharBuffer.allocate(Math.min(bytes.remaining() + 4, 8192)).flip();
+    }
+
+    /** Gives {@link #END} after the last one. Throws {@link Unreadable} at what is no text. */
+    int next() {
+        if (lineEnded) {
+            line++;
+            column = 0;
         }
-        return text;
+        // Files that were joined together keep their marks.
+        while (column == 0 && peek(0) == MARK) ahead.get();
+        int c = peek(0);
+        lineEnded = c == '\n' || c == '\r';
+        if (c == END || (c == DOS_END_OF_FILE && peek(1) == END)) return END;
+        column++;
+        if (c == MALFORMED)
+            throw new Unreadable(place(), "the text is not valid " + decoder.charset() + "; save the file as UTF-8");
+        if (c == 0)
+            throw new Unreadable(
+                    place(), "the text has a NUL character; remove it, or check that this is a YAML or JSON file");
+        ahead.get();
+        if (c != '\r') return c;
+        if (peek(0) == '\r' && peek(1) == '\n') ahead.get();
+        if (peek(0) == '\n') ahead.get();
+        return '\n';
+    }
+
+    /** Of the character that was given last. */
+    int line() {
+        return line;
+    }
+
+    Place place() {
+        return new Place(file, line, Math.max(1, column));
+    }
+
+    private int peek(int offset) {
+        if (ahead.remaining() <= offset) {
+            decoder.decode(bytes, ahead.compact(), true);
+            if (ahead.flip().remaining() <= offset) return bytes.hasRemaining() ? MALFORMED : END;
+        }
+        return ahead.get(ahead.position() + offset);
     }
 
     /** Without a mark, the zero bytes of the first character tell, since a document starts with ASCII. */
@@ -44,17 +81,5 @@ final class Decoding {
         if (first == 0xfffe || (bytes[0] != 0 && bytes[1] == 0))
             return wide && bytes[2] == 0 && bytes[3] == 0 ? Charset.forName("UTF-32LE") : UTF_16LE;
         return first == 0xfeff || (bytes[0] == 0 && bytes[1] != 0) ? UTF_16BE : UTF_8;
-    }
-
-    private static void requireWellFormed(Source source, Charset charset) {
-        CharBuffer good = CharBuffer.allocate(source.content().length);
-        if (charset.newDecoder()
-                .decode(ByteBuffer.wrap(source.content()), good, true)
-                .isError()) {
-            good.flip();
-            throw new Unreadable(
-                    Place.of(source.name(), good, good.length()),
-                    "the text is not valid " + charset.name() + "; save the file as UTF-8");
-        }
     }
 }

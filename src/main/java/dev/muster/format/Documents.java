@@ -1,5 +1,6 @@
 package dev.muster.format;
 
+import static dev.muster.format.ReadingLimits.MOST_DOCUMENTS;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param warnings those that are about no one resource
  */
 public record Documents(List<Manifest> manifests, List<String> warnings) {
-    static final int MOST_DOCUMENTS = 200_000;
 
     private static final int MOST_WARNINGS = 100;
     private static final Dialect OURS = new MusterDialect();
@@ -116,7 +116,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         private int count;
 
         void add(Source source) {
-            if (findings.isFull() || count > MOST_DOCUMENTS) return;
+            if (findings.isFull() || count > MOST_DOCUMENTS || findings.holdsTooMuch()) return;
             int before = count;
             Trees.each(source, findings, this::take);
             if (count == before)
@@ -139,8 +139,19 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
                     ? stratos.add(document)
                     : dialect.read(document, Key.DEFAULT_NAMESPACE, findings);
             count += Math.max(0, read.size() - 1);
-            read.forEach(manifest -> keep(document, manifest));
+            // Stratos documents are kept as trees, which take more room than resources.
+            if (dialect == STRATOS) findings.hold(2 * document.size(), document.place());
+            for (Manifest manifest : read) {
+                if (read.size() > 1) keepExpanded(document, manifest);
+                else keep(document, manifest);
+            }
             findings.takeWarnings().forEach(warning -> warn(document.place() + ": " + warning));
+        }
+
+        /** For a resource that may repeat what was written once for many, so that its document says little of its size. */
+        private void keepExpanded(Node document, Manifest manifest) {
+            findings.hold(ReadingLimits.valuesIn(Json.storeBytes(manifest.resource()).length), document.place());
+            keep(document, manifest);
         }
 
         private void keep(Node document, Manifest manifest) {
@@ -164,7 +175,11 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
         }
 
         Outcome<Documents> outcome(List<Source> sources, boolean mayBeEmpty) {
-            stratos.finish(this::keep);
+            try {
+                stratos.finish(this::keepExpanded);
+            } catch (Unreadable cause) {
+                findings.brokenOff(cause);
+            }
             if (stratos.hasIdlePolicies())
                 warnings.add(
                         "Stratos policies are not stored, so these have no effect; apply them together with their application.");

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
     static final int MOST_ERRORS = 100;
     private static final int MOST_WARNINGS = 50;
-    private static final int MOST_WARNINGS_IN_ALL = 1_000_000;
 
     private record Mistake(Place place, String path, String message) {}
 
@@ -22,7 +21,7 @@ final class Findings {
     private final List<String> warnings = new ArrayList<>();
     private int count;
     private int warningCount;
-    private int warningsInAll;
+    private long held;
 
     /** Goes down into a key (a string) or a list's item (an integer). */
     void enter(Object step) {
@@ -46,9 +45,24 @@ final class Findings {
     }
 
     void warn(String field, String message) {
-        if (++warningsInAll > MOST_WARNINGS_IN_ALL)
-            error(Place.NOWHERE, field, "is one of too many fields that cannot be honoured; remove them");
-        else if (++warningCount <= MOST_WARNINGS) warnings.add(path(field) + " " + message + ".");
+        if (++warningCount > MOST_WARNINGS) return;
+        String warning = path(field) + " " + message + ".";
+        held += ReadingLimits.valuesIn(warning.length());
+        warnings.add(warning);
+    }
+
+    /** Counts values that stay in memory until all is read. Throws {@link Unreadable} when they are too many. */
+    void hold(long values, Place place) {
+        held += values;
+        if (holdsTooMuch())
+            throw new Unreadable(
+                    place,
+                    "the documents come to more than " + ReadingLimits.MOST_VALUES_IN_ALL
+                            + " values in all; apply them in parts, or give the server a larger heap");
+    }
+
+    boolean holdsTooMuch() {
+        return held > ReadingLimits.MOST_VALUES_IN_ALL;
     }
 
     /** The warnings since the last call. */

@@ -1,5 +1,6 @@
 package dev.muster.format;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -23,6 +24,7 @@ final class JsonTree {
     // Users choose the keys, so these stay out of the table of names that a factory's parsers share.
     private static final JsonFactory FORGIVING = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(ReadingLimits.LONGEST_TEXT).build())
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
@@ -45,9 +47,9 @@ final class JsonTree {
     }
 
     /** Parses what a user wrote: any number of values, one after another. */
-    static void parse(String file, String text, Findings findings, boolean splitLists, Consumer<Node> documents) {
-        try (JsonParser parser = FORGIVING.createParser(PastedText.straightenJson(text))) {
-            new JsonTree(file, parser, findings).documents(splitLists, documents);
+    static void parse(SourceText text, Findings findings, boolean splitLists, Consumer<Node> documents) {
+        try (JsonParser parser = FORGIVING.createParser(text.asJson())) {
+            new JsonTree(text.file(), parser, findings).documents(splitLists, documents);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,6 +90,7 @@ final class JsonTree {
         try {
             while (!findings.isFull() && parser.nextToken() != null) {
                 if (splitLists && (parser.isExpectedStartArrayToken() || parser.hasToken(JsonToken.END_ARRAY))) {
+                    rules.startDocument();
                     rules.countValue(parser.getParsingContext().getNestingDepth(), here());
                     continue;
                 }
@@ -116,6 +119,7 @@ final class JsonTree {
             String key = parser.currentName();
             Place keyPlace = here();
             findings.enter(key);
+            rules.countValue(depth, keyPlace);
             rules.checkText(key, keyPlace);
             parser.nextToken();
             Node value = value(depth + 1);
@@ -137,7 +141,7 @@ final class JsonTree {
 
     /** Jackson's messages name its own options and repeat the text, which may be a secret; so they are only sorted. */
     private String explain(JsonProcessingException e) {
-        if (e instanceof StreamConstraintsException) return "a key, number or text here is too long";
+        if (e instanceof StreamConstraintsException) return TreeRules.TOO_LONG;
         String message = e.getOriginalMessage();
         JsonStreamContext open = parser.getParsingContext();
         String closer = open.inArray() ? "']'" : "'}'";

@@ -71,6 +71,13 @@ sealed interface Node {
         return place();
     }
 
+    /** How many keys and values it has, with itself. */
+    default long size() {
+        if (this instanceof Items list) return 1 + list.items().stream().mapToLong(Node::size).sum();
+        if (!(this instanceof Fields fields)) return 1;
+        return 1 + fields.entries().values().stream().mapToLong(entry -> 1 + entry.value().size()).sum();
+    }
+
     static String firstStep(String path) {
         return path.split("[.\\[]", 2)[0];
     }

@@ -8,19 +8,6 @@ record Place(String file, int line, int column) {
         return new Place(file, 0, 0);
     }
 
-    /** The place of one character of a text. */
-    static Place of(String file, CharSequence text, int offset) {
-        int line = 1;
-        int lineStart = 0;
-        for (int i = 0; i < offset; i++) {
-            if (text.charAt(i) == '\n') {
-                line++;
-                lineStart = i + 1;
-            }
-        }
-        return new Place(file, line, offset - lineStart + 1);
-    }
-
     @Override
     public String toString() {
         String position = line == 0 ? "" : "line " + line + ", column " + column;

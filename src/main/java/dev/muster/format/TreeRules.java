@@ -2,11 +2,11 @@ package dev.muster.format;
 
 /** What holds for the tree of a user's document, in either syntax. One instance watches one source. */
 final class TreeRules {
-    static final int DEEPEST = 64;
-    static final int MOST_VALUES = 2_000_000;
+    static final String TOO_LONG = "a key, value or comment here is too long; a text may have at most "
+            + ReadingLimits.LONGEST_TEXT + " characters, so check that its quote is closed";
 
     private final Findings findings;
-    private int values;
+    private long values;
 
     TreeRules(Findings findings) {
         this.findings = findings;
@@ -16,14 +16,27 @@ final class TreeRules {
         values = 0;
     }
 
+    /** Of the document so far. */
+    long values() {
+        return values;
+    }
+
     void countValue(int depth, Place place) {
-        if (depth > DEEPEST) throw new Unreadable(place, "the document is nested more than " + DEEPEST + " deep");
-        if (++values > MOST_VALUES)
-            throw new Unreadable(place, "the document has more than " + MOST_VALUES + " values; split it into several");
+        if (depth > ReadingLimits.DEEPEST)
+            throw new Unreadable(place, "the document is nested more than " + ReadingLimits.DEEPEST + " deep; check its brackets");
+        count(1, place);
+    }
+
+    void count(long more, Place place) {
+        values += more;
+        if (values > ReadingLimits.MOST_VALUES_IN_DOCUMENT)
+            throw new Unreadable(place, "the document has more than " + ReadingLimits.MOST_VALUES_IN_DOCUMENT + " values; split it into several");
+        findings.hold(more, place);
     }
 
     /** Escapes can spell what neither the database nor a process's arguments can hold. */
     void checkText(String text, Place place) {
+        count(text.length() / ReadingLimits.CHARACTERS_PER_VALUE, place);
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c != 0 && !Character.isSurrogate(c)) continue;

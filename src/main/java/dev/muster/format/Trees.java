@@ -41,10 +41,10 @@ final class Trees {
             if (!(document instanceof Node.Null)) documents.accept(document);
         };
         try {
-            String text = PastedText.unfence(Decoding.text(source));
-            if (isJson(text)) JsonTree.parse(source.name(), text, findings, splitLists, filled);
+            var text = new SourceText(source);
+            if (text.isJson()) JsonTree.parse(text, findings, splitLists, filled);
             else {
-                YamlTree.parse(source.name(), text, findings, document -> {
+                YamlTree.parse(text, findings, document -> {
                     if (splitLists && document instanceof Node.Items list)
                         list.items().forEach(filled);
                     else filled.accept(document);
@@ -57,22 +57,4 @@ final class Trees {
         }
     }
 
-    /**
-     * JSON opens with a bracket and quotes its first key. Broken JSON is never tried as YAML, which would read a
-     * forgotten value as null.
-     */
-    private static boolean isJson(String text) {
-        boolean opened = false;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '{' || c == '[') opened = true;
-            else if (text.startsWith("//", i) || text.startsWith("/*", i)) return true;
-            else if (c == '#') i = PastedText.endOf("\n", text, i);
-            else if (!Character.isWhitespace(c) && !Character.isSpaceChar(c))
-                return opened
-                        && (c == '"' || c == '}' || c == ']' || PastedText.isDoubleQuote(c))
-                        && !text.contains("\n---");
-        }
-        return opened;
-    }
 }

@@ -11,10 +11,10 @@ final class YamlErrors {
 
     private YamlErrors() {}
 
-    static Unreadable explain(RuntimeException failure, String text, Place lastRead) {
+    static Unreadable explain(RuntimeException failure, SourceText text, Place lastRead) {
         if (failure instanceof ReaderException bad) {
             return new Unreadable(
-                    Place.of(lastRead.file(), text, Math.max(0, text.indexOf(bad.getCodePoint()))),
+                    text.placeOf(bad.getCodePoint()),
                     "the text has the control character U+%04X; remove it".formatted(bad.getCodePoint()));
         }
         if (!(failure instanceof MarkedYamlEngineException marked))
@@ -24,7 +24,7 @@ final class YamlErrors {
         Optional<Mark> mark = problem.contains("expected ':'") ? marked.getContextMark() : marked.getProblemMark();
         Place place = mark.map(at -> new Place(lastRead.file(), at.getLine() + 1, at.getColumn() + 1))
                 .orElse(lastRead);
-        String line = text.lines().skip(place.line() - 1).findFirst().orElse("");
+        String line = text.line(place.line());
         int opened = marked.getContextMark().map(at -> at.getLine() + 1).orElse(place.line());
         return new Unreadable(place, BROKEN + cause(String.valueOf(marked.getContext()), problem, line, opened));
     }

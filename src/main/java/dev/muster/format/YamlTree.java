@@ -1,5 +1,6 @@
 package dev.muster.format;
 
+import java.util.function.IntSupplier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -29,10 +30,10 @@ final class YamlTree {
     private static final int LARGEST_BUFFER = 1 << 18;
 
     /** The weight is about the characters that the node would take if it were written out. */
-    private record Anchored(Node node, long weight, int height) {}
+    private record Anchored(Node node, long weight, long values, int height) {}
 
     private final String file;
-    private final String text;
+    private final SourceText text;
     private final Iterator<Event> events;
     private final Findings findings;
     private final TreeRules rules;
@@ -40,22 +41,30 @@ final class YamlTree {
     private Place last;
     private long weight;
     private int deepest;
+    private int readSinceEvent;
 
-    private YamlTree(String file, String text, Findings findings) {
+    private YamlTree(SourceText text, Findings findings) {
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .setBufferSize(Math.min(text.length() + 16, LARGEST_BUFFER))
                 .build();
-        this.file = file;
+        this.file = text.file();
         this.text = text;
-        this.events = new Parse(settings).parseString(text).iterator();
         this.findings = findings;
         this.rules = new TreeRules(findings);
         this.last = new Place(file, 1, 1);
+        IntSupplier characters = text.characters();
+        this.events = new Parse(settings).parseReader(SourceText.reader(() -> counted(characters))).iterator();
     }
 
-    static void parse(String file, String text, Findings findings, Consumer<Node> documents) {
-        new YamlTree(file, text, findings).documents(documents);
+    /** The parser holds a scalar several times over before it hands it on, so a huge one is stopped on its way in. */
+    private int counted(IntSupplier characters) {
+        if (++readSinceEvent > ReadingLimits.LONGEST_TEXT + LARGEST_BUFFER) throw new Unreadable(last, TreeRules.TOO_LONG);
+        return characters.getAsInt();
+    }
+
+    static void parse(SourceText text, Findings findings, Consumer<Node> documents) {
+        new YamlTree(text, findings).documents(documents);
     }
 
     private void documents(Consumer<Node> documents) {
@@ -71,6 +80,7 @@ final class YamlTree {
     private Event next() {
         try {
             Event event = events.next();
+            readSinceEvent = 0;
             event.getStartMark().ifPresent(mark -> last = new Place(file, mark.getLine() + 1, mark.getColumn() + 1));
             return event;
         } catch (YamlEngineException | IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -82,6 +92,7 @@ final class YamlTree {
     private Node value(NodeEvent event, int depth) {
         Place place = last;
         if (event instanceof AliasEvent alias) return aliased(alias, depth, place);
+        long valuesBefore = rules.values();
         rules.countValue(depth, place);
         long weightBefore = weight++;
         int deepestBefore = deepest;
@@ -93,7 +104,7 @@ final class YamlTree {
             node = event.getEventId() == Event.ID.MappingStart ? fields(depth, place) : items(depth, place);
         }
         event.getAnchor()
-                .ifPresent(anchor -> anchors.put(anchor, new Anchored(node, weight - weightBefore, deepest - depth)));
+                .ifPresent(anchor -> anchors.put(anchor, new Anchored(node, weight - weightBefore, rules.values() - valuesBefore, deepest - depth)));
         deepest = Math.max(deepest, deepestBefore);
         return node;
     }
@@ -106,10 +117,11 @@ final class YamlTree {
                     "this alias has no anchor before it in its document; put text that starts with '*' in quotes");
         }
         weight += target.weight();
-        if (weight > 4_000_000 + 10L * text.length())
+        if (weight > 4_000_000 + 10L * text.length() || rules.values() + target.values() > ReadingLimits.MOST_VALUES_IN_DOCUMENT)
             throw new Unreadable(place, "the aliases expand to too much text; write the values out, or use fewer");
         deepest = Math.max(deepest, depth + target.height());
         rules.countValue(deepest, place);
+        rules.count(target.values() - 1, place);
         return target.node();
     }
 

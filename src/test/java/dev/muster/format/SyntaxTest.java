@@ -165,7 +165,7 @@ class SyntaxTest {
                         + "\"},\"spec\":{\"provider\":\"fake\"}}")
                 .collect(Collectors.joining(",", "[", "]"));
         assertThat(resources(text)).hasSize(100_000);
-        assertThat(error(read("{\"items\":[]}".repeat(Documents.MOST_DOCUMENTS + 1))))
+        assertThat(error(read("{\"items\":[]}".repeat(ReadingLimits.MOST_DOCUMENTS + 1))))
                 .contains("apply them in parts");
     }
 
