@@ -20,11 +20,12 @@ final class Decoding {
     private final ByteBuffer bytes;
     private final CharsetDecoder decoder;
     private final CharBuffer ahead;
-    private int line = 1;
+    private int line;
     private int column;
     private boolean lineEnded;
 
-    Decoding(Source source) {
+    Decoding(Source source, int firstLine) {
+        line = firstLine;
         file = source.name();
         bytes = ByteBuffer.wrap(source.content());
         decoder = charset(source.content()).newDecoder();

@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import static dev.muster.format.ReadingLimits.MOST_DOCUMENTS;
+
 import dev.muster.model.InvalidField;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;

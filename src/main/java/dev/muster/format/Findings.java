@@ -19,7 +19,10 @@ final class Findings {
     private final List<Object> steps = new ArrayList<>();
     private final List<Mistake> mistakes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final List<Mistake> suspects = new ArrayList<>();
     private int count;
+    private int unlisted;
+    private boolean doubting;
     private int warningCount;
     private long held;
 
@@ -34,14 +37,45 @@ final class Findings {
 
     /** The field is a path from where the reader is, and may be empty. The message reads on from it. */
     void error(Place place, String field, String message) {
-        count++;
-        if (mistakes.size() < MOST_ERRORS) mistakes.add(new Mistake(place, path(field), Wording.clipped(message, 600)));
+        if (doubting) unlisted++;
+        else sureError(place, field, message);
     }
 
-    /** Records why the rest of a source cannot be read. */
-    void brokenOff(Unreadable cause) {
+    /** For an error that holds whatever else the document says, so that it is listed even while {@link #doubt}ing. */
+    void sureError(Place place, String field, String message) {
+        if (isFull()) {
+            count++;
+            return;
+        }
+        var mistake = new Mistake(place, path(field), Wording.clipped(message, 600));
+        // A broken document is parsed more than once.
+        if (mistakes.contains(mistake)) unlisted++;
+        else if (++count <= MOST_ERRORS) mistakes.add(mistake);
+    }
+
+    /** For what is no reason to refuse the input, but is listed when that is refused: it may be the cause. */
+    void suspect(Place place, String field, String message) {
+        if (suspects.size() < MOST_ERRORS) suspects.add(new Mistake(place, path(field), message));
+    }
+
+    /** Set while what is left of a broken document is read, since most errors there may only be due to the gaps. */
+    void doubt(boolean on) {
+        doubting = on;
+    }
+
+    boolean isDoubting() {
+        return doubting;
+    }
+
+    /** Goes back to the top, after a parse that has ended halfway down. */
+    void leaveAll() {
         steps.clear();
-        error(cause.place(), "", cause.reason());
+    }
+
+    /** Records why the rest of a source or document cannot be read. */
+    void brokenOff(Unreadable cause) {
+        leaveAll();
+        sureError(cause.place(), "", cause.reason());
     }
 
     void warn(String field, String message) {
@@ -61,6 +95,10 @@ final class Findings {
                             + " values in all; apply them in parts, or give the server a larger heap");
     }
 
+    long held() {
+        return held;
+    }
+
     boolean holdsTooMuch() {
         return held > ReadingLimits.MOST_VALUES_IN_ALL;
     }
@@ -75,7 +113,7 @@ final class Findings {
     }
 
     int errorCount() {
-        return count;
+        return count + unlisted;
     }
 
     /** Whether reading on would only find errors that are not shown. */
@@ -88,6 +126,9 @@ final class Findings {
     }
 
     Problem problem() {
+        for (Mistake suspect : suspects) {
+            if (count < MOST_ERRORS) sureError(suspect.place(), suspect.path(), suspect.message());
+        }
         List<String> files =
                 mistakes.stream().map(mistake -> mistake.place().file()).toList();
         mistakes.sort(Comparator.<Mistake>comparingInt(

@@ -1,12 +1,12 @@
 package dev.muster.format;
 
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Parses JSON into nodes. */
 final class JsonTree {
@@ -24,7 +25,9 @@ final class JsonTree {
     // Users choose the keys, so these stay out of the table of names that a factory's parsers share.
     private static final JsonFactory FORGIVING = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(ReadingLimits.LONGEST_TEXT).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(ReadingLimits.LONGEST_TEXT)
+                    .build())
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
@@ -38,6 +41,9 @@ final class JsonTree {
     private final JsonParser parser;
     private final Findings findings;
     private final TreeRules rules;
+    private @Nullable Unreadable broken;
+    /** The first mapping that goes on past where its indentation ends it. */
+    private @Nullable Unreadable overrun;
 
     private JsonTree(String file, JsonParser parser, Findings findings) {
         this.file = file;
@@ -95,12 +101,34 @@ final class JsonTree {
                     continue;
                 }
                 rules.startDocument();
-                documents.accept(value(0));
+                overrun = null;
+                Node document = value(0);
+                if (broken != null) {
+                    findings.brokenOff(broken);
+                    findings.doubt(true);
+                }
+                documents.accept(document);
+                if (broken != null) return;
             }
         } catch (JsonProcessingException e) {
-            throw new Unreadable(
-                    place(e.getLocation() == null ? parser.currentLocation() : e.getLocation()), explain(e));
+            throw unreadable(e);
         }
+    }
+
+    private Unreadable unreadable(JsonProcessingException e) {
+        String message = e.getOriginalMessage();
+        boolean unclosed = message.contains("close marker") || message.contains("within/between");
+        if (overrun != null && unclosed && !parser.getParsingContext().inRoot()) return overrun;
+        return new Unreadable(place(e.getLocation() == null ? parser.currentLocation() : e.getLocation()), explain(e));
+    }
+
+    /** A missing brace shows only much later, but the indentation tells where it belongs. */
+    private void watchIndentation(Place opened, Place firstKey, Place key) {
+        if (overrun == null && firstKey.line() > opened.line() && key.column() < firstKey.column())
+            overrun = new Unreadable(
+                    key,
+                    "the JSON is broken: the '{' on line %d needs its '}', most likely before this"
+                            .formatted(opened.line()));
     }
 
     private Node value(int depth) throws IOException {
@@ -113,30 +141,57 @@ final class JsonTree {
         return scalar;
     }
 
+    /** Where the syntax breaks, this and {@link #items} give what they have, so that it can still be checked. */
     private Node fields(int depth, Place place) throws IOException {
         var fields = Node.Fields.empty(place);
-        while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            String key = parser.currentName();
-            Place keyPlace = here();
-            findings.enter(key);
-            rules.countValue(depth, keyPlace);
-            rules.checkText(key, keyPlace);
-            parser.nextToken();
-            Node value = value(depth + 1);
-            findings.leave();
-            rules.add(fields, key, new Node.Entry(value, keyPlace));
+        Place firstKey = null;
+        String key = "";
+        try {
+            while (broken == null && parser.nextToken() == JsonToken.FIELD_NAME) {
+                key = parser.currentName();
+                Place keyPlace = here();
+                if (firstKey == null) firstKey = keyPlace;
+                watchIndentation(place, firstKey, keyPlace);
+                findings.enter(key);
+                rules.countValue(depth, keyPlace);
+                rules.checkText(key, keyPlace);
+                parser.nextToken();
+                Node value = value(depth + 1);
+                findings.leave();
+                if (broken == null) rules.add(fields, key, new Node.Entry(value, keyPlace));
+                else fields.entries().putIfAbsent(key, new Node.Entry(value, keyPlace));
+            }
+        } catch (JsonProcessingException e) {
+            if (isCutShort(e) && fields.get(key) instanceof Node.Text)
+                fields.entries().remove(key);
+            breakOff(e);
         }
         return fields;
     }
 
     private Node items(int depth, Place place) throws IOException {
         var items = new ArrayList<Node>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            findings.enter(items.size());
-            items.add(value(depth + 1));
-            findings.leave();
+        try {
+            while (broken == null && parser.nextToken() != JsonToken.END_ARRAY) {
+                findings.enter(items.size());
+                items.add(value(depth + 1));
+                findings.leave();
+            }
+        } catch (JsonProcessingException e) {
+            if (isCutShort(e)) items.removeIf(Node.Text.class::isInstance);
+            breakOff(e);
         }
         return new Node.Items(items, place);
+    }
+
+    /** Whether the last value may be only the start of what was meant, as the 30 of {@code 30s}. */
+    private static boolean isCutShort(JsonProcessingException e) {
+        return !e.getOriginalMessage().contains("close marker");
+    }
+
+    private void breakOff(JsonProcessingException e) {
+        if (e instanceof StreamConstraintsException) throw unreadable(e);
+        broken = unreadable(e);
     }
 
     /** Jackson's messages name its own options and repeat the text, which may be a secret; so they are only sorted. */

@@ -12,6 +12,22 @@ public final class MergePatch {
     private MergePatch() {}
 
     /**
+     * The text of a patch in any encoding, for {@link #apply}. One that is too large for the controller to stop for is
+     * refused here. So is a broken one, which may be as large.
+     */
+    public static Outcome<String> text(Source body) {
+        var findings = new Findings();
+        Node.Fields patch = Trees.one(body, findings);
+        if (patch != null && findings.held() > ReadingLimits.MOST_VALUES_IN_PATCH)
+            findings.sureError(
+                    patch.place(),
+                    "",
+                    "the patch has more than %d values; send it in parts, or PUT the whole resource"
+                            .formatted(ReadingLimits.MOST_VALUES_IN_PATCH));
+        return findings.outcome(findings.errorCount() == 0 ? new SourceText(body).whole() : null);
+    }
+
+    /**
      * The patched resource as if a user had sent it whole: checked in the same way, with no status and none of the
      * metadata that the server owns. Errors point into the patch.
      */

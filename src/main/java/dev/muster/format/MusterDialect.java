@@ -24,6 +24,8 @@ final class MusterDialect implements Dialect {
         Node.Fields body = document.copy();
         Node version = take(body, "apiVersion", findings);
         Node named = take(body, "kind", findings);
+        // The line that broke may be the one that named another system's format.
+        if (version == null && findings.isDoubting()) return List.of();
         if (version == null)
             findings.error(document.place(), "apiVersion", "is required; write " + Resource.API_VERSION);
         else if (!(version instanceof Node.Text text && text.text().strip().equalsIgnoreCase(Resource.API_VERSION))) {
@@ -89,7 +91,7 @@ final class MusterDialect implements Dialect {
         for (String other : List.copyOf(body.entries().keySet())) {
             if (TOP.contains(other) || Wording.meant(other, List.of(key)).isEmpty()) continue;
             Node.Entry entry = Objects.requireNonNull(body.entries().remove(other));
-            findings.error(entry.place(), other, "is not a known field; did you mean " + key + "?");
+            findings.sureError(entry.place(), other, "is not a known field; did you mean " + key + "?");
             return value == null ? entry.value() : value;
         }
         return value;

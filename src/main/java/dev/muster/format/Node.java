@@ -64,7 +64,7 @@ sealed interface Node {
         }
         if (this instanceof Fields fields) {
             for (String key : List.of(path, firstStep(path))) {
-                Node child = fields.get(key);
+                Node child = fields.entries().containsKey(key) ? fields.get(key) : fields.find(Wording.folded(key));
                 if (child != null) return child.placeOf(path.substring(key.length()));
             }
         }
@@ -73,9 +73,13 @@ sealed interface Node {
 
     /** How many keys and values it has, with itself. */
     default long size() {
-        if (this instanceof Items list) return 1 + list.items().stream().mapToLong(Node::size).sum();
+        if (this instanceof Items list)
+            return 1 + list.items().stream().mapToLong(Node::size).sum();
         if (!(this instanceof Fields fields)) return 1;
-        return 1 + fields.entries().values().stream().mapToLong(entry -> 1 + entry.value().size()).sum();
+        return 1
+                + fields.entries().values().stream()
+                        .mapToLong(entry -> 1 + entry.value().size())
+                        .sum();
     }
 
     static String firstStep(String path) {

@@ -21,7 +21,19 @@ final class ReadingLimits {
     /** What the documents are read into is held until all are. */
     static final long MOST_VALUES_IN_ALL = 2_500_000 * HEAPS;
 
+    /** A patch is merged and checked by the controller, which does nothing else meanwhile. */
+    static final long MOST_VALUES_IN_PATCH = 50_000;
+
     private ReadingLimits() {}
+
+    static long mostExpandedText(int characters) {
+        return 4_000_000 + 10L * characters;
+    }
+
+    /** A small body is read on an event loop, so the work must follow its size. */
+    static long mostAliasedValues(int characters) {
+        return 2000 + 4L * characters;
+    }
 
     static int valuesIn(int characters) {
         return 1 + characters / CHARACTERS_PER_VALUE;

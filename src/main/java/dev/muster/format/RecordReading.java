@@ -3,6 +3,7 @@ package dev.muster.format;
 import dev.muster.format.Codec.Author;
 import dev.muster.format.RecordPlan.Field;
 import dev.muster.model.InvalidField;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ final class RecordReading {
             Field field = plan.components().get(i);
             values[i] = field.fallback();
             if (field.required() && !failed[i]) {
-                findings.error(fields.place(), field.name(), "is required");
+                findings.error(fields.place(), spelled(field.name()), "is required");
                 fail(i);
             }
         }
@@ -59,6 +60,7 @@ final class RecordReading {
         if (entry.value() instanceof Node.Null) return;
         Field field = plan.components().get(position);
         if (author == Author.FOREIGN && !field.required() && isEmptyText(entry.value())) return;
+        if (author == Author.FOREIGN && field.confidential()) SecretText.requireExact(entry.value(), key, findings);
         values[position] = field.codec().readAt(key, entry.value(), author, findings);
         if (values[position] == null) fail(position);
     }
@@ -78,20 +80,37 @@ final class RecordReading {
         // One letter from cpu, but never a slip for it.
         boolean device = key.equalsIgnoreCase("gpu") && plan.position("devices") >= 0;
         Optional<String> meant = device ? Optional.empty() : Wording.meant(key, plan.names());
-        String guess = meant.map(name -> "did you mean " + name + "?").orElse("");
-        if (author == Author.FOREIGN) {
+        String guess = meant.map(name -> "did you mean " + spelled(name) + "?").orElse("");
+        if (author == Author.FOREIGN && meant.filter(this::isMissing).isEmpty()) {
             findings.warn(
                     key,
                     "is not a field that Muster can honour, and is ignored"
-                            + (guess.isEmpty() ? "" : " (" + guess + ")"));
+                            + (guess.isEmpty() ? "" : " (" + place + "; " + guess + ")"));
+            if (meant.filter(this::isAbsent).isPresent())
+                findings.suspect(place, key, "is not a known field; " + guess);
             return -1;
         }
-        String advice = device ? "write devices: {gpu: 1}" : guess.isEmpty() ? advice(key) : guess;
-        findings.error(place, key, "is not a known field; " + advice);
+        if (meant.isPresent()) findings.sureError(place, key, "is not a known field; " + guess);
+        else findings.error(place, key, "is not a known field; " + (device ? "write devices: {gpu: 1}" : advice(key)));
         int position = meant.filter(name -> !fields.entries().containsKey(name))
                 .map(plan::position)
                 .orElse(-1);
         return position >= 0 && keys[position] == null ? position : -1;
+    }
+
+    /** In the style of the keys beside it, since other systems' formats take any. */
+    private String spelled(String name) {
+        boolean snake =
+                author == Author.FOREIGN && fields.entries().keySet().stream().anyMatch(key -> key.contains("_"));
+        return snake ? name.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT) : name;
+    }
+
+    private boolean isMissing(String name) {
+        return plan.components().get(plan.position(name)).required() && isAbsent(name);
+    }
+
+    private boolean isAbsent(String name) {
+        return fields.find(Wording.folded(name)) == null;
     }
 
     private String advice(String key) {

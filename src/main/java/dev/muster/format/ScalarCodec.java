@@ -88,7 +88,7 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
         try {
             return parser.apply(author == Author.FOREIGN ? text.text().strip() : text.text());
         } catch (InvalidField e) {
-            findings.error(node.place(), "", String.valueOf(e.getMessage()));
+            findings.sureError(node.place(), "", String.valueOf(e.getMessage()));
             return null;
         }
     }

@@ -87,7 +87,7 @@ final class SecretText {
     }
 
     /** Elsewhere such quotes are dropped. Here either guess could give an instance other text than was meant. */
-    private static void requireExact(@Nullable Node node, String path, Findings findings) {
+    static void requireExact(@Nullable Node node, String path, Findings findings) {
         if (node instanceof Node.Text text && text.curly())
             findings.error(
                     text.place(),

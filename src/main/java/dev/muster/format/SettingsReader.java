@@ -74,7 +74,7 @@ public final class SettingsReader {
                     .filter(assignment::startsWith)
                     .findFirst()
                     .orElse("");
-            findings.error(COMMAND_LINE, key, "must be written KEY=VALUE, as in collector.interval=5s");
+            findings.sureError(COMMAND_LINE, key, "must be written KEY=VALUE, as in collector.interval=5s");
             return;
         }
         String value = assignment.substring(equals + 1);
@@ -90,7 +90,11 @@ public final class SettingsReader {
             String cause = SettingKeys.isSection(key)
                     ? "is a group of settings, and takes no value"
                     : "is not a known setting";
-            findings.error(place, shown(key), cause + "; did you mean " + SettingKeys.nearest(shown(key)) + "?");
+            String message = cause + "; did you mean " + SettingKeys.nearest(shown(key)) + "?";
+            // In a broken file, a key that is far from any setting may only be under the wrong group.
+            if (place.line() > 0 && Wording.meant(key, SettingKeys.all()).isEmpty())
+                findings.error(place, shown(key), message);
+            else findings.sureError(place, shown(key), message);
             return;
         }
         Node.Fields section = tree;

@@ -14,6 +14,7 @@ final class SourceText {
     private static final int LONGEST_LINE = 4096;
 
     private final Source source;
+    private final int firstLine;
     private int length;
     private boolean divided;
     private boolean pasted;
@@ -22,6 +23,12 @@ final class SourceText {
 
     /** Throws {@link Unreadable} if the source is no text. */
     SourceText(Source source) {
+        this(source, 1);
+    }
+
+    /** For a piece of a file. */
+    SourceText(Source source, int firstLine) {
+        this.firstLine = firstLine;
         this.source = source;
         survey();
     }
@@ -30,13 +37,27 @@ final class SourceText {
         return source.name();
     }
 
+    /** The line and column count from 0, and from the start of this text. */
+    Place place(int line, int column) {
+        return new Place(file(), firstLine + line, column + 1);
+    }
+
+    /** A copy of the whole text. */
+    String whole() {
+        var whole = new StringBuilder(length);
+        IntSupplier text = characters();
+        for (int c = text.getAsInt(); c != END; c = text.getAsInt()) whole.append((char) c);
+        return whole.toString();
+    }
+
     int length() {
         return length;
     }
 
     /** Gives one character at each call, and then {@link Decoding#END}. */
     IntSupplier characters() {
-        var text = new Decoding(source);
+        var text = new Decoding(source, firstLine);
+        if (openingFence == 0) return text::next;
         return () -> {
             int c = text.next();
             while (c != END && c != '\n' && (text.line() == openingFence || text.line() == closingFence))
@@ -87,7 +108,7 @@ final class SourceText {
 
     /** The start of a line, which is empty if there is no such line. */
     String line(int number) {
-        var text = new Decoding(source);
+        var text = new Decoding(source, firstLine);
         var line = new StringBuilder();
         for (int c = text.next(); c != END && text.line() <= number && line.length() < LONGEST_LINE; c = text.next()) {
             if (text.line() == number && c != '\n') line.append((char) c);
@@ -97,14 +118,14 @@ final class SourceText {
 
     /** Where a character first comes, or else the end. */
     Place placeOf(int character) {
-        var text = new Decoding(source);
+        var text = new Decoding(source, firstLine);
         int c = text.next();
         while (c != END && c != character) c = text.next();
         return text.place();
     }
 
     private void survey() {
-        var text = new Decoding(source);
+        var text = new Decoding(source, firstLine);
         // The first few characters of the line that are not blank.
         var start = new StringBuilder();
         int indent = 0;

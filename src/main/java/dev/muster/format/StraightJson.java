@@ -34,14 +34,13 @@ final class StraightJson implements IntSupplier {
         // The second of a pair starts no other pair.
         previous = (before == '\\' && c == '\\') || (before == '/' && within == Within.NOTHING) ? 0 : c;
         if (within == Within.NOTHING) return outside(before, c);
-        boolean ends =
-                switch (within) {
-                    case LINE_COMMENT -> c == '\n';
-                    case COMMENT -> before == '*' && c == '/';
-                    case SINGLE -> before != '\\' && c == '\'';
-                    case CURLY -> before != '\\' && (c == '"' || (PastedText.isDoubleQuote(c) && endsValue()));
-                    default -> before != '\\' && c == '"';
-                };
+        boolean ends = switch (within) {
+            case LINE_COMMENT -> c == '\n';
+            case COMMENT -> before == '*' && c == '/';
+            case SINGLE -> before != '\\' && c == '\'';
+            case CURLY -> before != '\\' && (c == '"' || (PastedText.isDoubleQuote(c) && endsValue()));
+            default -> before != '\\' && c == '"';
+        };
         if (!ends) return c;
         within = Within.NOTHING;
         previous = 0;

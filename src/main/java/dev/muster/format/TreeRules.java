@@ -23,14 +23,18 @@ final class TreeRules {
 
     void countValue(int depth, Place place) {
         if (depth > ReadingLimits.DEEPEST)
-            throw new Unreadable(place, "the document is nested more than " + ReadingLimits.DEEPEST + " deep; check its brackets");
+            throw new Unreadable(
+                    place, "the document is nested more than " + ReadingLimits.DEEPEST + " deep; check its brackets");
         count(1, place);
     }
 
     void count(long more, Place place) {
         values += more;
         if (values > ReadingLimits.MOST_VALUES_IN_DOCUMENT)
-            throw new Unreadable(place, "the document has more than " + ReadingLimits.MOST_VALUES_IN_DOCUMENT + " values; split it into several");
+            throw new Unreadable(
+                    place,
+                    "the document has more than " + ReadingLimits.MOST_VALUES_IN_DOCUMENT
+                            + " values; split it into several");
         findings.hold(more, place);
     }
 
@@ -53,7 +57,7 @@ final class TreeRules {
     void add(Node.Fields fields, String key, Node.Entry entry) {
         Node.Entry first = fields.entries().putIfAbsent(key, entry);
         if (first != null) {
-            findings.error(
+            findings.sureError(
                     entry.place(),
                     // A key with no value may be a piece of a secret that has commas in it.
                     entry.value() instanceof Node.Null ? "" : key,

@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,22 @@ final class Trees {
         parse(source, findings, true, documents);
     }
 
-    /** The only document of a source, which is an empty mapping if there is none; null if it cannot be read. */
+    /**
+     * The only document of a source, which is an empty mapping if there is none; null if it cannot be read. Of a
+     * broken one it gives what is left, and leaves the findings in doubt.
+     */
     static Node.@Nullable Fields one(Source source, Findings findings) {
         var documents = new ArrayList<Node>(1);
-        boolean whole = parse(source, findings, false, document -> {
+        var damaged = new AtomicBoolean();
+        int errors = findings.errorCount();
+        parse(source, findings, false, document -> {
             if (!documents.isEmpty())
                 throw new Unreadable(document.place(), "a second document starts here, but only one is taken");
             documents.add(document);
+            damaged.set(findings.isDoubting());
         });
-        if (!whole) return null;
+        if (documents.isEmpty() && findings.errorCount() > errors) return null;
+        findings.doubt(damaged.get());
         return documents.isEmpty()
                 ? Node.Fields.empty(new Place(source.name(), 1, 1))
                 : mapping(documents.get(0), findings);
@@ -36,7 +44,7 @@ final class Trees {
         return null;
     }
 
-    private static boolean parse(Source source, Findings findings, boolean splitLists, Consumer<Node> documents) {
+    private static void parse(Source source, Findings findings, boolean splitLists, Consumer<Node> documents) {
         Consumer<Node> filled = document -> {
             if (!(document instanceof Node.Null)) documents.accept(document);
         };
@@ -44,17 +52,16 @@ final class Trees {
             var text = new SourceText(source);
             if (text.isJson()) JsonTree.parse(text, findings, splitLists, filled);
             else {
-                YamlTree.parse(text, findings, document -> {
+                YamlSalvage.parse(text, findings, document -> {
                     if (splitLists && document instanceof Node.Items list)
                         list.items().forEach(filled);
                     else filled.accept(document);
                 });
             }
-            return true;
         } catch (Unreadable cause) {
             findings.brokenOff(cause);
-            return false;
+        } finally {
+            findings.doubt(false);
         }
     }
-
 }

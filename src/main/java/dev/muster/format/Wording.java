@@ -65,6 +65,13 @@ final class Wording {
         return near.isEmpty() ? Optional.empty() : Optional.of(nearest(word, near));
     }
 
+    /** Stricter than {@link #meant}, for where unknown words are allowed. Short words are all near to each other. */
+    static boolean isSlipFor(String word, String known) {
+        return known.length() > 3
+                && Math.abs(folded(word).length() - folded(known).length()) <= 1
+                && distance(word, known) == 1;
+    }
+
     /** Edit distance, in which swapping two neighbours is one edit. */
     private static int distance(String typed, String known) {
         String a = folded(typed.substring(0, Math.min(typed.length(), LONGEST)));

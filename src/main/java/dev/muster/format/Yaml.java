@@ -78,6 +78,7 @@ public final class Yaml {
         if (NOT_TEXT.matcher(text).matches()
                 || NEEDS_ESCAPE.matcher(text).find()
                 || text.contains(PastedText.COLON_AND_NO_BREAK_SPACE)
+                || PastedText.isCutShort(text)
                 || !PastedText.unquote(text).equals(text)) return ScalarStyle.DOUBLE_QUOTED;
         if (!text.contains("\n")) return ScalarStyle.PLAIN;
         return Character.isWhitespace(text.charAt(0)) ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.LITERAL;

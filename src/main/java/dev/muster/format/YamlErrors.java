@@ -13,25 +13,37 @@ final class YamlErrors {
 
     static Unreadable explain(RuntimeException failure, SourceText text, Place lastRead) {
         if (failure instanceof ReaderException bad) {
-            return new Unreadable(
+            return Unreadable.syntax(
                     text.placeOf(bad.getCodePoint()),
                     "the text has the control character U+%04X; remove it".formatted(bad.getCodePoint()));
         }
         if (!(failure instanceof MarkedYamlEngineException marked))
-            return new Unreadable(lastRead, BROKEN + "a directive or an escape after this place is not valid");
+            return Unreadable.syntax(lastRead, BROKEN + "a directive or an escape after this place is not valid");
         String problem = String.valueOf(marked.getProblem());
         // A key without its colon is noticed only on the next line.
         Optional<Mark> mark = problem.contains("expected ':'") ? marked.getContextMark() : marked.getProblemMark();
-        Place place = mark.map(at -> new Place(lastRead.file(), at.getLine() + 1, at.getColumn() + 1))
-                .orElse(lastRead);
+        Place place = mark.map(at -> text.place(at.getLine(), at.getColumn())).orElse(lastRead);
         String line = text.line(place.line());
-        int opened = marked.getContextMark().map(at -> at.getLine() + 1).orElse(place.line());
-        return new Unreadable(place, BROKEN + cause(String.valueOf(marked.getContext()), problem, line, opened));
+        int opened = marked.getContextMark()
+                .map(at -> text.place(at.getLine(), 0).line())
+                .orElse(place.line());
+        String context = String.valueOf(marked.getContext());
+        String indent = line.substring(0, line.length() - line.stripLeading().length());
+        boolean unclosed = context.contains("flow mapping")
+                || context.contains("flow sequence")
+                || context.contains("a quoted scalar");
+        if (problem.contains("TAB") || (indent.contains("\t") && !unclosed)) return tab(place);
+        String reason = BROKEN + cause(context, problem, line, opened);
+        return unclosed
+                ? new Unreadable(place, reason, Unreadable.Fault.UNCLOSED, opened)
+                : Unreadable.syntax(place, reason);
+    }
+
+    static Unreadable tab(Place place) {
+        return new Unreadable(place, BROKEN + "it has a tab; use spaces", Unreadable.Fault.TAB, place.line());
     }
 
     private static String cause(String context, String problem, String line, int opened) {
-        String indent = line.substring(0, line.length() - line.stripLeading().length());
-        if (indent.contains("\t") || problem.contains("TAB")) return "it has a tab; use spaces";
         if (line.stripLeading().startsWith("\u00a0")) return "it is indented with no-break spaces; use plain spaces";
         if (line.contains(PastedText.COLON_AND_NO_BREAK_SPACE)) return PastedText.USE_PLAIN_SPACE;
         if (problem.contains("escape") || context.contains("double-quoted"))

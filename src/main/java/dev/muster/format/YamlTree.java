@@ -1,6 +1,5 @@
 package dev.muster.format;
 
-import java.util.function.IntSupplier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -32,7 +32,6 @@ final class YamlTree {
     /** The weight is about the characters that the node would take if it were written out. */
     private record Anchored(Node node, long weight, long values, int height) {}
 
-    private final String file;
     private final SourceText text;
     private final Iterator<Event> events;
     private final Findings findings;
@@ -40,6 +39,7 @@ final class YamlTree {
     private final Map<Anchor, Anchored> anchors = new HashMap<>();
     private Place last;
     private long weight;
+    private long aliasedValues;
     private int deepest;
     private int readSinceEvent;
 
@@ -48,18 +48,20 @@ final class YamlTree {
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .setBufferSize(Math.min(text.length() + 16, LARGEST_BUFFER))
                 .build();
-        this.file = text.file();
         this.text = text;
         this.findings = findings;
         this.rules = new TreeRules(findings);
-        this.last = new Place(file, 1, 1);
+        this.last = text.place(0, 0);
         IntSupplier characters = text.characters();
-        this.events = new Parse(settings).parseReader(SourceText.reader(() -> counted(characters))).iterator();
+        this.events = new Parse(settings)
+                .parseReader(SourceText.reader(() -> counted(characters)))
+                .iterator();
     }
 
     /** The parser holds a scalar several times over before it hands it on, so a huge one is stopped on its way in. */
     private int counted(IntSupplier characters) {
-        if (++readSinceEvent > ReadingLimits.LONGEST_TEXT + LARGEST_BUFFER) throw new Unreadable(last, TreeRules.TOO_LONG);
+        if (++readSinceEvent > ReadingLimits.LONGEST_TEXT + LARGEST_BUFFER)
+            throw new Unreadable(last, TreeRules.TOO_LONG);
         return characters.getAsInt();
     }
 
@@ -81,7 +83,7 @@ final class YamlTree {
         try {
             Event event = events.next();
             readSinceEvent = 0;
-            event.getStartMark().ifPresent(mark -> last = new Place(file, mark.getLine() + 1, mark.getColumn() + 1));
+            event.getStartMark().ifPresent(mark -> last = text.place(mark.getLine(), mark.getColumn()));
             return event;
         } catch (YamlEngineException | IllegalArgumentException | IndexOutOfBoundsException e) {
             // The scanner lets the last two through for escapes that are out of range.
@@ -104,7 +106,9 @@ final class YamlTree {
             node = event.getEventId() == Event.ID.MappingStart ? fields(depth, place) : items(depth, place);
         }
         event.getAnchor()
-                .ifPresent(anchor -> anchors.put(anchor, new Anchored(node, weight - weightBefore, rules.values() - valuesBefore, deepest - depth)));
+                .ifPresent(anchor -> anchors.put(
+                        anchor,
+                        new Anchored(node, weight - weightBefore, rules.values() - valuesBefore, deepest - depth)));
         deepest = Math.max(deepest, deepestBefore);
         return node;
     }
@@ -112,12 +116,15 @@ final class YamlTree {
     private Node aliased(AliasEvent alias, int depth, Place place) {
         Anchored target = anchors.get(alias.getAlias());
         if (target == null) {
-            throw new Unreadable(
+            throw Unreadable.syntax(
                     place,
                     "this alias has no anchor before it in its document; put text that starts with '*' in quotes");
         }
         weight += target.weight();
-        if (weight > 4_000_000 + 10L * text.length() || rules.values() + target.values() > ReadingLimits.MOST_VALUES_IN_DOCUMENT)
+        aliasedValues += target.values();
+        if (weight > ReadingLimits.mostExpandedText(text.length())
+                || aliasedValues > ReadingLimits.mostAliasedValues(text.length())
+                || rules.values() + target.values() > ReadingLimits.MOST_VALUES_IN_DOCUMENT)
             throw new Unreadable(place, "the aliases expand to too much text; write the values out, or use fewer");
         deepest = Math.max(deepest, depth + target.height());
         rules.countValue(deepest, place);
@@ -134,7 +141,9 @@ final class YamlTree {
                 || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent())
             return new Node.Text(value, true, place);
         if (value.contains(PastedText.COLON_AND_NO_BREAK_SPACE))
-            throw new Unreadable(place, PastedText.USE_PLAIN_SPACE);
+            throw Unreadable.syntax(place, PastedText.USE_PLAIN_SPACE);
+        if (PastedText.isCutShort(value))
+            throw new Unreadable(place, PastedText.USE_STRAIGHT_QUOTES, Unreadable.Fault.UNCLOSED, place.line());
         if (NULLS.contains(value)) return new Node.Null(place);
         String bare = PastedText.unquote(value);
         return new Node.Text(bare, false, bare.length() < value.length(), place);
@@ -179,7 +188,7 @@ final class YamlTree {
         Place place = last;
         if (value(event, depth) instanceof Node.Text key) return key.text();
         if (event instanceof ScalarEvent nullWord) return nullWord.getValue();
-        throw new Unreadable(
+        throw Unreadable.syntax(
                 place,
                 "a key must be a single value; fill in a {{ template }}, or put text that starts with '{' in quotes");
     }

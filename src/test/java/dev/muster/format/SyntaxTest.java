@@ -114,7 +114,7 @@ class SyntaxTest {
         assertThat(error(read(WORKLOAD.replace("kind: ", "kind:\u00a0"))))
                 .startsWith("2:1")
                 .contains("no-break space");
-        assertThat(error(read(WORKLOAD.replace("6", "{{ count }}")))).contains("template");
+        assertThat(error(read(WORKLOAD.replace(": 6", ": {{ count }}")))).contains("template");
         assertThat(error(read(WORKLOAD.replace("live", "\u0007"))))
                 .startsWith("8:31")
                 .contains("U+0007");

@@ -2,7 +2,6 @@ package dev.muster.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +15,8 @@ import java.util.stream.IntStream;
 final class WorstBodies {
     private static final int BODY_BYTES = 64 << 20;
 
-    /** Stands for a server, and for the copy that taking a multipart body apart makes. */
-    private static final int BALLAST_MIB = 160;
+    /** 160 MB, which stand for a server, and for the copy that taking a multipart body apart makes. */
+    static final byte[][] BALLAST = new byte[160 * 16][1 << 16];
 
     private static final String CLUSTER =
             "{\"apiVersion\":\"muster/v1\",\"kind\":\"Cluster\",\"spec\":{\"provider\":\"fake\"},\"metadata\":{\"name\":\"c%d\"%s}}\n";
@@ -25,13 +24,11 @@ final class WorstBodies {
     private WorstBodies() {}
 
     public static void main(String[] arguments) {
-        byte[][] ballast = new byte[BALLAST_MIB * 16][1 << 16];
         bodies().forEach((name, body) -> {
             String result = Documents.read(List.of(new Source("", body.get())))
                     .fold(read -> "read " + read.manifests().size(), problem -> problem.detail());
             System.out.println(name + ": " + result);
         });
-        Reference.reachabilityFence(ballast);
     }
 
     private static Map<String, Supplier<byte[]>> bodies() {
@@ -45,7 +42,8 @@ final class WorstBodies {
         bodies.put("labels", () -> filled("", i -> CLUSTER.formatted(i, ",\"labels\":" + pairs(i))));
         bodies.put(
                 "wide texts",
-                () -> filled("", i -> CLUSTER.formatted(i, ",\"annotations\":{\"a\":\"北" + "x".repeat(1 << 20) + "\"}")));
+                () -> filled(
+                        "", i -> CLUSTER.formatted(i, ",\"annotations\":{\"a\":\"北" + "x".repeat(1 << 20) + "\"}")));
         bodies.put(
                 "aliases",
                 () -> filled(
@@ -58,19 +56,29 @@ final class WorstBodies {
                 "warnings",
                 () -> filled(
                         "",
-                        i -> "{\"workload\":{\"kind\":\"container\",\"name\":\"w%d\",\"image\":\"i\",\"北\":1,\"b\":1,\"c\":1}}".formatted(i)));
+                        i ->
+                                "{\"workload\":{\"kind\":\"container\",\"name\":\"w%d\",\"image\":\"i\",\"北\":1,\"b\":1,\"c\":1}}"
+                                        .formatted(i)));
         bodies.put(
                 "allocations",
                 () -> filled(
                         "",
-                        i -> "{\"apiVersion\":\"globalscheduler.com/v1\",\"kind\":\"Allocation\",\"metadata\":{\"name\":\"a%d\",\"labels\":%s},\"spec\":{\"resource_group\":{\"resources\":[%s]}}}"
-                                .formatted(i, pairs(i), many(n -> "{\"name\":\"r" + n + "\",\"virtual_machine\":{\"image\":\"i\"}}"))));
+                        i ->
+                                "{\"apiVersion\":\"globalscheduler.com/v1\",\"kind\":\"Allocation\",\"metadata\":{\"name\":\"a%d\",\"labels\":%s},\"spec\":{\"resource_group\":{\"resources\":[%s]}}}"
+                                        .formatted(
+                                                i,
+                                                pairs(i),
+                                                many(n -> "{\"name\":\"r" + n
+                                                        + "\",\"virtual_machine\":{\"image\":\"i\"}}"))));
         bodies.put(
                 "stratos",
                 () -> filled(
                         "",
                         i -> "{\"applicationId\":\"a%d\",\"components\":{\"cartridges\":[%s]}}"
-                                .formatted(i, many(n -> "{\"type\":\"t\",\"subscribableInfo\":{\"alias\":\"a" + n + "\"}}"))));
+                                .formatted(
+                                        i,
+                                        many(n ->
+                                                "{\"type\":\"t\",\"subscribableInfo\":{\"alias\":\"a" + n + "\"}}"))));
         return bodies;
     }
 
@@ -87,7 +95,9 @@ final class WorstBodies {
         byte[] body = new byte[BODY_BYTES];
         Arrays.fill(body, (byte) '\n');
         byte[] piece = start.getBytes(UTF_8);
-        for (int at = 0, i = 0; at + piece.length <= body.length; piece = pieces.apply(i++).getBytes(UTF_8)) {
+        for (int at = 0, i = 0;
+                at + piece.length <= body.length;
+                piece = pieces.apply(i++).getBytes(UTF_8)) {
             System.arraycopy(piece, 0, body, at, piece.length);
             at += piece.length;
         }

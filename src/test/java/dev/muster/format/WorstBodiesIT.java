@@ -51,7 +51,7 @@ class WorstBodiesIT {
                         Map.entry("warnings", IN_ALL),
                         Map.entry("allocations", IN_ALL),
                         Map.entry("stratos", IN_ALL))
-                .forEach((name, result) ->
-                        assertThat(lines).anyMatch(line -> line.startsWith(name + ": ") && line.contains(result), name + ": " + result));
+                .forEach((name, result) -> assertThat(lines)
+                        .anyMatch(line -> line.startsWith(name + ": ") && line.contains(result), name + ": " + result));
     }
 }

@@ -7,7 +7,7 @@ import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.format.Documents;
-import dev.muster.format.PlainBody;
+import dev.muster.format.MergePatch;
 import dev.muster.format.ReaderWarnings;
 import dev.muster.format.Source;
 import dev.muster.format.Verbs;
@@ -48,7 +48,7 @@ record Writing(Vertx vertx, Asker asker) {
 
     Future<Outcome<Answer>> patch(Call call, Kind kind) {
         return call.with(
-                Headers.Change.class, change -> read(call, PlainBody::text, json -> patch(call, kind, change, json)));
+                Headers.Change.class, change -> read(call, MergePatch::text, json -> patch(call, kind, change, json)));
     }
 
     private Future<Outcome<Answer>> patch(Call call, Kind kind, Headers.Change change, String json) {

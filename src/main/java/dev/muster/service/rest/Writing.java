@@ -6,6 +6,7 @@ import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
+import dev.muster.format.MergePatch;
 import dev.muster.format.PlainBody;
 import dev.muster.format.ReaderWarnings;
 import dev.muster.format.Source;
@@ -53,7 +54,7 @@ final class Writing {
                 files -> new ControllerBus.Patch(
                         kind,
                         key,
-                        Refusal.unless(PlainBody.text(files.get(0))),
+                        Refusal.unless(MergePatch.text(files.get(0))),
                         conditions.terms(),
                         conditions.idempotency(files)),
                 patch -> backend.write(ControllerBus.PATCH, patch)
