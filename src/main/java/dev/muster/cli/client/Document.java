@@ -59,6 +59,10 @@ public final class Document {
         return new Document(new Items(List.copyOf(items)));
     }
 
+    public static Document of(Map<String, Document> fields) {
+        return new Document(new Fields(new LinkedHashMap<>(fields)));
+    }
+
     /** Empty unless the text is exactly one JSON value. */
     public static Optional<Document> parse(String json) {
         try (JsonParser parser = JSON.createParser(json)) {

@@ -111,10 +111,10 @@ record CloudAccess(Section cloud, @Nullable String region) {
     }
 
     private String endpointInterface() {
-        String face = cloud.text(cloud.has("interface") ? "interface" : "endpoint_type")
-                .replaceFirst("URL$", "");
+        String key = cloud.has("interface") ? "interface" : "endpoint_type";
+        String face = cloud.text(key).toLowerCase(Locale.ROOT).replaceFirst("url$", "");
         if (!face.matches("|public|internal|admin"))
-            throw cloud.wrong("has an interface that is not public, internal or admin");
+            throw cloud.wrong(key, "has an interface that is not public, internal or admin");
         return face;
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record CloudsFile(String name, Document credentials, List<String> warnings) implements Joinable {
     /** Throws {@link Failure}. The file {@code -} is standard input. Without a name, it takes the only cloud. */
     public static CloudsFile read(Path file, InputStream in, @Nullable String wanted, @Nullable String region) {
-        Section root = Section.read(FileKind.CLOUDS, file, in);
+        Section root = Section.read(FileKind.CLOUDS, file, in, new ConfigText());
         Map<String, Document> clouds = root.get("clouds").fields();
         if (clouds.isEmpty())
             throw new Failure(root.title() + " is no clouds.yaml: it has no clouds.", "Check the path after --clouds.");
@@ -37,11 +37,8 @@ public record CloudsFile(String name, Document credentials, List<String> warning
                                     Section.listed(List.copyOf(clouds.keySet()))),
                     "Name one with --cloud.");
         }
-        var whole = new Section(
-                FileKind.CLOUDS,
-                "The cloud \"%s\" in %s".formatted(name, root.title()),
-                merged(cloud, secrets(file, in).getOrDefault(name, Document.NULL)),
-                root.folder());
+        Section whole = root.part("The cloud \"%s\" in %s".formatted(name, root.title()), cloud)
+                .part(merged(cloud, secrets(file, in, root.source()).getOrDefault(name, Document.NULL)));
         CloudAccess access = CloudAccess.in(whole, region);
         return new CloudsFile(name.replaceAll("[^A-Za-z0-9_.-]+", "-"), access.credentials(), access.warnings());
     }
@@ -93,14 +90,15 @@ public record CloudsFile(String name, Document credentials, List<String> warning
         return value.replaceFirst("(/v3)?/*$", "");
     }
 
-    private static Map<String, Document> secrets(Path file, InputStream in) {
+    private static Map<String, Document> secrets(Path file, InputStream in, ConfigText source) {
         if (file.toString().equals("-")) return Map.of();
         return Stream.of("secure.yaml", "secure.yml", "secure.json")
                 .map(file::resolveSibling)
                 .filter(Files::exists)
                 .findFirst()
-                .map(secure ->
-                        Section.read(FileKind.CLOUDS, secure, in).get("clouds").fields())
+                .map(secure -> Section.read(FileKind.CLOUDS, secure, in, source)
+                        .get("clouds")
+                        .fields())
                 .orElse(Map.of());
     }
 }

@@ -61,7 +61,7 @@ public record Kubeconfig(String name, String server, Document credentials, List<
     }
 
     private static Section root(Path file, InputStream in) {
-        Section root = Section.read(FileKind.KUBECONFIG, file, in);
+        Section root = Section.read(FileKind.KUBECONFIG, file, in, new ConfigText());
         if (!root.fields().fields().containsKey("contexts")
                 && !root.fields().fields().containsKey("clusters"))
             throw new Failure(
@@ -89,11 +89,9 @@ public record Kubeconfig(String name, String server, Document credentials, List<
                     "%s has no %s \"%s\". %s".formatted(root.title(), kind, name, choices(root, kind)),
                     "Name another context with --context, or correct the file.");
         }
-        return new Section(
-                root.kind(),
+        return root.part(
                 "The %s \"%s\" in %s".formatted(kind, name, root.title()),
-                found.get(0).get(kind),
-                root.folder());
+                found.get(0).get(kind));
     }
 
     private static List<String> names(Section root, String kind) {

@@ -2,6 +2,7 @@ package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
+import dev.muster.format.ForeignFile;
 import dev.muster.model.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,21 +22,24 @@ import java.util.Optional;
  *
  * @param title how errors name it: {@code User "admin" in config}
  * @param folder of the file, which its relative paths start from
+ * @param place where it starts, as {@code FILE:LINE:COLUMN}
  */
-record Section(FileKind kind, String title, Document fields, Path folder) {
+record Section(FileKind kind, String title, Document fields, Path folder, ConfigText source, String place) {
     private static final int MOST_BYTES = 16 << 20;
     private static final int MOST_NAMED = 20;
 
     /** A whole file. The file {@code -} is standard input. */
-    static Section read(FileKind kind, Path file, InputStream in) {
+    static Section read(FileKind kind, Path file, InputStream in, ConfigText source) {
         boolean piped = file.toString().equals("-");
         String title = piped ? "standard input" : file.toString();
         try {
             return new Section(
                     kind,
                     title,
-                    ConfigText.parse(kind, title, piped ? content(in) : content(file)),
-                    Objects.requireNonNull(file.toAbsolutePath().getParent()));
+                    source.parse(kind, title, piped ? content(in) : content(file)),
+                    Objects.requireNonNull(file.toAbsolutePath().getParent()),
+                    source,
+                    title);
         } catch (IOException unreadable) {
             throw new Failure(
                     "Cannot read " + title + ": " + why(unreadable) + ".", "Name one file after " + kind.option + ".");
@@ -49,7 +53,7 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
     }
 
     Document get(String key) {
-        return fields.get(ConfigText.folded(key));
+        return fields.get(ForeignFile.folded(key));
     }
 
     boolean has(String key) {
@@ -58,18 +62,19 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
 
     /** Empty when it is left out. */
     String text(String key) {
-        if (get(key).isObject() || !list(key).isEmpty()) throw wrong("has a " + key + " that is not a single value");
+        if (get(key).isObject() || !list(key).isEmpty())
+            throw wrong(key, "has a " + key + " that is not a single value");
         return get(key).text().strip();
     }
 
     List<Document> list(String key) {
-        return fields.list(ConfigText.folded(key));
+        return fields.list(ForeignFile.folded(key));
     }
 
     /** For a key whose value must be a list, if it is given. */
     List<Document> items(String key) {
         if (list(key).isEmpty() && has(key) && !get(key).text().equals("[]"))
-            throw wrong("has " + key + " that are not a list");
+            throw wrong(key, "has " + key + " that are not a list");
         return list(key);
     }
 
@@ -77,12 +82,16 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
         return switch (text(key).toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "", "false", "no", "off" -> false;
-            default -> throw wrong("has a " + key + " that is neither true nor false");
+            default -> throw wrong(key, "has a " + key + " that is neither true nor false");
         };
     }
 
     Section part(Document inner) {
-        return new Section(kind, title, inner, folder);
+        return part(title, inner);
+    }
+
+    Section part(String itsTitle, Document inner) {
+        return new Section(kind, itsTitle, inner, folder, source, source.placeOf(inner, place));
     }
 
     /** The PEM text in {@code KEY-data}, or else in the file that {@code KEY} names. */
@@ -91,10 +100,12 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
         if (!has(embedded) && !has(key)) return Optional.empty();
         String pem = has(embedded) ? decoded(embedded) : file(key);
         if (pem.contains("ENCRYPTED") && pem.matches("(?s).*(BEGIN ENCRYPTED|,ENCRYPTED).*"))
-            throw wrong("has a " + key + " with a password, which Muster cannot use");
+            throw wrong(key, "has a " + key + " with a password, which Muster cannot use");
         if (!pem.contains("-----BEGIN ") || !pem.contains(label + "-----"))
-            throw wrong("has a " + (has(embedded) ? embedded : key) + " that holds no " + label.toLowerCase(Locale.ROOT)
-                    + " in PEM");
+            throw wrong(
+                    has(embedded) ? embedded : key,
+                    "has a " + (has(embedded) ? embedded : key) + " that holds no " + label.toLowerCase(Locale.ROOT)
+                            + " in PEM");
         return Optional.of(pem);
     }
 
@@ -114,12 +125,14 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
         String name = text(key);
         // A key that is pasted in the place of its path must not be repeated in an error.
         if (name.contains("-----") || name.startsWith("LS0tLS") || name.contains("\n"))
-            throw wrong("has data in its " + key + ", which takes a path"
-                    + (kind == FileKind.KUBECONFIG ? ". Data goes in " + key + "-data" : ""));
+            throw wrong(
+                    key,
+                    "has data in its " + key + ", which takes a path"
+                            + (kind == FileKind.KUBECONFIG ? ". Data goes in " + key + "-data" : ""));
         try {
             return folder.resolve(name).normalize();
         } catch (InvalidPathException invalid) {
-            throw wrong("has a " + key + " that is no path");
+            throw wrong(key, "has a " + key + " that is no path");
         }
     }
 
@@ -134,7 +147,12 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
     }
 
     Failure wrong(String fault) {
-        return new Failure(title + " " + fault + ".", kind.ifWrong);
+        return new Failure((place.equals(title) ? "" : place + ": ") + title + " " + fault + ".", kind.ifWrong);
+    }
+
+    /** At the place of that key's value. */
+    Failure wrong(String key, String fault) {
+        return part(get(key)).wrong(fault);
     }
 
     private String decoded(String key) {
@@ -143,7 +161,7 @@ record Section(FileKind kind, String title, Document fields, Path folder) {
         try {
             return ConfigText.decode(Base64.getDecoder().decode(data.replaceAll("\\s", "")));
         } catch (IllegalArgumentException | IOException malformed) {
-            throw wrong("has a " + key + " that is not PEM text in base64");
+            throw wrong(key, "has a " + key + " that is not PEM text in base64");
         }
     }
 

@@ -149,6 +149,18 @@ class CloudsFileTest {
     }
 
     @Test
+    void aBadValueIsNamedAtItsPlaceInTheFileThatHasIt() throws IOException {
+        assertThatThrownBy(() -> read(SEVERAL.replace("internal", "inside"), "My_Lab", null))
+                .hasMessageContaining("clouds.yaml:10:16: The cloud");
+        Files.writeString(folder.resolve("secure.yaml"), "clouds: {My_Lab: {verify: maybe}}");
+        assertThatThrownBy(() -> read(SEVERAL, "My_Lab", null)).hasMessageContaining("secure.yaml:1:27: The cloud");
+        assertThatThrownBy(() -> read(SEVERAL.replace(": old", ": “hunter2”"), "My_Lab", null))
+                .satisfies(failure -> assertThat(((Failure) failure).lines("").toString())
+                        .contains("clouds.yaml:6:17", "curly quotes")
+                        .doesNotContain("hunter2"));
+    }
+
+    @Test
     void aCloudOfTheSameNameIsAnotherIfItsPlaceDiffers() throws IOException {
         CloudsFile read = read(SEVERAL, "mylab", "North");
         assertThat(read.difference(Document.EMPTY, config("https://127.0.0.1:5000/", "North")))

@@ -103,9 +103,9 @@ class KubeconfigTest {
         assertThat(read(("```yaml\n" + SEVERAL + "```\n").getBytes(UTF_8), null).name())
                 .isEqualTo("007");
         assertThatThrownBy(() -> read(SEVERAL.replace("    server", "\tserver").getBytes(UTF_8), null))
-                .hasMessageContainingAll("line 8", "tabs");
+                .hasMessageContainingAll("config:8:1", "a tab");
         assertThatThrownBy(() -> read(SEVERAL.replace("kind: ", "kind:\u00a0").getBytes(UTF_8), null))
-                .hasMessageContaining("no-break spaces");
+                .hasMessageContaining("no-break space");
     }
 
     @ParameterizedTest
@@ -114,9 +114,9 @@ class KubeconfigTest {
             current-context: 007 | current-context: gone         | has no context "gone". Its contexts are: 007, files, me@prod.
             user: robot          | user: nobody                  | has no user "nobody"
             name: plugin         | name: robot                   | has 2 users named "robot"
-            preferences: {}      | users: []                     | line 17: a key is given twice
-            preferences: {}      | ---                           | it holds 2 documents
-            token: 1e3           | token: "hunter2               | the YAML or JSON is broken
+            preferences: {}      | users: []                     | config:17:1: users is given twice
+            preferences: {}      | ---                           | config:5:1: a second document starts here
+            token: 1e3           | token: "hunter2               | the quote on line 22 is never closed
             token: 1e3           | token: REDACTED               | has its token blanked out
             token: 1e3           | token: Bearer hunter2         | has a token with spaces
             token: 1e3           | ``                            | has no token, tokenFile, client certificate or exec
