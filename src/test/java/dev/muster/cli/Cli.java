@@ -12,16 +12,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs the program in this process, with an environment of its own. */
-record Cli(Map<String, String> environment) {
-    record Result(int status, String out, String err) {
+public record Cli(Map<String, String> environment) {
+    public record Result(int status, String out, String err) {
         /** Standard output, after checking that all went well. */
-        String ok() {
+        public String ok() {
             assertThat(status).as("exit status; standard error was:%n%s", err).isZero();
             return out;
         }
 
         /** Standard error, after checking the status, and that it holds no stack trace. */
-        String failedWith(int expected) {
+        public String failedWith(int expected) {
             assertThat(status)
                     .as("exit status; the output was:%n%s%s", out, err)
                     .isEqualTo(expected);
@@ -29,13 +29,13 @@ record Cli(Map<String, String> environment) {
             return err;
         }
 
-        Document json() {
+        public Document json() {
             return Document.parse(ok()).orElseThrow();
         }
     }
 
     /** The words of the line are its arguments. */
-    Result run(String line, String... more) {
+    public Result run(String line, String... more) {
         return feed("", line, more);
     }
 

@@ -25,7 +25,7 @@ class LoneCollectorIT {
                         "providers.fake.enabled=true",
                         "collector.address=" + address,
                         "collector.token=for-collectors");
-                var first = collector(server, address)) {
+                var first = collector(server, address, "first")) {
             Api api = server.api();
             first.awaitLine("The collector is listening at " + address);
             api.put("namespaces/default/clusters/sound", "{\"spec\": {\"provider\": \"fake\"}}")
@@ -42,7 +42,7 @@ class LoneCollectorIT {
 
             first.kill();
             // Nothing changes this profile, so only a collector that was sent it again can find the agent.
-            try (var second = collector(server, address);
+            try (var second = collector(server, address, "second");
                     var agent = MusterProcess.start(
                             "agent",
                             "--container-engine=none",
@@ -65,9 +65,9 @@ class LoneCollectorIT {
         }
     }
 
-    private static MusterProcess collector(MusterProcess server, String address) {
-        return MusterProcess.start(
-                Map.of("MUSTER_CONTROLLER_TOKEN", server.token(), "MUSTER_COLLECTOR_TOKEN", "for-collectors"),
+    private static MusterProcess collector(MusterProcess server, String address, String name) {
+        String token = server.api().send("POST", "tokens", "{metadata: {name: %s}, spec: {role: collector}}".formatted(name)).ok().get("secret").asText();
+return MusterProcess.start(Map.of("MUSTER_CONTROLLER_TOKEN", token, "MUSTER_COLLECTOR_TOKEN", "for-collectors"),
                 "serve",
                 "--parts",
                 "collector",

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A blocking client that shares no code with the bridge. Vert.x's own parser reads what the bridge sends. */
-final class Client implements AutoCloseable {
+public final class Client implements AutoCloseable {
     private final Socket socket = new Socket();
     private final ArrayDeque<JsonObject> frames = new ArrayDeque<>();
     private final FrameParser parser = new FrameParser(parsed -> {
@@ -26,7 +26,7 @@ final class Client implements AutoCloseable {
     });
     private final String token;
 
-    Client(int port, String token) throws IOException {
+    public Client(int port, String token) throws IOException {
         this.token = token;
         socket.setReceiveBufferSize(16 << 10);
         socket.setSoTimeout(60_000);
@@ -35,21 +35,21 @@ final class Client implements AutoCloseable {
     }
 
     /** With the token. Headers are names and values in turn. */
-    JsonObject frame(String type, String address, Object body, Object... headers) {
+    public JsonObject frame(String type, String address, Object body, Object... headers) {
         var all = new JsonObject().put("authorization", "Bearer " + token);
         for (int i = 0; i < headers.length; i += 2) all.put((String) headers[i], headers[i + 1]);
         return JsonObject.of("type", type, "address", address, "replyAddress", "reply", "headers", all, "body", body);
     }
 
-    JsonObject ask(String operation, Object body, Object... headers) throws IOException {
+    public JsonObject ask(String operation, Object body, Object... headers) throws IOException {
         return exchange(frame("send", "muster." + operation, body, headers));
     }
 
-    JsonObject register(String address, Object... headers) throws IOException {
+    public JsonObject register(String address, Object... headers) throws IOException {
         return exchange(frame("register", address, null, headers));
     }
 
-    JsonObject exchange(JsonObject frame) throws IOException {
+    public JsonObject exchange(JsonObject frame) throws IOException {
         send(frame);
         return next();
     }
@@ -70,7 +70,7 @@ final class Client implements AutoCloseable {
     }
 
     /** Null when the bridge has hung up. */
-    JsonObject next() throws IOException {
+    public JsonObject next() throws IOException {
         byte[] chunk = new byte[16 << 10];
         try {
             while (frames.isEmpty()) {
@@ -91,16 +91,16 @@ final class Client implements AutoCloseable {
     }
 
     /** Shows that it is still served, and that nothing else was sent to it. */
-    void hearsOnlyAPong() throws IOException {
+    public void hearsOnlyAPong() throws IOException {
         assertThat(exchange(JsonObject.of("type", "ping"))).isEqualTo(JsonObject.of("type", "pong"));
     }
 
-    static JsonObject ok(JsonObject frame) {
+    public static JsonObject ok(JsonObject frame) {
         assertThat(frame.getString("type")).as(frame::encode).isEqualTo("message");
         return frame.getJsonObject("body");
     }
 
-    static JsonObject refused(JsonObject frame, String code) {
+    public static JsonObject refused(JsonObject frame, String code) {
         assertThat(frame.getString("type")).as(frame::encode).isEqualTo("err");
         JsonObject problem = frame.getJsonObject("body");
         assertThat(problem.getString("code")).as(frame::encode).isEqualTo(code);
