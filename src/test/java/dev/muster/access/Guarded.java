@@ -60,7 +60,9 @@ final class Guarded implements AutoCloseable {
     HttpResponse<InputStream> open(String secret, String method, String path, String body)
             throws IOException, InterruptedException {
         var request = HttpRequest.newBuilder(URI.create(process.url() + path))
-                .method(method, body == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(body));
+                .method(
+                        method,
+                        body == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(body));
         if (secret != null) request.header("Authorization", "Bearer " + secret);
         return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
     }
@@ -93,7 +95,9 @@ final class Guarded implements AutoCloseable {
     }
 
     static List<String> names(List<JsonNode> resources) {
-        return resources.stream().map(each -> each.at("/metadata/name").asText()).toList();
+        return resources.stream()
+                .map(each -> each.at("/metadata/name").asText())
+                .toList();
     }
 
     /** Gives the cause. */

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.proto.centaurus.ClusterProfile;
 import dev.muster.service.bridge.Client;
 import dev.muster.testing.Api;
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,33 +47,58 @@ class PurviewIT {
         Api two = server.as(server.token("pager", "role: viewer, namespaces: [p4, p2]"));
 
         JsonNode first = two.get("workloads?limit=4").ok();
-        JsonNode second = two.get("workloads?limit=4&cursor=" + first.get("next").asText()).ok();
+        JsonNode second = two.get(
+                        "workloads?limit=4&cursor=" + first.get("next").asText())
+                .ok();
         assertThat(first.findValuesAsText("name")).containsExactly("p2-0", "p2-1", "p2-2", "p4-0");
         assertThat(second.findValuesAsText("name")).containsExactly("p4-1", "p4-2");
         assertThat(second.has("next")).isFalse();
-        String borrowed = server.admin.get("namespaces/p1/workloads?limit=1").ok().get("next").asText();
-        assertThat(two.get("workloads?limit=1&cursor=" + borrowed).ok().findValuesAsText("name")).containsExactly("p2-0");
+        String borrowed = server.admin
+                .get("namespaces/p1/workloads?limit=1")
+                .ok()
+                .get("next")
+                .asText();
+        assertThat(two.get("workloads?limit=1&cursor=" + borrowed).ok().findValuesAsText("name"))
+                .containsExactly("p2-0");
         assertThat(names(two.list("namespaces"))).containsExactly("p2", "p4");
-        assertThat(two.get("summary").ok().get("workloads").valueStream().mapToLong(JsonNode::asLong).sum()).isEqualTo(6);
+        assertThat(two.get("summary")
+                        .ok()
+                        .get("workloads")
+                        .valueStream()
+                        .mapToLong(JsonNode::asLong)
+                        .sum())
+                .isEqualTo(6);
     }
 
     @Test
     void theFeedHasOnlyTheTokensNamespacesOnEveryWayIn() throws Exception {
         String secret = server.token("follower", "role: viewer, namespaces: [mine]");
         try (Client bridge = server.bridge(secret);
-                InputStream stream = server.open(secret, "GET", "/api/v1/events/stream?limit=1", null).body()) {
+                InputStream stream = server.open(secret, "GET", "/api/v1/events/stream?limit=1", null)
+                        .body()) {
             Client.ok(bridge.register("muster.events"));
-            server.admin.apply(document("Secret", "theirs", "hidden", "data: {a: b}") + document("Namespace", "", "theirs", "")).ok();
+            server.admin
+                    .apply(document("Secret", "theirs", "hidden", "data: {a: b}")
+                            + document("Namespace", "", "theirs", ""))
+                    .ok();
             server.token("mine", "role: collector");
-            server.admin.apply(document("Secret", "mine", "shown", "data: {a: b}")).ok();
+            server.admin
+                    .apply(document("Secret", "mine", "shown", "data: {a: b}"))
+                    .ok();
 
-            assertThat(new String(stream.readAllBytes(), UTF_8)).contains("shown").doesNotContain("theirs", "Token");
+            assertThat(new String(stream.readAllBytes(), UTF_8))
+                    .contains("shown")
+                    .doesNotContain("theirs", "Token");
             assertThat(Client.ok(bridge.next()).getString("name")).isEqualTo("shown");
-            assertThat(Client.ok(bridge.ask("listEvents", null)).getJsonArray("items")).hasSize(1);
+            assertThat(Client.ok(bridge.ask("listEvents", null)).getJsonArray("items"))
+                    .hasSize(1);
         }
-        assertThat(server.as(secret).events()).map(event -> event.get("name").asText()).containsExactly("shown");
+        assertThat(server.as(secret).events())
+                .map(event -> event.get("name").asText())
+                .containsExactly("shown");
         refused(server.as(secret).get("events?namespace=theirs"), 403);
-        assertThat(server.as(server.token("overseer", "role: operator, namespaces: ['*']")).events())
+        assertThat(server.as(server.token("overseer", "role: operator, namespaces: ['*']"))
+                        .events())
                 .map(event -> event.path("kind").asText())
                 .contains("Secret", "Namespace")
                 .doesNotContain("Token");
@@ -106,17 +130,26 @@ class PurviewIT {
     @Test
     void aPruneNeitherTouchesNorNamesWhatTheTokenCouldNotDelete() {
         server.admin
-                .send("POST", "apply?owner=git", document("Workload", "left", "old", IDLE)
-                        + document("Workload", "right", "kept", IDLE)
-                        + document("Cluster", "left", "kept", "provider: external"))
+                .send(
+                        "POST",
+                        "apply?owner=git",
+                        document("Workload", "left", "old", IDLE)
+                                + document("Workload", "right", "kept", IDLE)
+                                + document("Cluster", "left", "kept", "provider: external"))
                 .ok();
         Api operator = server.as(server.token("pruner", "role: operator, namespaces: [left]"));
         for (String route : List.of("plan", "apply")) {
-            assertThat(operator.send("POST", route + "?owner=git&prune&pruneClusters", document("Workload", "left", "new", IDLE)).ok().toString())
+            assertThat(operator.send(
+                                    "POST",
+                                    route + "?owner=git&prune&pruneClusters",
+                                    document("Workload", "left", "new", IDLE))
+                            .ok()
+                            .toString())
                     .contains("\"old\"")
                     .doesNotContain("\"kept\"");
         }
-        assertThat(names(server.admin.list("workloads?selector=muster/owner=git"))).containsExactly("new", "kept");
+        assertThat(names(server.admin.list("workloads?selector=muster/owner=git")))
+                .containsExactly("new", "kept");
         server.admin.get("namespaces/left/clusters/kept").ok();
     }
 
@@ -126,25 +159,28 @@ class PurviewIT {
         server.cluster("twin", "rack", "");
         String guest = server.workload("guest", "visitor", "rack");
         String twin = server.workload("twin", "lookalike", "rack");
-        server.admin
-                .patch("namespaces/twin/instances/" + twin, """
+        server.admin.patch("namespaces/twin/instances/" + twin, """
                         {"metadata": {"annotations": {"cluster": "rack", "clusterNamespace": "host",
-                          "x\\"spec": "\\"spec\\":{\\"clusterNamespace\\":\\"host\\""}}}""")
-                .ok();
+                          "x\\"spec": "\\"spec\\":{\\"clusterNamespace\\":\\"host\\""}}}""").ok();
         Api rack = server.as(server.token("rack", "role: cluster, cluster: rack, clusterNamespace: host"));
 
         assertThat(names(rack.list("instances?cluster=rack"))).containsExactly(guest);
         assertThat(names(rack.list("workloads"))).containsExactly("visitor");
-        assertThat(rack.list("clusters")).map(each -> each.at("/metadata/namespace").asText()).containsExactly("host");
+        assertThat(rack.list("clusters"))
+                .map(each -> each.at("/metadata/namespace").asText())
+                .containsExactly("host");
         assertThat(rack.events()).map(event -> event.get("name").asText()).containsOnly("rack", guest);
-        assertThat(rack.events()).noneMatch(event -> event.get("namespace").asText().equals("twin"));
+        assertThat(rack.events())
+                .noneMatch(event -> event.get("namespace").asText().equals("twin"));
 
         String running = "{\"phase\": \"Running\"}";
         rack.post("namespaces/guest/instances/" + guest + "/report", running).ok();
         refused(rack.post("namespaces/twin/instances/" + twin + "/report", running), 404);
         refused(rack.post("namespaces/host/clusters/other/report", "{\"health\": \"Down\"}"), 403);
         Api tenant = server.as(server.token("tenant", "role: admin, namespaces: [guest]"));
-        assertThat(refused(tenant.post("namespaces/guest/instances/" + guest + "/report", "{\"phase\": \"Stopped\"}"), 403))
+        assertThat(refused(
+                        tenant.post("namespaces/guest/instances/" + guest + "/report", "{\"phase\": \"Stopped\"}"),
+                        403))
                 .contains("Only its cluster reports");
     }
 
@@ -163,7 +199,8 @@ class PurviewIT {
                 .setClusterName("made-up")
                 .setClusterSpec(ClusterProfile.ClusterSpecInfo.newBuilder().setClusterIpAddress("127.0.0.1:1"))
                 .build();
-        try (GrpcCall poll = server.grpc(server.token("poller", "role: collector"), "muster.v1.PollRelay/Poll", madeUp)) {
+        try (GrpcCall poll =
+                server.grpc(server.token("poller", "role: collector"), "muster.v1.PollRelay/Poll", madeUp)) {
             assertThat(poll.status()).isEqualTo(GrpcCall.NOT_FOUND);
         }
     }

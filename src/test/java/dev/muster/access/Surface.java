@@ -18,7 +18,8 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Every operation that the contract and the protocol files have, and who is expected to get through to each. */
 final class Surface {
-    private static final Pattern DECLARATION = Pattern.compile("^\\s*(package|service|rpc) ([\\w.]+)", Pattern.MULTILINE);
+    private static final Pattern DECLARATION =
+            Pattern.compile("^\\s*(package|service|rpc) ([\\w.]+)", Pattern.MULTILINE);
 
     record Route(String id, String method, String path, boolean takesBody, boolean takesDryRun) {}
 

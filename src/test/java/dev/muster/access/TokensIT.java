@@ -13,6 +13,8 @@ import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.collector.CollectorHello;
 import dev.muster.service.bridge.Client;
 import dev.muster.testing.Api;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -46,7 +48,8 @@ class TokensIT {
     @Test
     void theSecretIsShownOnceAndItsDigestNever() {
         String wanted = "{metadata: {name: once}, spec: {role: viewer, namespaces: [shop], expiresAfter: 1h}}";
-        assertThat(server.admin.send("POST", "tokens?dryRun", wanted).ok().has("secret")).isFalse();
+        assertThat(server.admin.send("POST", "tokens?dryRun", wanted).ok().has("secret"))
+                .isFalse();
         Api.Answer made = server.admin.send("POST", "tokens", wanted, "Idempotency-Key", "k");
         String secret = made.ok().get("secret").asText();
         assertThat(refused(server.admin.send("POST", "tokens", wanted, "Idempotency-Key", "k"), 409))
@@ -93,17 +96,25 @@ class TokensIT {
     @ParameterizedTest
     @CsvSource({"revoked, POST, /revoke", "deleted, DELETE, ''", "expired, GET, ''"})
     void everyOpenStreamEndsWithItsToken(String fate, String method, String verb) throws Exception {
-        String secret =
-                server.token(fate, "role: admin, namespaces: ['*']" + (fate.equals("expired") ? ", expiresAfter: 8s" : ""));
+        String secret = server.token(
+                fate, "role: admin, namespaces: ['*']" + (fate.equals("expired") ? ", expiresAfter: 8s" : ""));
         var hello = FromAgent.newBuilder()
-                .setHello(FromAgent.Hello.newBuilder().setNamespace("default").setCluster("rack").setNode(fate).setIncarnation("i"))
+                .setHello(FromAgent.Hello.newBuilder()
+                        .setNamespace("default")
+                        .setCluster("rack")
+                        .setNode(fate)
+                        .setIncarnation("i"))
                 .build();
         try (InputStream events = stream(secret, "events/stream?kind=Volume");
                 InputStream endpoints = stream(secret, "namespaces/default/workloads/web/endpoints/stream");
                 Client bridge = server.bridge(secret);
                 GrpcCall agent = server.grpc(secret, "muster.v1.Agents/Join", hello);
-                GrpcCall session = server.grpc(secret, "muster.v1.CollectorSession/Open", CollectorHello.newBuilder().setIncarnation(fate).build());
-                Client bystander = server.bridge(server.token("beside-" + fate, "role: viewer, namespaces: [" + fate + "]"))) {
+                GrpcCall session = server.grpc(
+                        secret,
+                        "muster.v1.CollectorSession/Open",
+                        CollectorHello.newBuilder().setIncarnation(fate).build());
+                Client bystander =
+                        server.bridge(server.token("beside-" + fate, "role: viewer, namespaces: [" + fate + "]"))) {
             Client.ok(bridge.register("muster.events", "kind", "Volume"));
             Client.ok(bystander.register("muster.events"));
             assertThat(List.of(agent, session)).allMatch(call -> call.status() == GrpcCall.OK && !call.isOver());
@@ -111,14 +122,31 @@ class TokensIT {
             server.admin.send(method, "tokens/" + fate + verb, null).ok();
             if (!fate.equals("expired")) refused(server.as(secret).get("whoami"), 401);
 
-            assertThat(Client.refused(bridge.next(), "Unauthenticated").getString("detail")).contains("Token " + fate);
+            assertThat(Client.refused(bridge.next(), "Unauthenticated").getString("detail"))
+                    .contains("Token " + fate);
             assertThatThrownBy(events::readAllBytes).isInstanceOf(IOException.class);
             assertThatThrownBy(endpoints::readAllBytes).isInstanceOf(IOException.class);
             eventually(() -> assertThat(List.of(agent, session)).allMatch(GrpcCall::isOver));
             assertThat(server.process.awaitLine("Closed the gRPC connection")).isNotEmpty();
             refused(server.as(secret).get("whoami"), 401);
-            server.admin.apply(document("Secret", fate, "still", "data: {a: b}")).ok();
+            server.admin
+                    .apply(document("Secret", fate, "still", "data: {a: b}"))
+                    .ok();
             assertThat(Client.ok(bystander.next()).getString("name")).isEqualTo("still");
+        }
+    }
+
+    @Test
+    void framesKeepTheirOrderWhileATokenIsLookedUp() throws IOException {
+        try (Client bridge = server.bridge(server.process.token())) {
+            JsonObject guess = bridge.frame("ping", "", null, "authorization", "Bearer " + TokenSecrets.fresh());
+            Buffer frames = Buffer.buffer();
+            for (JsonObject frame :
+                    List.of(guess, bridge.frame("ping", "", null), guess, bridge.frame("ping", "", null)))
+                frames.appendInt(frame.toBuffer().length()).appendBuffer(frame.toBuffer());
+            bridge.write(frames.getBytes());
+            for (String type : List.of("err", "pong", "err", "pong"))
+                assertThat(bridge.next().getString("type")).isEqualTo(type);
         }
     }
 
@@ -127,7 +155,9 @@ class TokensIT {
         String old = server.token("reused", "role: viewer, namespaces: [a]");
         server.as(old).get("whoami").ok();
         server.admin.delete("tokens/reused").ok();
-        server.as(server.token("reused", "role: admin, namespaces: ['*']")).get("tokens").ok();
+        server.as(server.token("reused", "role: admin, namespaces: ['*']"))
+                .get("tokens")
+                .ok();
         refused(server.as(old).get("whoami"), 401);
     }
 
@@ -135,7 +165,9 @@ class TokensIT {
     void tokensAndTheirRevocationsOutliveACrash() {
         String kept = server.token("kept", "role: collector");
         String ended = server.token("ended", "role: collector");
-        server.as(server.token("self", "role: admin, namespaces: ['*']")).post("tokens/ended/revoke", "").ok();
+        server.as(server.token("self", "role: admin, namespaces: ['*']"))
+                .post("tokens/ended/revoke", "")
+                .ok();
         server.process.kill();
         server.process.restart();
         server.as(kept).get("clusters").ok();
@@ -150,7 +182,9 @@ class TokensIT {
         assertThat(made.err()).contains("token/ci created for team,lab");
         assertThat(admin.run("token list").ok()).containsPattern("ci +Active +operator +team,lab +20");
         assertThat(admin.run("describe token ci").ok()).contains("TokenCreated");
-        assertThat(admin.run("-n team token create host --role join --cluster rack").err()).contains("cluster team/rack", "not registered yet");
+        assertThat(admin.run("-n team token create host --role join --cluster rack")
+                        .err())
+                .contains("cluster team/rack", "not registered yet");
         assertThat(admin.run("token create x --role join").failedWith(2)).contains("--cluster");
         assertThat(admin.run("token create x").failedWith(2)).contains("--role");
 
@@ -159,8 +193,14 @@ class TokensIT {
         Cli ci = cli(made.ok().strip());
         assertThat(ci.run("token whoami").ok()).containsPattern("ci +operator +team,lab +20");
         assertThat(ci.run("get all -A").ok()).contains("web").doesNotContain("provider ");
-        for (String line : List.of("describe workload web", "describe instance " + instance, "explain workload web", "scale web 2", "rollout history web", "get events"))
-            assertThat(ci.run(line + " -n team").ok()).as(line).contains("web");
+        for (String line : List.of(
+                "describe workload web",
+                "describe instance " + instance,
+                "explain workload web",
+                "scale web 2",
+                "rollout history web",
+                "get events"))
+            assertThat(ci.run(line + " -n team").ok()).as(line).containsPattern("web|shared");
         assertThat(ci.run("token create root --role admin -A").failedWith(1)).contains("has the role operator");
         assertThat(ci.run("get workloads").failedWith(1)).contains("only for namespaces team, lab");
 

@@ -34,7 +34,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("backends")
 class WalkIT {
     private static final List<String> LADDER = List.of("viewer", "operator", "admin");
-    private static final String WORKLOAD = document("Workload", "default", "new", "replicas: 0, run: {container: {image: web}}");
+    private static final String WORKLOAD =
+            document("Workload", "default", "new", "replicas: 0, run: {container: {image: web}}");
 
     private static final List<Caller> CALLERS = new ArrayList<>();
     private static final List<String> HOME_UIDS = new ArrayList<>();
@@ -124,7 +125,8 @@ class WalkIT {
     @Test
     void everyOperationOfTheContract() throws Exception {
         for (Route route : Surface.routes()) {
-            for (Caller caller : CALLERS) judge(route.id(), route.id(), caller, exists -> overHttp(route, caller, exists));
+            for (Caller caller : CALLERS)
+                judge(route.id(), route.id(), caller, exists -> overHttp(route, caller, exists));
         }
     }
 
@@ -136,7 +138,11 @@ class WalkIT {
             try (Client client = server.bridge(caller.secret())) {
                 for (String id : operations)
                     judge(id, id, caller, exists -> overBridge(client, routes.get(id), caller, exists));
-                judge("register", "streamEvents", caller, exists -> exchange(client, caller, client.frame("register", "muster.events." + exists, null)));
+                judge(
+                        "register",
+                        "streamEvents",
+                        caller,
+                        exists -> exchange(client, caller, client.frame("register", "muster.events." + exists, null)));
             }
         }
     }
@@ -149,7 +155,9 @@ class WalkIT {
                     try (GrpcCall call = server.grpc(caller.secret(), method, messageFor(method, exists))) {
                         int status = call.status();
                         return new Answer(
-                                status == GrpcCall.UNAUTHENTICATED ? 401 : status == GrpcCall.PERMISSION_DENIED ? 403 : 200,
+                                status == GrpcCall.UNAUTHENTICATED
+                                        ? 401
+                                        : status == GrpcCall.PERMISSION_DENIED ? 403 : 200,
                                 "status " + status);
                     }
                 });
@@ -157,10 +165,12 @@ class WalkIT {
         }
     }
 
-    private void judge(String what, String operation, Caller caller, Attempt attempt) throws IOException, InterruptedException {
+    private void judge(String what, String operation, Caller caller, Attempt attempt)
+            throws IOException, InterruptedException {
         Answer answer = attempt.make(true);
-        Verdict verdict =
-                answer.status() == 401 ? Verdict.UNKNOWN_CALLER : answer.status() == 403 ? Verdict.FORBIDDEN : Verdict.LET_IN;
+        Verdict verdict = answer.status() == 401
+                ? Verdict.UNKNOWN_CALLER
+                : answer.status() == 403 ? Verdict.FORBIDDEN : Verdict.LET_IN;
         String seen = "%s as %s: %s".formatted(what, caller.name(), answer);
         if (verdict != caller.expected(operation) || answer.status() == 500 || answer.status() == 429)
             faults.add("Expected " + caller.expected(operation) + " of " + seen);
@@ -172,9 +182,13 @@ class WalkIT {
             faults.add("It shows what exists: " + absent + " against " + seen);
     }
 
-    private static Answer overHttp(Route route, Caller caller, boolean exists) throws IOException, InterruptedException {
+    private static Answer overHttp(Route route, Caller caller, boolean exists)
+            throws IOException, InterruptedException {
         String name = nameFor(route.path(), exists);
-        String path = route.path().replace("{namespace}", "default").replace("{file}", "start.js").replaceAll("\\{\\w+}", name)
+        String path = route.path()
+                        .replace("{namespace}", "default")
+                        .replace("{file}", "start.js")
+                        .replaceAll("\\{\\w+}", name)
                 + (isDry(route, caller) ? "?dryRun=true" : "");
         HttpResponse<InputStream> response = server.open(caller.secret(), route.method(), path, bodyFor(route));
         try (InputStream body = response.body()) {
@@ -188,7 +202,8 @@ class WalkIT {
         if (route.path().contains("{namespace}")) headers.addAll(List.of("namespace", "default"));
         if (route.path().contains("{name}")) headers.addAll(List.of("name", nameFor(route.path(), exists)));
         if (isDry(route, caller)) headers.addAll(List.of("dryRun", "true"));
-        return exchange(client, caller, client.frame("send", "muster." + route.id(), bodyFor(route), headers.toArray()));
+        return exchange(
+                client, caller, client.frame("send", "muster." + route.id(), bodyFor(route), headers.toArray()));
     }
 
     private static Answer exchange(Client client, Caller caller, JsonObject frame) throws IOException {
@@ -222,15 +237,30 @@ class WalkIT {
         return switch (method.replaceFirst(".*/", "")) {
             case "Join" ->
                 FromAgent.newBuilder()
-                        .setHello(FromAgent.Hello.newBuilder().setNamespace("default").setCluster(cluster).setNode("n").setIncarnation("i"))
+                        .setHello(FromAgent.Hello.newBuilder()
+                                .setNamespace("default")
+                                .setCluster(cluster)
+                                .setNode("n")
+                                .setIncarnation("i"))
                         .build();
             case "ReportInstance" ->
-                InstanceStateReport.newBuilder().setNamespace("default").setName(exists ? instance : "absent")
-                        .setPhase(InstanceStateReport.Phase.PHASE_RUNNING).build();
+                InstanceStateReport.newBuilder()
+                        .setNamespace("default")
+                        .setName(exists ? instance : "absent")
+                        .setPhase(InstanceStateReport.Phase.PHASE_RUNNING)
+                        .build();
             case "ReportCluster" ->
-                ClusterStateReport.newBuilder().setNamespace("default").setName(cluster)
-                        .setHealth(ClusterStateReport.State.STATE_READY).build();
-            case "UpdateClusterStatus" -> ClusterState.newBuilder().setNameSpace("default").setName(cluster).setState(1).build();
+                ClusterStateReport.newBuilder()
+                        .setNamespace("default")
+                        .setName(cluster)
+                        .setHealth(ClusterStateReport.State.STATE_READY)
+                        .build();
+            case "UpdateClusterStatus" ->
+                ClusterState.newBuilder()
+                        .setNameSpace("default")
+                        .setName(cluster)
+                        .setState(1)
+                        .build();
             default -> ClusterState.getDefaultInstance();
         };
     }
@@ -245,7 +275,8 @@ class WalkIT {
 
     private static List<String> upTo(String role, String... prefixes) {
         var words = new ArrayList<String>();
-        for (String prefix : prefixes) LADDER.subList(0, LADDER.indexOf(role) + 1).forEach(each -> words.add(prefix + each));
+        for (String prefix : prefixes)
+            LADDER.subList(0, LADDER.indexOf(role) + 1).forEach(each -> words.add(prefix + each));
         return words;
     }
 }

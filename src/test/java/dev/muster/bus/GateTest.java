@@ -46,13 +46,17 @@ class GateTest {
     @BeforeEach
     void start() {
         var bus = vertx.eventBus();
-        StoreBus.LIST.serve(bus, query -> answer(new Outcome.Ok<>(new Page<>(List.copyOf(stored.values()), null, feed.size()))));
-        StoreBus.GET.serve(bus, lookup -> answer(new Outcome.Ok<>(stored.get(lookup.key().name()))));
+        StoreBus.LIST.serve(
+                bus, query -> answer(new Outcome.Ok<>(new Page<>(List.copyOf(stored.values()), null, feed.size()))));
+        StoreBus.GET.serve(
+                bus, lookup -> answer(new Outcome.Ok<>(stored.get(lookup.key().name()))));
         StoreBus.EVENTS.serve(bus, query -> {
             List<Event> all = List.copyOf(feed);
-            return answer(pruned
-                    ? new Outcome.Refused<>(Problem.invalid("after", "is gone", ""))
-                    : new Outcome.Ok<>(new StoreBus.EventPage(all.subList(query.after().intValue(), all.size()), all.size(), all.size())));
+            return answer(
+                    pruned
+                            ? new Outcome.Refused<>(Problem.invalid("after", "is gone", ""))
+                            : new Outcome.Ok<>(new StoreBus.EventPage(
+                                    all.subList(query.after().intValue(), all.size()), all.size(), all.size())));
         });
         gate = onLoop(() -> Future.succeededFuture(Gate.ofServer("root").at(vertx)));
     }
@@ -67,7 +71,9 @@ class GateTest {
         store(token(false));
         assertThat(admit(secret)).isEqualTo("host");
         away = true;
-        assertThat(onLoop(() -> Future.succeededFuture(gate.admit("Bearer " + secret).isComplete()))).isTrue();
+        assertThat(onLoop(() ->
+                        Future.succeededFuture(gate.admit("Bearer " + secret).isComplete())))
+                .isTrue();
         assertThat(List.of(admit(secret), admit("root"))).containsExactly("host", "admin");
         assertThat(admit(TokenSecrets.fresh())).startsWith("The token cannot be checked now");
         assertThat(admit("typo")).isEqualTo("The bearer token is not valid.");
@@ -98,8 +104,9 @@ class GateTest {
 
     @Test
     void aFloodOfWrongTokensSharesItsReads() {
-        List<Outcome<Principal>> verdicts = onLoop(() -> Future.all(
-                        IntStream.range(0, 1000).mapToObj(i -> gate.admit("Bearer " + TokenSecrets.fresh())).toList())
+        List<Outcome<Principal>> verdicts = onLoop(() -> Future.all(IntStream.range(0, 1000)
+                        .mapToObj(i -> gate.admit("Bearer " + TokenSecrets.fresh()))
+                        .toList())
                 .map(all -> all.<Outcome<Principal>>list()));
         assertThat(verdicts).map(GateTest::said).containsOnly("The bearer token is not valid.");
         assertThat(reads).hasValue(2);
@@ -124,7 +131,17 @@ class GateTest {
 
     private void store(Token token) {
         stored.put("host", token);
-        feed.add(new Event(feed.size() + 1L, Instant.EPOCH, EventType.TOKEN_CREATED, Kind.TOKEN, null, "host", "uid", "admin", "", Event.Data.NONE));
+        feed.add(new Event(
+                feed.size() + 1L,
+                Instant.EPOCH,
+                EventType.TOKEN_CREATED,
+                Kind.TOKEN,
+                null,
+                "host",
+                "uid",
+                "admin",
+                "",
+                Event.Data.NONE));
     }
 
     private <T> Future<Outcome<T>> answer(Outcome<T> outcome) {

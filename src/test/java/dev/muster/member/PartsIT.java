@@ -3,13 +3,8 @@ package dev.muster.member;
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-
-import java.io.InputStream;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.muster.rpc.pki.SharedKey;
 import dev.muster.testing.Api;
 import dev.muster.testing.Eventually;
@@ -19,8 +14,13 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClientOptions;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -87,7 +87,8 @@ class PartsIT {
                             "--data",
                             folder.resolve("agent").toString())) {
                 c.awaitLine("Muster is ready.");
-                runsAJobWithASecret(b.api(), agent); followsTokensThatAnotherMemberStores(b);
+                runsAJobWithASecret(b.api(), agent);
+                followsTokensThatAnotherMemberStores(b);
                 try (var members = MusterProcess.start(
                         "members", "--data", folder.resolve("b").toString())) {
                     assertThat(members.awaitExit()).isZero();
@@ -140,20 +141,30 @@ class PartsIT {
     }
 
     /** Member a commits them, and b has only its notices and the database to go by. */
-private static void followsTokensThatAnotherMemberStores(MusterProcess b) throws Exception {
-String secret = b.api().send("POST", "tokens", "{metadata: {name: ci}, spec: {role: operator, namespaces: [shop]}}").ok().get("secret").asText();
-var ci = new Api(b.url(), secret);
-ci.put("namespaces/shop/secrets/own", "{}").ok();
-assertThat(ci.apply("{apiVersion: muster/v1, kind: Secret, metadata: {name: foreign}}").status()).isEqualTo(403);
-var request = HttpRequest.newBuilder(URI.create(b.url() + "/api/v1/events/stream")).header("Authorization", "Bearer " + secret).build();
-try (InputStream stream = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
-b.api().post("tokens/ci/revoke", "").ok();
-assertThatThrownBy(stream::readAllBytes).isInstanceOf(IOException.class);
-}
-assertThat(ci.get("whoami").body()).contains("Token ci was revoked");
-}
+    private static void followsTokensThatAnotherMemberStores(MusterProcess b) throws Exception {
+        String secret = b.api()
+                .send("POST", "tokens", "{metadata: {name: ci}, spec: {role: operator, namespaces: [shop]}}")
+                .ok()
+                .get("secret")
+                .asText();
+        var ci = new Api(b.url(), secret);
+        ci.put("namespaces/shop/secrets/own", "{spec: {data: {a: b}}}").ok();
+        assertThat(ci.apply("{apiVersion: muster/v1, kind: Secret, metadata: {name: foreign}}")
+                        .status())
+                .isEqualTo(403);
+        var request = HttpRequest.newBuilder(URI.create(b.url() + "/api/v1/events/stream"))
+                .header("Authorization", "Bearer " + secret)
+                .build();
+        try (InputStream stream = HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.ofInputStream())
+                .body()) {
+            b.api().post("tokens/ci/revoke", "").ok();
+            assertThatThrownBy(stream::readAllBytes).isInstanceOf(IOException.class);
+        }
+        assertThat(ci.get("whoami").body()).contains("Token ci was revoked");
+    }
 
-/** The stranger trusts the member, so only the member can be the one that refuses. */
+    /** The stranger trusts the member, so only the member can be the one that refuses. */
     private static void assertHearsNoStranger(int busPort) throws Exception {
         Vertx vertx = Vertx.vertx();
         try {

@@ -52,7 +52,8 @@ class TokenTest {
 
         assertThat(said(world.ask(SPEND, Terms.of(revoked)))).contains("was revoked");
         assertThat(said(world.ask(SPEND, Terms.of(replaced)))).contains("was deleted");
-        assertThat(said(world.stallFor(Duration.ofHours(1)).ask(SPEND, Terms.of(late)))).contains("expired at");
+        assertThat(said(world.stallFor(Duration.ofHours(1)).ask(SPEND, Terms.of(late))))
+                .contains("expired at");
     }
 
     @Test
@@ -63,17 +64,28 @@ class TokenTest {
         assertThat(stored("brief").phase()).isEqualTo(Token.Phase.ACTIVE);
         world.advanceSeconds(5);
         assertThat(stored("brief").phase()).isEqualTo(Token.Phase.EXPIRED);
-        assertThat(world.database.events).filteredOn(event -> event.type() == EventType.TOKEN_EXPIRED).map(Event::name).containsExactly("brief");
+        assertThat(world.database.events)
+                .filteredOn(event -> event.type() == EventType.TOKEN_EXPIRED)
+                .map(Event::name)
+                .containsExactly("brief");
     }
 
     @Test
     void aTokenCannotOutliveItselfUnderAnotherName() {
         Token visitor = issue("visitor", ADMIN + ", expiresAfter: 1h");
         Terms terms = Terms.of(visitor.principal());
-        world.atOnce(List.of(order("endless", ADMIN), order("long", ADMIN + ", expiresAfter: 2h"), order("short", ADMIN + ", expiresAfter: 1m")), terms);
+        world.atOnce(
+                List.of(
+                        order("endless", ADMIN),
+                        order("long", ADMIN + ", expiresAfter: 2h"),
+                        order("short", ADMIN + ", expiresAfter: 1m")),
+                terms);
 
-        assertThat(List.of(stored("endless"), stored("long"))).map(token -> token.status().expiresAt()).containsOnly(visitor.status().expiresAt());
-        assertThat(stored("short").status().expiresAt()).isBefore(visitor.status().expiresAt());
+        assertThat(List.of(stored("endless"), stored("long")))
+                .map(token -> token.status().expiresAt())
+                .containsOnly(visitor.status().expiresAt());
+        assertThat(stored("short").status().expiresAt())
+                .isBefore(visitor.status().expiresAt());
         world.accepted(new Command.RevokeToken(visitor.key()));
         assertThat(said(world.ask(order("last", ADMIN), terms))).contains("was revoked");
     }
@@ -89,7 +101,10 @@ class TokenTest {
     }
 
     private Token stored(String name) {
-        return world.database.all(Token.class).stream().filter(token -> token.key().name().equals(name)).findFirst().orElseThrow();
+        return world.database.all(Token.class).stream()
+                .filter(token -> token.key().name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static Command order(String name, String spec) {

@@ -66,8 +66,13 @@ class LoneCollectorIT {
     }
 
     private static MusterProcess collector(MusterProcess server, String address, String name) {
-        String token = server.api().send("POST", "tokens", "{metadata: {name: %s}, spec: {role: collector}}".formatted(name)).ok().get("secret").asText();
-return MusterProcess.start(Map.of("MUSTER_CONTROLLER_TOKEN", token, "MUSTER_COLLECTOR_TOKEN", "for-collectors"),
+        String token = server.api()
+                .send("POST", "tokens", "{metadata: {name: %s}, spec: {role: collector}}".formatted(name))
+                .ok()
+                .get("secret")
+                .asText();
+        return MusterProcess.start(
+                Map.of("MUSTER_CONTROLLER_TOKEN", token, "MUSTER_COLLECTOR_TOKEN", "for-collectors"),
                 "serve",
                 "--parts",
                 "collector",

@@ -171,7 +171,11 @@ public final class Api {
         return Failure.answered(
                 response.status(),
                 "The server at " + server + " does not accept the token from " + server.origin() + ".",
-                "A server keeps its first token in admin.token in its data directory.");
+                Document.parse(response.body())
+                                .filter(problem -> problem.has("detail"))
+                                .map(problem -> problem.text("detail") + " ")
+                                .orElse("")
+                        + "A server keeps its first token in admin.token, and `muster token create` makes others.");
     }
 
     private static boolean neverConnected(Throwable broken) {

@@ -3,6 +3,7 @@ package dev.muster.service.bridge;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.net.NetSocketInternal;
@@ -23,6 +24,7 @@ final class Connection {
     private boolean open = true;
     private boolean parting;
     private boolean signedIn;
+    private boolean held;
     private long timer;
     private long unsentBytes;
     private int stuckSweeps;
@@ -54,7 +56,7 @@ final class Connection {
                         "Connect again, and send a frame at once. A ping with the authorization header will do.")));
         socket.closeHandler(closed -> end()).drainHandler(drained -> {
             stuckSweeps = 0;
-            pieces.resume();
+            if (!held) pieces.resume();
             if (hasRoom()) listener.hasRoom(this);
         });
         pieces.exceptionHandler(broken -> drop()).handler(this::take);
@@ -63,6 +65,16 @@ final class Connection {
     void signIn() {
         if (!signedIn) vertx.cancelTimer(timer);
         signedIn = true;
+    }
+
+    /** Takes no more frames meanwhile, so that they keep their order, and a stranger's do not pile up. */
+    void holdUntil(Future<?> over) {
+        held = true;
+        pieces.pause();
+        over.onComplete(done -> {
+            held = false;
+            if (hasRoom()) pieces.resume();
+        });
     }
 
     boolean isSignedIn() {

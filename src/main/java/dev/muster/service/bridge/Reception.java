@@ -68,7 +68,9 @@ final class Reception implements Connection.Listener {
             // Stock clients put no headers on their pings. Such a ping does not sign a connection in.
             connection.write(Frames.pong());
         } else {
-            gate.admit(frame.authorization()).onSuccess(caller -> admit(connection, frame, caller));
+            Future<Outcome<Principal>> identified = gate.admit(frame.authorization());
+            identified.onSuccess(caller -> admit(connection, frame, caller));
+            if (!identified.isComplete()) connection.holdUntil(identified);
         }
     }
 

@@ -58,7 +58,7 @@ public final class Client implements AutoCloseable {
         write(framed(frame.encode().getBytes(StandardCharsets.UTF_8)));
     }
 
-    void write(byte[] bytes) throws IOException {
+    public void write(byte[] bytes) throws IOException {
         socket.getOutputStream().write(bytes);
     }
 
