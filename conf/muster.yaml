@@ -11,6 +11,27 @@ grpc:
   # Take SendClusterProfile and UpdateClusterStatus without a token.
   anonymousCollectors: false
 
+# See docs/tls.md.
+tls:
+  # Which of the HTTP, gRPC and bridge ports have TLS: auto (those beyond loopback), always or never.
+  mode: auto
+  # A PEM file with a certificate of yours, and its issuers' after it. Without it, Muster's own authority signs one.
+  certificate:
+  # A PEM file with that certificate's key.
+  key:
+  # More host names and addresses for the certificate that Muster signs.
+  names: []
+  # Of the certificates that Muster signs. Each is renewed after a third of it.
+  lifetime: 2160h
+  # The authorities of other processes, each as sha256:DIGEST or as a PEM file.
+  trust:
+    # For a site, or a collector that runs alone: that of its server.
+    server:
+    # With it, collector.address is dialled over TLS.
+    collector:
+    # With it, schedulers that have an address are dialled over TLS.
+    scheduler:
+
 bridge:
   # HOST:PORT for the TCP bridge to the event bus. Without it, there is none.
   address:

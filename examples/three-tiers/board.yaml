@@ -14,7 +14,7 @@ spec:
     files:
       - path: store.py
         content: |
-          import dbm, json, os, secrets
+          import dbm, json, os, secrets, ssl
           from http.server import BaseHTTPRequestHandler, HTTPServer
           from urllib.request import Request, urlopen
 
@@ -24,8 +24,9 @@ spec:
 
           # Published before the port opens, so it is there when the API starts.
           url = f"{env['MUSTER_METADATA_URL']}/{env['MUSTER_APPLICATION_ID']}/{env['MUSTER_ALIAS']}/values"
+          trust = ssl.create_default_context(cadata=env.get("MUSTER_METADATA_CA"))
           body = json.dumps({"values": {"token": token}}).encode()
-          urlopen(Request(url, body, {"Authorization": "Bearer " + env["MUSTER_APPLICATION_KEY"]}, method="PUT"))
+          urlopen(Request(url, body, {"Authorization": "Bearer " + env["MUSTER_APPLICATION_KEY"]}, method="PUT"), context=trust)
 
           class Store(BaseHTTPRequestHandler):
               def do_GET(self) -> None:
@@ -57,16 +58,17 @@ spec:
     files:
       - path: relay.py
         content: |
-          import json, os, random, threading, time
+          import json, os, random, ssl, threading, time
           from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
           from typing import Any
           from urllib.request import Request, urlopen
 
           env = os.environ
           url = f"{env['MUSTER_METADATA_URL']}/{env['MUSTER_APPLICATION_ID']}/{env['MUSTER_ALIAS']}"
+          trust = ssl.create_default_context(cadata=env.get("MUSTER_METADATA_CA"))
 
           def read(query: str) -> Any:
-              return json.load(urlopen(Request(url + query, None, {"Authorization": "Bearer " + env["MUSTER_APPLICATION_KEY"]}), timeout=60))
+              return json.load(urlopen(Request(url + query, None, {"Authorization": "Bearer " + env["MUSTER_APPLICATION_KEY"]}), timeout=60, context=trust))
 
           def follow() -> None:
               global known

@@ -1451,6 +1451,17 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Token'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tls:
+    get:
+      operationId: getTls
+      tags: [Tokens]
+      summary: Show Muster's certificate authority, and where agents join
+      responses:
+        '200':
+          description: The authority is made if there is none yet.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TlsFacts'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/whoami:
     get:
       operationId: whoami
@@ -3997,6 +4008,15 @@ components:
       properties:
         token: {$ref: '#/components/schemas/Token'}
         secret: {type: string, description: What its bearer sends. Absent in a dry run.}
+    TlsFacts:
+      type: object
+      description: What a client or an agent needs to know of the server's TLS.
+      required: [authority, digest, grpc, grpcTls]
+      properties:
+        authority: {type: string, description: "The certificate of Muster's own authority, in PEM."}
+        digest: {type: string, description: "`sha256:` and the digest of its public key."}
+        grpc: {type: array, items: {type: string}, description: "Where agents join, as `HOST:PORT`."}
+        grpcTls: {type: boolean, description: Whether those ports have TLS.}
     Bearer:
       type: object
       description: The caller's own token.

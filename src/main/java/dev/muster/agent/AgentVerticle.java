@@ -30,9 +30,11 @@ public final class AgentVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        return LocalHost.open(context, options, environment).andThen(opened -> {
-            if (opened.succeeded()) connect(opened.result());
-        });
+        return Passport.open(vertx, options)
+                .compose(passport -> LocalHost.open(context, options, environment)
+                        .andThen(opened -> {
+                            if (opened.succeeded()) connect(opened.result(), passport);
+                        }));
     }
 
     @Override
@@ -40,8 +42,8 @@ public final class AgentVerticle extends VerticleBase {
         return shutdown.get();
     }
 
-    private void connect(LocalHost host) {
-        var uplink = new Uplink(vertx, options, host, states);
+    private void connect(LocalHost host, Passport passport) {
+        var uplink = new Uplink(vertx, options, host, passport, states);
         shutdown = () -> uplink.close().eventually(host::close);
         uplink.connect();
     }

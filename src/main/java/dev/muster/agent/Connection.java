@@ -15,6 +15,7 @@ import io.vertx.grpc.client.GrpcClientResponse;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
 import java.util.Objects;
+import javax.net.ssl.SSLException;
 
 /** One stream to Muster, from dialling to its end. It has a socket of its own, since a dead link may look open. */
 final class Connection {
@@ -55,7 +56,10 @@ final class Connection {
     /** Completes when the stream is over, and never fails. */
     Future<End> run(FromAgent.Hello hello) {
         expectWord();
-        caller.open(AgentMessages.JOIN).onComplete(request -> begin(request, hello), this::broke);
+        caller.open(AgentMessages.JOIN)
+                .onComplete(
+                        request -> begin(request, hello),
+                        cause -> broke(cause instanceof SSLException ? caller.explain(cause) : cause));
         return ended.future();
     }
 

@@ -3,12 +3,14 @@ package dev.muster.agent;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentPace;
+import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.Peer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
@@ -22,12 +24,14 @@ final class Uplink implements Connection.Listener {
     private final AgentOptions options;
     private final LocalHost host;
     private final Answers answers;
+    private final Passport passport;
     private final Consumer<LinkState> states;
     private final FromAgent.Hello hello;
     private final Random random = new Random();
     private @Nullable Connection connection;
     private @Nullable LinkState state;
     private boolean everAdmitted;
+    private boolean heard;
     private final Set<LinkState> told = new LinkedHashSet<>();
     private int failures;
     private int turn;
@@ -35,7 +39,8 @@ final class Uplink implements Connection.Listener {
     private @Nullable Duration appointed;
     private boolean closed;
 
-    Uplink(Vertx vertx, AgentOptions options, LocalHost host, Consumer<LinkState> states) {
+    Uplink(Vertx vertx, AgentOptions options, LocalHost host, Passport passport, Consumer<LinkState> states) {
+        this.passport = passport;
         this.vertx = vertx;
         this.options = options;
         this.host = host;
@@ -52,11 +57,11 @@ final class Uplink implements Connection.Listener {
 
     void connect() {
         if (closed) return;
-        var attempt = new Connection(vertx, server(), this);
-        connection = attempt;
-        attempt.run(hello).onSuccess(end -> {
+        attempt(passport.ways(server())).onSuccess(end -> {
             if (closed) return;
-            attempt.close();
+            if (end.status() == GrpcStatus.UNAVAILABLE && !heard)
+                passport.trust().doubt();
+            heard = false;
             explain(end);
             // The pause grows with each round of all members.
             Duration pause = appointed != null
@@ -66,6 +71,37 @@ final class Uplink implements Connection.Listener {
             appointed = null;
             vertx.setTimer(Math.max(1, pause.toMillis()), timer -> connect());
         });
+    }
+
+    /** Tries one way after the other, and never fails. */
+    private Future<Connection.End> attempt(List<Passport.Way> ways) {
+        Passport.Way way = ways.get(0);
+        return passport.prepare(server(), way)
+                .compose(this::stream)
+                .otherwise(Uplink::endOf)
+                .compose(end -> closed || ways.size() == 1 || !way.yieldsAfter(end.status())
+                        ? Future.succeededFuture(end)
+                        : attempt(ways.subList(1, ways.size())).map(later -> telling(end, later)));
+    }
+
+    private Future<Connection.End> stream(Peer server) {
+        if (closed) return Future.failedFuture("the agent is stopping");
+        var attempt = new Connection(vertx, server, this);
+        connection = attempt;
+        return attempt.run(hello).andThen(ended -> {
+            if (!closed) attempt.close();
+        });
+    }
+
+    private static Connection.End endOf(Throwable cause) {
+        return new Connection.End(
+                cause instanceof CallFailed failed && failed.answered() ? failed.status() : GrpcStatus.UNAVAILABLE,
+                String.valueOf(cause.getMessage()).replaceFirst("^\\S+ answered [A-Z_]+: ", ""));
+    }
+
+    /** Of two refusals, the one that says more. */
+    private static Connection.End telling(Connection.End first, Connection.End later) {
+        return later.status() == first.status() || Passport.Way.BEARER.yieldsAfter(later.status()) ? first : later;
     }
 
     Future<?> close() {
@@ -81,6 +117,8 @@ final class Uplink implements Connection.Listener {
     @Override
     public void spread(Duration told) {
         spread = told;
+        // It comes with each heartbeat.
+        passport.renewIfDue(server());
     }
 
     @Override
@@ -92,6 +130,9 @@ final class Uplink implements Connection.Listener {
     public void standing(String refusal) {
         failures = 0;
         everAdmitted = true;
+        heard = true;
+        passport.trust().confirm();
+        passport.renewIfDue(server());
         if (refusal.isEmpty()) {
             become(
                     LinkState.Kind.JOINED,
@@ -113,8 +154,14 @@ final class Uplink implements Connection.Listener {
     private void explain(Connection.End end) {
         if (end.status() == GrpcStatus.UNAUTHENTICATED) {
             String refused =
-                    "Muster at %s refused the token. Give the one in admin.token, in the server's data directory."
-                            .formatted(server());
+                    "Muster at %s refused %s. %s Get a new token with `muster token create --role join`, or give the one in admin.token, in the server's data directory."
+                            .formatted(
+                                    server(),
+                                    passport.hasCertificate()
+                                            ? "this agent's certificate"
+                                                    + (server().token() == null ? "" : ", and the token")
+                                            : "the token",
+                                    end.reason().replaceFirst("(?s)(?<=\\.) .*", ""));
             host.isIdle().onSuccess(idle -> {
                 if (idle && !everAdmitted) become(LinkState.Kind.HOPELESS, refused);
                 else become(LinkState.Kind.REFUSED, refused + " Instances keep running, and the agent keeps trying.");
@@ -124,7 +171,11 @@ final class Uplink implements Connection.Listener {
                     LinkState.Kind.UNREACHABLE,
                     "No link to Muster at %s: %s. Instances keep running, and the agent keeps trying.%s"
                             .formatted(
-                                    server(), end.reason(), everAdmitted ? "" : " Is that the server's gRPC address?"));
+                                    server(),
+                                    end.reason(),
+                                    end.reason().contains("TLS handshake")
+                                            ? passport.trust().remedy()
+                                            : everAdmitted ? "" : " Is that the server's gRPC address?"));
         } else {
             become(
                     LinkState.Kind.REFUSED,

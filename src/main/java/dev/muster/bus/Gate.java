@@ -49,6 +49,11 @@ public final class Gate {
                 null);
     }
 
+    /** Whether it is a server's, which alone knows stored tokens and certificates. */
+    public boolean hasStore() {
+        return hasStore;
+    }
+
     /** The gate of the verticle that is starting, for use on its event loop only. */
     public Gate at(Vertx vertx) {
         return hasStore ? new Gate(token, whereTheTokenIs, true, new StoredTokens(vertx)) : this;

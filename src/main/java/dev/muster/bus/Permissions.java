@@ -22,7 +22,8 @@ public final class Permissions {
         // Its name is in the body, where a scheduler's token could give any.
         declare(Right.ADMINISTER_FLEET, "createScheduler");
 
-        declare(Right.IDENTIFY, "whoami");
+        declare(Right.IDENTIFY, "whoami", "getTls");
+        declare(Right.JOIN, "muster.v1.Certificates/Certify");
         declare(Right.VIEW, "getSummary", "explainWorkload", "explainInstance", "getInstanceLogs", "getInstanceUsage");
         declare(Right.VIEW, "listWorkloadEndpoints", "streamWorkloadEndpoints", "listNamespaceEndpoints");
         declare(Right.VIEW, "listOrkaWorkloads", "getOrkaWorkload", "listOrkaInstances", "getOrkaInstance");

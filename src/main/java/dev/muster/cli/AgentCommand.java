@@ -5,6 +5,7 @@ import dev.muster.agent.AgentVerticle;
 import dev.muster.agent.ContainerOptions;
 import dev.muster.agent.LinkState;
 import dev.muster.agent.container.Engines;
+import dev.muster.agent.disk.AgentKeys;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Quantities;
 import dev.muster.model.HostPort;
@@ -13,6 +14,8 @@ import dev.muster.model.Key;
 import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.pki.ClientTls;
+import dev.muster.rpc.pki.Trust;
 import dev.muster.server.DataDirectory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -22,6 +25,7 @@ import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
@@ -63,7 +67,10 @@ final class AgentCommand implements Callable<Integer> {
             description = "The cluster's namespace. Default: default.")
     String namespace = Key.DEFAULT_NAMESPACE;
 
-    @Option(names = "--token", paramLabel = "TOKEN", description = "The bearer token. Default: MUSTER_TOKEN.")
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            description = "A join token, or any other. Default: MUSTER_TOKEN. An agent that has joined needs none.")
     @Nullable
     String token;
 
@@ -73,6 +80,13 @@ final class AgentCommand implements Callable<Integer> {
             description = "Read the token from a file, which keeps it out of the process list.")
     @Nullable
     Path tokenFile;
+
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE|DIGEST",
+            description = "The server's certificate authority, unless the token names it. Default: MUSTER_CA.")
+    @Nullable
+    String ca;
 
     @Option(names = "--name", paramLabel = "NAME", description = "This node's name. Default: the host name.")
     @Nullable
@@ -186,8 +200,10 @@ final class AgentCommand implements Callable<Integer> {
                 .map(one -> parse("--join", one.strip(), HostPort::parse))
                 .toList();
         String bearer = token();
-        List<Peer> servers =
-                addresses.stream().map(address -> new Peer(address, bearer)).toList();
+        ClientTls tls = tls();
+        List<Peer> servers = addresses.stream()
+                .map(address -> new Peer(address, bearer, tls))
+                .toList();
         if (addresses.stream().anyMatch(address -> address.host().contains("/") || address.port() == 0)) {
             throw usage(
                     "--join must be the server's gRPC address, such as 127.0.0.1:50053; was \"%s\".".formatted(join));
@@ -203,6 +219,10 @@ final class AgentCommand implements Callable<Integer> {
             Require.name("namespace", namespace);
             Require.name("cluster", cluster);
             Path folder = data != null ? data : DataDirectory.standard().resolve(Path.of("agents", namespace, cluster));
+            if (bearer == null && !Files.exists(new AgentKeys(folder).identityFile()))
+                throw usage(
+                        "The token is missing or empty, and %s has no certificate from an earlier start. Give --token, --token-file or MUSTER_TOKEN; `muster token create --role join` makes one, and the server keeps one in admin.token."
+                                .formatted(folder));
             AgentOptions options = AgentOptions.of(
                             servers, new Key(namespace, cluster), name != null ? name : hostName(), folder)
                     .advertising(advertise)
@@ -230,14 +250,21 @@ final class AgentCommand implements Callable<Integer> {
         return new ContainerOptions(List.of(containerEngine), hostNetwork);
     }
 
-    private String token() throws IOException {
+    private @Nullable ClientTls tls() {
+        String given = ca != null ? ca : shell.environment().getOrDefault("MUSTER_CA", "");
+        if (ca == null && given.isBlank()) return null;
+        try {
+            return ClientTls.trusting(Trust.read(given));
+        } catch (CertificateException unusable) {
+            throw usage("%s %s.".formatted(ca != null ? "--ca" : "MUSTER_CA", unusable.getMessage()));
+        }
+    }
+
+    private @Nullable String token() throws IOException {
         if (token != null && tokenFile != null) throw usage("Give --token or --token-file, not both.");
         String given = token != null ? token : shell.environment().getOrDefault("MUSTER_TOKEN", "");
         String text = (tokenFile != null ? read(tokenFile) : given).strip();
-        if (text.isEmpty()) {
-            throw usage(
-                    "The token is missing or empty. Give --token, --token-file or MUSTER_TOKEN; the server keeps one in admin.token.");
-        }
+        if (text.isEmpty()) return null;
         if (text.length() >= LONGEST_TOKEN || !text.matches("[!-~]+"))
             throw usage("The token must be one word of plain ASCII.");
         return text;

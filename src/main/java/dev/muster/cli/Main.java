@@ -104,6 +104,7 @@ public final class Main {
         commands.put("patch", () -> new PatchCommand(shell));
         commands.put("secret", () -> new SecretCommand(shell));
         commands.put("token", () -> TokenCommand.withActions(shell));
+        commands.put("ca", () -> new CaCommand(shell));
         commands.put("rotate-key", () -> new RotateKeyCommand(shell));
         commands.put("delete", () -> new DeleteCommand(shell));
         commands.put("rollout", () -> RolloutCommand.withActions(shell));

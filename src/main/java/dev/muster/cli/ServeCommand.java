@@ -9,6 +9,7 @@ import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
 import dev.muster.model.Applied;
+import dev.muster.model.HostPort;
 import dev.muster.model.Key;
 import dev.muster.model.Member;
 import dev.muster.model.Outcome;
@@ -77,6 +78,12 @@ final class ServeCommand implements Callable<Integer> {
             description = "Where agents and collectors connect. Default: 127.0.0.1:50053.")
     @Nullable
     String grpc;
+
+    @Option(names = "--tls", description = "Use TLS on loopback too. Beyond loopback it is the default.")
+    boolean tls;
+
+    @Option(names = "--no-tls", description = "Use no TLS, even where other machines can reach the ports.")
+    boolean noTls;
 
     @Option(
             names = "--apply",
@@ -153,7 +160,12 @@ final class ServeCommand implements Callable<Integer> {
         try (var signal = new StopSignal();
                 var part = new LonePart(role, settings)) {
             signal.await(() -> {
-                shell.terminal().print("The %s is listening at %s".formatted(Spelling.of(role), part.start()));
+                HostPort address = part.start();
+                part.authority()
+                        .ifPresent(pin -> shell.terminal()
+                                .print("It has TLS. Start its server with --set tls.trust.%s=%s"
+                                        .formatted(Spelling.of(role), pin)));
+                shell.terminal().print("The %s is listening at %s".formatted(Spelling.of(role), address));
                 shell.terminal().flush();
             });
         }
@@ -182,8 +194,12 @@ final class ServeCommand implements Callable<Integer> {
         }
         terminal.print("The site's certificate has the SHA-256 fingerprint " + site.fingerprint());
         if (site.agents() != null) {
-            terminal.print("Join each host with: muster agent --join %s --token-file %s --cluster %s"
-                    .formatted(site.agents(), site.agentsToken(), settings.name()));
+            terminal.print("Join each host with: muster agent --join %s --token-file %s --cluster %s%s"
+                    .formatted(
+                            site.agents(),
+                            site.agentsToken(),
+                            settings.name(),
+                            site.agentsCa() == null ? "" : " --ca " + site.agentsCa()));
         }
         terminal.print("Register it with: muster apply -f " + site.registration());
         terminal.print("The site is listening at " + site.address());
@@ -201,6 +217,7 @@ final class ServeCommand implements Callable<Integer> {
         Terminal terminal = shell.terminal();
         documents.warnings().forEach(warning -> terminal.note("warning: " + warning));
         if (!documents.manifests().isEmpty()) report(server.apply(documents.manifests()));
+        server.authority().ifPresent(pin -> terminal.print("Muster's certificate authority has the digest " + pin));
         if (addresses.grpc() != null) terminal.print("gRPC is listening at " + addresses.grpc());
         if (addresses.bridge() != null) terminal.print("The event bus bridge is listening at " + addresses.bridge());
         terminal.print(
@@ -231,6 +248,8 @@ final class ServeCommand implements Callable<Integer> {
         var all = new ArrayList<String>();
         if (http != null) all.add("http.address=" + http);
         if (grpc != null) all.add("grpc.address=" + grpc);
+        if (tls && noTls) throw new WrongUsage("Give --tls or --no-tls, not both.");
+        if (tls || noTls) all.add("tls.mode=" + (tls ? "always" : "never"));
         if (demo) all.add(Demo.SETTING);
         return options.read(shell.environment(), all);
     }

@@ -1,9 +1,11 @@
 package dev.muster.cli;
 
+import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.model.HostPort;
 import dev.muster.model.InvalidField;
 import dev.muster.provider.hosts.simulator.SimulatorServer;
+import dev.muster.server.Exposure;
 import io.vertx.core.Vertx;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -30,6 +32,11 @@ final class SimulatorCommand implements Callable<Integer> {
     HostPort listen = new HostPort("127.0.0.1", 50_054);
 
     @Option(
+            names = "--no-tls",
+            description = "Allow an address that other machines can reach. The simulator has no TLS.")
+    boolean noTls;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -43,6 +50,10 @@ final class SimulatorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (!noTls && !Exposure.isLoopback(listen))
+            throw new WrongUsage(
+                    "%s is not on loopback, and the simulator has no TLS and asks for no token. Add --no-tls to listen there all the same."
+                            .formatted(listen));
         Vertx vertx = Vertx.vertx();
         try {
             var server = new SimulatorServer(listen);

@@ -1,5 +1,6 @@
 package dev.muster.cli;
 
+import dev.muster.cli.client.Api;
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Response;
@@ -9,6 +10,7 @@ import dev.muster.cli.options.DurationReader;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.terminal.Table;
+import dev.muster.cli.view.Invitation;
 import dev.muster.cli.view.ListWriter;
 import dev.muster.cli.view.Output;
 import dev.muster.cli.view.ResourceTable;
@@ -139,14 +141,24 @@ final class TokenCommand implements Callable<Integer> {
             Document body = Document.EMPTY
                     .with("metadata", Document.EMPTY.with("name", Document.of(token.name())))
                     .with("spec", Document.parse(Json.show(spec())).orElseThrow());
-            Response response = shell.connect(server)
-                    .send(Request.write("POST", "/tokens").withJson(body).withFlag("dryRun", dryRun));
+            Api api = shell.connect(server);
+            // Asked first, so that no failure comes between making the secret and showing it.
+            Document tls = spec().role() == Role.JOIN && !dryRun ? api.read(Request.get("/tls")) : null;
+            Response response =
+                    api.send(Request.write("POST", "/tokens").withJson(body).withFlag("dryRun", dryRun));
             Document issued = response.document();
             if (output.form().isDocument() || dryRun) {
                 shell.report(response, output, token + " created", dryRun);
                 return ExitCode.OK;
             }
-            shell.terminal().print(issued.text("secret"));
+            Invitation invitation = tls == null
+                    ? null
+                    : Invitation.of(
+                            issued.text("secret"),
+                            new Key(issued.text("token.spec.clusterNamespace"), issued.text("token.spec.cluster")),
+                            tls);
+            shell.terminal().print(invitation == null ? issued.text("secret") : invitation.token());
+            if (invitation != null) shell.terminal().note("Join the host with: " + invitation.command());
             shell.terminal()
                     .note("%s created for %s. It expires: %s. Its secret is not shown again."
                             .formatted(

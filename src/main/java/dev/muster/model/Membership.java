@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +49,15 @@ public record Membership(
     }
 
     /** All that an instance is told of its application. */
-    public List<Run.Variable> variables(String metadataUrl) {
+    public List<Run.Variable> variables(String metadataUrl, @Nullable String metadataCa) {
         String secret = Application.secretOf(new Key(Key.DEFAULT_NAMESPACE, application))
                 .name();
-        return List.of(
+        var variables = new ArrayList<>(List.of(
                 new Run.Variable("MUSTER_METADATA_URL", metadataUrl),
                 new Run.Variable("MUSTER_APPLICATION_ID", applicationId),
                 new Run.Variable("MUSTER_APPLICATION_KEY", "", new SecretKey(secret, KEY)),
-                new Run.Variable("MUSTER_ALIAS", part));
+                new Run.Variable("MUSTER_ALIAS", part)));
+        if (metadataCa != null) variables.add(new Run.Variable("MUSTER_METADATA_CA", metadataCa));
+        return variables;
     }
 }

@@ -38,7 +38,8 @@ public enum Right {
     COLLECT(Extent.FLEET, ADMIN, COLLECTOR),
     /** A scheduler's token has it for the scheduler of its own name. */
     ENROL_SCHEDULER(Extent.FLEET, ADMIN, SCHEDULER),
-    JOIN(Extent.CLUSTER, Role.JOIN);
+    /** To get a certificate: the first, or the next. */
+    JOIN(Extent.CLUSTER, Role.JOIN, CLUSTER);
 
     /** What a token must cover, beside having one of the roles. */
     private enum Extent {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         @Default("{}") Http http,
         @Default("{}") Grpc grpc,
+        @Default("{}") Tls tls,
         @Default("{}") Database database,
         @Default("{}") Collector collector,
         @Default("{}") Deliveries delivery,
@@ -38,6 +39,54 @@ public record Settings(
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
 
     public record Grpc(@Default("127.0.0.1:50053") HostPort address, boolean anonymousCollectors) {}
+
+    /**
+     * For the HTTP and gRPC ports, and the bridge.
+     *
+     * @param certificate the path of a PEM file, as is the key; without them Muster's own authority signs one
+     * @param names more for that certificate
+     * @param lifetime of the certificates that Muster signs
+     */
+    public record Tls(
+            @Default("auto") Mode mode,
+            @Nullable String certificate,
+            @Nullable String key,
+            List<String> names,
+            @Default("2160h") Duration lifetime,
+            @Default("{}") Trusted trust) {
+        public enum Mode {
+            /** Beyond loopback, or with a certificate. */
+            AUTO,
+            ALWAYS,
+            NEVER
+        }
+
+        /** The authority of each kind of peer: a digest, or the path of a PEM file. */
+        public record Trusted(
+                @Nullable String server,
+                @Nullable String collector,
+                @Nullable String scheduler) {}
+
+        public Tls {
+            Require.that(certificate == null || key != null, "certificate", "needs tls.key too");
+            Require.that(key == null || certificate != null, "key", "needs tls.certificate too");
+            if (certificate != null) Site.requirePath("certificate", certificate);
+            if (key != null) Site.requirePath("key", key);
+            names = List.copyOf(names);
+            for (String name : names)
+                Require.that(
+                        isName(name),
+                        "names",
+                        "must be host names or IP addresses, without ports; was \"" + name + "\"");
+            Require.atLeast("lifetime", lifetime, Duration.ofSeconds(3));
+            Require.that(lifetime.toDays() <= 3650, "lifetime", "must be at most 87600h");
+        }
+
+        /** Whether a certificate can hold it. */
+        public static boolean isName(String name) {
+            return name.matches("(\\*\\.)?[A-Za-z0-9][A-Za-z0-9.-]{0,252}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}");
+        }
+    }
 
     /** Without an address, there is no bridge to the event bus. */
     public record Bridge(@Nullable HostPort address) {}
@@ -301,6 +350,7 @@ public record Settings(
         return new Settings(
                 http,
                 grpc,
+                tls,
                 database,
                 collector,
                 delivery,

@@ -18,6 +18,8 @@ import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import dev.muster.model.Usage;
 import dev.muster.proto.AgentProto;
+import dev.muster.proto.AgentProto.CertifyReply;
+import dev.muster.proto.AgentProto.CertifyRequest;
 import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import java.util.Arrays;
@@ -28,8 +30,12 @@ import java.util.Set;
 /** The model to and from the messages of {@code agent.proto}. Reading throws {@link IllegalArgumentException} on bad values. */
 public final class AgentMessages {
     public static final ServiceDescriptor SERVICE = AgentProto.getDescriptor().findServiceByName("Agents");
+    public static final ServiceDescriptor CERTIFICATES =
+            AgentProto.getDescriptor().findServiceByName("Certificates");
     public static final Methods<FromAgent, ToAgent> JOIN =
             Methods.of(SERVICE, "Join", FromAgent.getDefaultInstance(), ToAgent.getDefaultInstance());
+    public static final Methods<CertifyRequest, CertifyReply> CERTIFY =
+            Methods.of(CERTIFICATES, "Certify", CertifyRequest.getDefaultInstance(), CertifyReply.getDefaultInstance());
 
     /** A stream that stays silent for this many heartbeats is dead. */
     public static final int SILENT_HEARTBEATS = 3;

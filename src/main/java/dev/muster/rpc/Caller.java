@@ -12,20 +12,18 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.core.net.TrustOptions;
 import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.client.GrpcClientOptions;
 import io.vertx.grpc.client.GrpcClientRequest;
 import io.vertx.grpc.client.GrpcClientResponse;
 import io.vertx.grpc.client.impl.GrpcClientImpl;
 import io.vertx.grpc.common.GrpcStatus;
+import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one peer with its token, over one HTTP/2 connection that is made again when needed. Use it from one event loop. */
@@ -48,15 +46,12 @@ public final class Caller {
 
     /** The listener is told of each new connection. */
     public Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections) {
-        this(vertx, peer, connections, new HttpClientOptions(), null);
+        this(vertx, peer, connections, null);
     }
 
-    private Caller(
-            Vertx vertx,
-            Peer peer,
-            Consumer<HttpConnection> connections,
-            HttpClientOptions transport,
-            @Nullable Dialer dialer) {
+    private Caller(Vertx vertx, Peer peer, Consumer<HttpConnection> connections, @Nullable Dialer dialer) {
+        HttpClientOptions transport =
+                peer.tls() == null ? new HttpClientOptions() : peer.tls().options();
         this.vertx = vertx;
         this.peer = peer;
         this.address = SocketAddress.inetSocketAddress(
@@ -78,21 +73,7 @@ public final class Caller {
 
     /** To an address that a user chose. One that is barred is {@code PERMISSION_DENIED}, and has not answered. */
     public static Caller guarded(Vertx vertx, Peer peer, Dialer dialer) {
-        return new Caller(vertx, peer, unwatched -> {}, new HttpClientOptions(), dialer);
-    }
-
-    /**
-     * Over TLS, to a peer that {@code trust} alone vouches for: its name is not checked. If a refusal has a {@link CallFailed}
-     * as its cause, the call fails with that.
-     */
-    public static Caller overTls(Vertx vertx, Peer peer, X509ExtendedTrustManager trust, Dialer dialer) {
-        var tls = new HttpClientOptions()
-                .setSsl(true)
-                .setUseAlpn(true)
-                .setAlpnVersions(List.of(HttpVersion.HTTP_2))
-                .setVerifyHost(false)
-                .setTrustOptions(TrustOptions.wrap(trust));
-        return new Caller(vertx, peer, unwatched -> {}, tls, dialer);
+        return new Caller(vertx, peer, unwatched -> {}, dialer);
     }
 
     /** One request and one reply. The deadline includes connecting. Every failure is a {@link CallFailed}. */
@@ -148,10 +129,17 @@ public final class Caller {
                         CallFailed.byPeer(GrpcStatus.INTERNAL, peer + " answered without a message that can be read"));
     }
 
-    private CallFailed explain(Throwable cause) {
+    /** Says what a failure of {@link #open} means. A check of the peer's certificate may give its own {@link CallFailed} as a cause. */
+    public CallFailed explain(Throwable cause) {
         for (Throwable link = cause; link != null; link = link.getCause()) {
             if (link instanceof CallFailed failed) return failed;
             if (link instanceof Barred barred) return new CallFailed(GrpcStatus.PERMISSION_DENIED, barred.reason());
+        }
+        for (Throwable link = cause; link != null; link = link.getCause()) {
+            if (link instanceof CertificateException distrusted)
+                return new CallFailed(
+                        GrpcStatus.UNAVAILABLE,
+                        "the TLS handshake with %s failed: %s".formatted(peer, distrusted.getMessage()));
         }
         if (cause instanceof SSLHandshakeException)
             return new CallFailed(

@@ -17,6 +17,13 @@ import java.util.stream.Stream;
 public final class DataDirectory implements AutoCloseable {
     public static final String TOKEN_FILE = "admin.token";
     public static final String ADDRESS_FILE = "server.address";
+
+    /** The certificate of Muster's own authority, once a port has had TLS. */
+    public static final String AUTHORITY_FILE = "ca.crt";
+
+    /** A copy of the operator's certificate, while the server shows one. */
+    public static final String CERTIFICATE_FILE = "shown.crt";
+
     static final String KEY_FILE = "encryption.key";
 
     /** Closing any channel to a file drops the whole process's lock on it, so a second try must not open one. */

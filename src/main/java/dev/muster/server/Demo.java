@@ -10,7 +10,6 @@ import dev.muster.model.Applied;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Manifest;
-import dev.muster.rpc.Peer;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,8 +96,7 @@ public final class Demo {
 
     /** The agent is in touch before its cluster is registered, so that the very first poll finds it. */
     private void startAgent(Path directory) throws InterruptedException {
-        var peer =
-                new Peer(Objects.requireNonNull(addresses.grpc()), server.data().adminToken());
+        var peer = server.self();
         AgentOptions options = AgentOptions.of(peer, LOCAL, "demo", directory)
                 .advertising("127.0.0.1")
                 .withStopGrace(Duration.ofSeconds(3))

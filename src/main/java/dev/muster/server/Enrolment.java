@@ -105,7 +105,9 @@ public final class Enrolment {
                 process,
                 version,
                 List.copyOf(parts),
-                http == null ? null : "http://" + advertised(http),
+                http == null
+                        ? null
+                        : (Exposure.hasTls(settings.tls(), http) ? "https://" : "http://") + advertised(http),
                 grpc == null ? null : advertised(grpc),
                 dispatchers(),
                 data.digestOfKeys("roll"));

@@ -6,11 +6,12 @@ import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.pki.Issuer;
+import dev.muster.rpc.pki.Pin;
+import dev.muster.rpc.pki.ServerTls;
 import dev.muster.service.collector.CollectorVerticle;
 import dev.muster.service.grpc.GrpcVerticle;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One part as a process of its own, for a server elsewhere. It stores nothing: the server tells it all it needs. */
@@ -20,9 +21,12 @@ public final class LonePart implements AutoCloseable {
         COLLECTOR
     }
 
+    private static final int SHORTEST_SEED = 32;
+
     private final Role role;
     private final Settings settings;
     private final Verticles verticles = new Verticles();
+    private @Nullable Pin authority;
 
     public LonePart(Role role, Settings settings) {
         this.role = role;
@@ -34,9 +38,16 @@ public final class LonePart implements AutoCloseable {
         return switch (role) {
             case SCHEDULER ->
                 listen(GrpcVerticle.ofScheduler(
-                        settings, gate("scheduler.token", settings.scheduler().token())));
+                        settings,
+                        tls("scheduler.token", settings.scheduler().token()),
+                        gate("scheduler.token", settings.scheduler().token())));
             case COLLECTOR -> startCollector();
         };
+    }
+
+    /** What its server must trust, once it has started with TLS. */
+    public Optional<Pin> authority() {
+        return Optional.ofNullable(authority);
     }
 
     @Override
@@ -52,14 +63,24 @@ public final class LonePart implements AutoCloseable {
                     "A collector needs its server. Set controller.address to the server's gRPC address, and controller.token to a token with the role collector.");
         }
         HostPort address = listen(GrpcVerticle.ofCollector(
-                settings, gate("collector.token", settings.collector().token())));
+                settings,
+                tls("collector.token", settings.collector().token()),
+                gate("collector.token", settings.collector().token())));
         Providers providers = Providers.installed();
         for (Provider provider : providers.all()) {
             if (!provider.livesInServer(settings)) Verticles.await(provider.start(verticles.vertx(), settings));
         }
         verticles.deploy(
                 Verticles.Part.COLLECTOR,
-                CollectorVerticle.apart(settings, providers, new Peer(controller.address(), controller.token())));
+                CollectorVerticle.apart(
+                        settings,
+                        providers,
+                        new Peer(
+                                controller.address(),
+                                controller.token(),
+                                PortKeys.dialling(
+                                        "tls.trust.server",
+                                        settings.tls().trust().server()))));
         return address;
     }
 
@@ -69,23 +90,27 @@ public final class LonePart implements AutoCloseable {
         return new HostPort(wanted.host(), grpc.port());
     }
 
+    /** It stores nothing, so its authority follows from its token. Whoever connects can test guesses of that, so it must be long. */
+    private @Nullable ServerTls tls(String key, @Nullable String token) {
+        HostPort address = settings.grpc().address();
+        if (!Exposure.hasTls(settings.tls(), address))
+            return PortKeys.none(settings).at(address);
+        boolean derived = token != null && token.length() >= SHORTEST_SEED;
+        if (!derived && settings.tls().certificate() == null)
+            throw new StartFailure(
+                    "For TLS at %s, %s must be set, to %d random characters or more, because the certificate follows from it. Or set tls.certificate, or add --no-tls."
+                            .formatted(address, key, SHORTEST_SEED));
+        Issuer issuer = token != null && derived ? Issuer.derivedFrom(token) : Issuer.create();
+        if (settings.tls().certificate() == null) authority = issuer.pin();
+        return PortKeys.open(verticles.vertx(), settings, issuer, null).at(address);
+    }
+
     private Gate gate(String key, @Nullable String token) {
         HostPort address = settings.grpc().address();
-        if (token == null && !isLoopback(address)) {
+        if (token == null && !Exposure.isLoopback(address)) {
             throw new StartFailure("Other machines can reach %s, so %s must be set. Give the server the same one."
                     .formatted(address, key));
         }
         return Gate.ofSetting(key, token);
-    }
-
-    private static boolean isLoopback(HostPort address) {
-        try {
-            return Stream.of(InetAddress.getAllByName(address.host())).allMatch(InetAddress::isLoopbackAddress);
-        } catch (UnknownHostException unknown) {
-            throw new StartFailure(
-                    "Cannot listen at %s: the host is unknown. Name an address of this machine with --grpc HOST:PORT."
-                            .formatted(address),
-                    unknown);
-        }
     }
 }

@@ -12,12 +12,17 @@ import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
+import dev.muster.rpc.pki.Identity;
+import dev.muster.rpc.pki.Issuer;
+import dev.muster.rpc.pki.Pin;
+import dev.muster.rpc.pki.ServerTls;
 import dev.muster.service.grpc.GrpcVerticle;
 import dev.muster.service.site.SiteVerticle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +38,16 @@ public final class LoneSite implements AutoCloseable {
      *
      * @param address where it listens for Muster
      * @param agents where it listens for agents; a site of fakes has none
+     * @param agentsCa what they must trust, if that port has TLS
      * @param registration the file that registers it
      */
     public record Started(
-            HostPort address, @Nullable HostPort agents, Path agentsToken, Path registration, String fingerprint) {}
+            HostPort address,
+            @Nullable HostPort agents,
+            Path agentsToken,
+            @Nullable Pin agentsCa,
+            Path registration,
+            String fingerprint) {}
 
     public LoneSite(Settings settings, Path data) {
         this.settings = isSimulated(settings) ? settings.withFakes() : settings;
@@ -65,30 +76,51 @@ public final class LoneSite implements AutoCloseable {
     private Started start(DataDirectory directory, SiteFiles files) throws IOException, InterruptedException {
         Settings.Site site = settings.site();
         var gate = Gate.ofSetting(SiteFiles.TOKEN_FILE, files.token());
-        SiteKeys keys = SiteKeys.open(verticles.vertx(), site, directory.path());
+        var keys = new SiteKeys(directory.path());
+        CertificateFiles own = keys.forMuster(site);
+        var callers = new SiteCallers(settings, directory.path());
+        Issuer issuer = !isSimulated(settings)
+                        && Exposure.hasTls(settings.tls(), settings.grpc().address())
+                ? keys.forAgents()
+                : null;
         Provider provider =
                 Providers.installed().find(Spelling.of(site.provider())).orElseThrow();
         Verticles.await(provider.start(verticles.vertx(), settings));
         verticles.deploy(
                 Verticles.Part.SITE,
                 new SiteVerticle(settings, provider, cluster(provider, files.identity()), files.memory(), files::keep));
-        HostPort agents = isSimulated(settings) ? null : listenForAgents(directory);
+        HostPort agents = isSimulated(settings) ? null : listenForAgents(directory, issuer);
 
-        var port = GrpcVerticle.ofSite(settings, gate, keys.tls());
+        var port = GrpcVerticle.ofSite(settings, ServerTls.of(own), gate, callers::refusal);
         verticles.listen(Verticles.Part.SITE, port, "Muster", "--set site.address=", site.address());
         HostPort advertised =
                 site.advertise() != null ? site.advertise() : Verticles.reachable(site.address(), port.port());
+        own.watch(verticles.vertx(), renewed -> register(files, advertised, renewed));
         return new Started(
                 new HostPort(site.address().host(), port.port()),
                 agents,
                 directory.path().resolve(DataDirectory.TOKEN_FILE),
-                files.writeRegistration(site.name(), advertised, keys.pem()),
-                Certificates.fingerprint(keys.certificate()));
+                issuer == null ? null : issuer.pin(),
+                register(files, advertised, own.get()),
+                Certificates.fingerprint(own.get().certificate()));
     }
 
-    private HostPort listenForAgents(DataDirectory directory) throws InterruptedException {
+    private Path register(SiteFiles files, HostPort advertised, Identity shown) {
+        try {
+            return files.writeRegistration(
+                    settings.site().name(), advertised, Identity.pem(List.of(shown.certificate())));
+        } catch (IOException failure) {
+            throw new StartFailure(
+                    "Cannot write to %s: %s.".formatted(wanted, PrivateFiles.describe(failure)), failure);
+        }
+    }
+
+    private HostPort listenForAgents(DataDirectory directory, @Nullable Issuer issuer) throws InterruptedException {
         HostPort address = settings.grpc().address();
-        var port = GrpcVerticle.ofAgents(settings, new Gate(directory.adminToken()));
+        PortKeys keys = issuer == null
+                ? PortKeys.none(settings)
+                : PortKeys.open(verticles.vertx(), settings, issuer, directory.path());
+        var port = GrpcVerticle.ofAgents(settings, keys.at(address), new Gate(directory.adminToken()));
         verticles.listen(Verticles.Part.GRPC, port, "gRPC", address);
         return Verticles.reachable(address, port.port());
     }

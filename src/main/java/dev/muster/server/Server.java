@@ -22,12 +22,16 @@ import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.pki.Issuer;
+import dev.muster.rpc.pki.Pin;
+import dev.muster.rpc.pki.StoredIssuer;
 import dev.muster.server.Verticles.Part;
 import dev.muster.service.bridge.BridgeVerticle;
 import dev.muster.service.collector.CollectorVerticle;
 import dev.muster.service.controller.ControllerVerticle;
 import dev.muster.service.dispatcher.DispatcherVerticle;
 import dev.muster.service.grpc.AgentService;
+import dev.muster.service.grpc.CertificateService;
 import dev.muster.service.grpc.GrpcVerticle;
 import dev.muster.service.grpc.RelayService;
 import dev.muster.service.grpc.ReportService;
@@ -42,6 +46,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,9 +58,10 @@ public final class Server implements AutoCloseable {
     public record Addresses(
             @Nullable HostPort http,
             @Nullable HostPort grpc,
-            @Nullable HostPort bridge) {
+            @Nullable HostPort bridge,
+            boolean httpTls) {
         public String url() {
-            return "http://" + Objects.requireNonNull(http);
+            return (httpTls ? "https://" : "http://") + Objects.requireNonNull(http);
         }
     }
 
@@ -65,6 +72,8 @@ public final class Server implements AutoCloseable {
     private final DataDirectory data;
     private final DatabaseStart database;
     private @Nullable Verticles started;
+    private PortKeys keys;
+    private @Nullable Peer self;
 
     /**
      * Takes the directory, and sets the embedded database going: it starts while the verticles do.
@@ -75,6 +84,7 @@ public final class Server implements AutoCloseable {
         Database outside = DatabaseStart.outside(settings);
         this.settings = settings;
         this.enrolment = enrolment;
+        keys = PortKeys.none(settings);
         data = DataDirectory.open(directory);
         database = new DatabaseStart(outside, data.path().resolve("postgres"));
     }
@@ -87,16 +97,42 @@ public final class Server implements AutoCloseable {
         for (Provider provider : providers.all())
             await(provider.start(verticles().vertx(), settings));
 
+        // The authority is in the database. Without TLS, the ports open while that starts.
+        boolean secure = Stream.of(
+                        settings.http().address(),
+                        settings.grpc().address(),
+                        settings.bridge().address())
+                .anyMatch(address -> Exposure.hasTls(settings.tls(), address));
+        if (secure) {
+            startStore();
+            keys = PortKeys.open(
+                    verticles().vertx(),
+                    settings,
+                    await(new StoredIssuer(verticles().vertx()).get()),
+                    data.path());
+        }
         HostPort grpc = runs(Member.Part.GRPC) ? startGrpc(gate, providers) : null;
         HostPort http = runs(Member.Part.REST) ? startRest(gate) : null;
-        var addresses =
-                new Addresses(reachable(http), reachable(grpc), runs(Member.Part.BRIDGE) ? startBridge(gate) : null);
+        var addresses = new Addresses(
+                reachable(http),
+                reachable(grpc),
+                runs(Member.Part.BRIDGE) ? startBridge(gate) : null,
+                keys.isSecure(http));
         if (runs(Member.Part.SCHEDULER))
-            verticles().deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial()));
+            verticles()
+                    .deploy(
+                            Part.SCHEDULER,
+                            new SchedulerVerticle(
+                                    settings.scheduler(),
+                                    settings.dial(),
+                                    PortKeys.dialling(
+                                            "tls.trust.scheduler",
+                                            settings.tls().trust().scheduler())));
         for (String name : enrolment == null ? settings.dispatchers().names() : enrolment.dispatchers())
             verticles().deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
-        startStore();
-        Peer self = addresses.grpc() == null ? null : new Peer(addresses.grpc(), data.adminToken());
+        if (!secure) startStore();
+        if (http != null) verticles().deploy(Part.REST, new TlsDesk(settings, enrolment == null ? grpc : null));
+        self = grpc == null ? null : keys.self(grpc, data.adminToken());
         if (self != null && runs(Member.Part.COLLECTOR) && settings.collector().address() == null)
             verticles().deploy(Part.COLLECTOR, new CollectorVerticle(settings, providers, self));
         if (runs(Member.Part.CONTROLLER))
@@ -123,9 +159,11 @@ public final class Server implements AutoCloseable {
     private HostPort startGrpc(Gate gate, Providers providers) throws InterruptedException {
         var grpc = new GrpcVerticle(
                 settings,
+                keys.at(settings.grpc().address()),
                 gate,
                 List.of(
                         AgentService::new,
+                        owner -> new CertificateService(owner, settings.tls().lifetime()),
                         owner -> new ReportService(owner.eventBus()),
                         owner -> new RelayService(owner, settings, providers)));
         verticles().listen(Part.GRPC, grpc, "gRPC", settings.grpc().address());
@@ -133,7 +171,7 @@ public final class Server implements AutoCloseable {
     }
 
     private HostPort startRest(Gate gate) throws InterruptedException {
-        var rest = new RestVerticle(settings, gate);
+        var rest = new RestVerticle(settings, gate, keys.at(settings.http().address()));
         verticles().listen(Part.REST, rest, "HTTP", settings.http().address());
         return new HostPort(settings.http().address().host(), rest.port());
     }
@@ -141,7 +179,7 @@ public final class Server implements AutoCloseable {
     private @Nullable HostPort startBridge(Gate gate) throws InterruptedException {
         HostPort address = settings.bridge().address();
         if (address == null) return null;
-        var bridge = new BridgeVerticle(address, gate);
+        var bridge = new BridgeVerticle(address, keys.at(address), gate);
         verticles().listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
         return Verticles.reachable(address, bridge.port());
     }
@@ -162,10 +200,18 @@ public final class Server implements AutoCloseable {
     /** Another program's collector is never shown the administrator's token. */
     private ControllerVerticle.Seat seat(@Nullable Peer self, HostPort http) {
         HostPort foreign = settings.collector().address();
-        Peer collector =
-                foreign != null ? new Peer(foreign, settings.collector().token()) : enrolment == null ? self : null;
+        Peer collector = foreign != null
+                ? new Peer(
+                        foreign,
+                        settings.collector().token(),
+                        PortKeys.dialling(
+                                "tls.trust.collector", settings.tls().trust().collector()))
+                : enrolment == null ? self : null;
         HostPort own = enrolment == null ? Verticles.reachable(http, http.port()) : enrolment.advertised(http);
-        return new ControllerVerticle.Seat(enrolment != null, collector, "http://" + own);
+        Issuer issuer = keys.issuer();
+        boolean vouches = keys.isSecure(http) && settings.tls().certificate() == null;
+        return new ControllerVerticle.Seat(
+                enrolment != null, collector, keys.url(http, own), issuer != null && vouches ? issuer.pem() : null);
     }
 
     private static @Nullable HostPort reachable(@Nullable HostPort listening) {
@@ -201,6 +247,16 @@ public final class Server implements AutoCloseable {
 
     void deployAgent(Deployable agent) throws InterruptedException {
         verticles().deploy(Part.AGENT, agent);
+    }
+
+    /** The digest of Muster's own authority, if a port has TLS. */
+    public Optional<Pin> authority() {
+        return Optional.ofNullable(keys.issuer()).map(Issuer::pin);
+    }
+
+    /** Its own gRPC port, as the administrator. */
+    Peer self() {
+        return Objects.requireNonNull(self);
     }
 
     DataDirectory data() {

@@ -32,7 +32,7 @@ final class Ordeal {
 
     private Ordeal(Path folder) throws Exception {
         this.folder = folder;
-        String simulated = MusterProcess.start("simulator", "--listen", Lan.HUB + ":0")
+        String simulated = MusterProcess.start("simulator", "--no-tls", "--listen", Lan.HUB + ":0")
                 .awaitLine("The simulator is listening at ");
         simulator = new Api("http://" + simulated, "none");
         // With so short a delay, any fault of ours that was taken for a cluster's would move instances.

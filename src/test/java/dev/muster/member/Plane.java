@@ -113,6 +113,7 @@ final class Plane {
         var arguments = new ArrayList<>(List.of(
                 "serve",
                 "--clustered",
+                "--no-tls",
                 "--data",
                 data.toString(),
                 "--http",

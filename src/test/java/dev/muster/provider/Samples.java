@@ -39,6 +39,7 @@ public final class Samples {
         return new Settings(
                 new Settings.Http(anyPort),
                 new Settings.Grpc(anyPort, false),
+                SettingsReader.with().tls(),
                 new Settings.Database(null),
                 new Settings.Collector(null, null, interval, timeout, 3),
                 new Settings.Deliveries(5, Duration.ofMillis(200)),

@@ -90,6 +90,7 @@ public final class World {
                 new Policy.Applications(
                         read.autoscale().interval(),
                         "http://127.0.0.1/metadata/v1",
+                        null,
                         () -> "key-" + keys.incrementAndGet(),
                         (seed, name) -> seed + "-for-" + name));
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
 import dev.muster.agent.LinkState;
+import dev.muster.bus.TlsBus;
 import dev.muster.format.Documents;
 import dev.muster.format.SettingsReader;
 import dev.muster.format.Source;
@@ -24,6 +25,8 @@ import dev.muster.provider.Authority;
 import dev.muster.provider.Samples;
 import dev.muster.provider.proxy.Dialling;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.pki.Issuer;
+import io.vertx.core.Future;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -164,6 +167,51 @@ class LoneSiteTest {
 
         eventually(() ->
                 assertThat(root.resolve("one/maps/ours/map.json")).content().contains("web-0"));
+    }
+
+    @Test
+    void withTlsItKeepsToTheFirstMusterAndTheTokenAloneOpensNothing() throws Exception {
+        Issuer first = Issuer.create();
+        Issuer second = Issuer.create();
+        restart(FAKES, "tls.mode=always");
+        assertThat(pollAs(first)).isInstanceOf(Probe.Healthy.class);
+
+        Dialling.Link withoutCertificate = restart(FAKES, "tls.mode=always");
+        assertThat(withoutCertificate.poll().toString()).contains("not this server's certificate");
+        assertThat(pollAs(second).toString()).contains("not this server's certificate", "tls.trust.server");
+        assertThat(pollAs(first)).isInstanceOf(Probe.Healthy.class);
+
+        restart(FAKES, "tls.trust.server=" + first.pin() + "," + second.pin());
+        assertThat(pollAs(second)).isInstanceOf(Probe.Healthy.class);
+    }
+
+    @Test
+    void itsAgentsJoinOverTlsAndItsCertificateChangesWithoutARestart() throws Exception {
+        Dialling.Link link = restart("site.name=edge", "tls.mode=always");
+        join("edge", "one", state -> {});
+        assertThat(room(link).nodes()).hasSize(1);
+        eventually(() -> assertThat(root.resolve("one/server.pin"))
+                .hasContent(started.agentsCa().toString()));
+
+        TestKeys.second().putIn(data);
+        eventually(() -> assertThat(started.registration())
+                .content()
+                .contains(TestKeys.second().certificate().indent(6)));
+        assertThat(room(muster.link(started.address(), TestKeys.second().certificate()))
+                        .nodes())
+                .hasSize(1);
+    }
+
+    private Probe pollAs(Issuer authority) throws IOException {
+        try (var other = new Dialling(Files.readString(data.resolve("site.token")))) {
+            await(TlsBus.AUTHORITY.serve(other.vertx.eventBus(), empty -> Future.succeededFuture(authority.whole())));
+            Dialling.Link link = other.link(started.address(), TestKeys.first().certificate());
+            return eventuallyGet(() -> {
+                Probe probe = link.poll();
+                assertThat(probe).isNotInstanceOf(Probe.Starting.class);
+                return probe;
+            });
+        }
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.muster.server;
 
 import dev.muster.agent.disk.DurableFiles;
 import dev.muster.format.SettingsReader;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,18 +28,16 @@ public record TestKeys(String certificate, String key) {
     }
 
     private static TestKeys make() {
-        Vertx vertx = Vertx.vertx();
+
         try {
             Path data = Files.createTempDirectory("site-keys");
-            SiteKeys.open(vertx, SettingsReader.with().site(), data);
+            new SiteKeys(data).forMuster(SettingsReader.with().site());
             var made = new TestKeys(
                     Files.readString(data.resolve("site.crt")), Files.readString(data.resolve("site.key")));
             DurableFiles.deleteTree(data);
             return made;
         } catch (IOException failure) {
             throw new AssertionError(failure);
-        } finally {
-            vertx.close();
         }
     }
 }

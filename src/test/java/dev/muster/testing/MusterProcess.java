@@ -68,7 +68,7 @@ public final class MusterProcess implements AutoCloseable {
         arguments.addAll(options);
         var server = new MusterProcess(List.of(), Map.of(), arguments);
         try {
-            server.arguments.set(4, server.url().substring("http://".length()));
+            server.arguments.set(4, server.url().replaceFirst("https?://", ""));
             server.arguments.set(6, server.grpc().toString());
             return server;
         } catch (AssertionError notReady) {

@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -189,12 +190,20 @@ public final class Api {
         for (Throwable cause = broken; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnresolvedAddressException)
                 return Failure.noAnswer("The host of " + server + " is not known.", checkAddress);
+            if (cause instanceof CertificateException distrusted)
+                return new Failure(
+                        "The server at %s is not trusted, so nothing was sent: %s."
+                                .formatted(server, distrusted.getMessage()),
+                        "Give --ca or MUSTER_CA its authority: the ca.crt in its data directory, the digest that it prints at its start, or the authority of its tls.certificate.");
         }
         if (broken instanceof ConnectException)
             return Failure.noAnswer(
                     "Muster is not running at " + server + ".",
                     "Start it with `muster serve`, or name another server with --server and --token.");
         String cause = Objects.requireNonNullElse(broken.getMessage(), "the connection broke");
+        if (broken instanceof SSLException) checkAddress += " If it has no TLS, write http://.";
+        else if (server.url().startsWith("http://") && !(broken instanceof HttpTimeoutException))
+            checkAddress += " If it has TLS, write https://.";
         return Failure.noAnswer("The server at " + server + " cannot be reached: " + cause + ".", checkAddress);
     }
 }

@@ -1,9 +1,12 @@
 package dev.muster.cli.client;
 
+import dev.muster.rpc.pki.Trust;
 import java.net.http.HttpClient;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
 
 /** Sets up the JDK's HTTP client for a program that lives under a second. */
 public final class HttpClients {
@@ -16,7 +19,18 @@ public final class HttpClients {
                 .followRedirects(HttpClient.Redirect.NEVER)
                 .connectTimeout(Duration.ofSeconds(10));
         if (server.url().startsWith("http://")) builder.sslContext(new NoTls()).sslParameters(new SSLParameters());
+        else if (server.trust() != null) builder.sslContext(trusting(server.trust()));
         return builder.build();
+    }
+
+    private static SSLContext trusting(Trust trust) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[] {trust.ofServers()}, null);
+            return context;
+        } catch (GeneralSecurityException impossible) {
+            throw new IllegalStateException("Every JDK has TLS.", impossible);
+        }
     }
 
     /**

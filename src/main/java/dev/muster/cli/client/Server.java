@@ -3,6 +3,8 @@ package dev.muster.cli.client;
 import static dev.muster.server.DataDirectory.ADDRESS_FILE;
 import static dev.muster.server.DataDirectory.TOKEN_FILE;
 
+import dev.muster.rpc.pki.Trust;
+import dev.muster.server.DataDirectory;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -10,6 +12,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -20,8 +26,48 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url without a slash at its end
  * @param origin where the token came from, for messages
+ * @param trust for a server with TLS
  */
-public record Server(String url, String token, String origin) {
+public record Server(
+        String url, String token, String origin, @Nullable Trust trust) {
+    public Server(String url, String token, String origin) {
+        this(url, token, origin, null);
+    }
+
+    /** An address without a scheme has TLS if an authority is given, or if it is that of the local server and that has. */
+    public static Server locate(
+            @Nullable String givenUrl, @Nullable String givenToken, @Nullable String givenCa, Path data) {
+        boolean secure = givenUrl != null
+                && !givenUrl.contains("://")
+                && (givenCa != null
+                        || announced(data)
+                                .filter(("https://" + givenUrl)::equals)
+                                .isPresent());
+        Server server = locate(secure ? "https://" + givenUrl : givenUrl, givenToken, data);
+        return server.url().startsWith("https://")
+                ? new Server(server.url(), server.token(), server.origin(), trust(givenCa, data))
+                : server;
+    }
+
+    /** Without a given one: the local server's, and those that the JDK knows. */
+    private static Trust trust(@Nullable String given, Path data) {
+        try {
+            if (given != null) return Trust.read(given);
+            var local = new ArrayList<X509Certificate>();
+            for (String name : List.of(DataDirectory.AUTHORITY_FILE, DataDirectory.CERTIFICATE_FILE)) {
+                if (Files.isReadable(data.resolve(name)))
+                    local.addAll(Trust.read(data.resolve(name).toString()).certificates());
+            }
+            return new Trust(List.of(), local, true);
+        } catch (CertificateException unusable) {
+            throw new WrongUsage("--ca or MUSTER_CA " + unusable.getMessage() + ".");
+        }
+    }
+
+    /** Another user's data directory is no obstacle to a command that names its server. */
+    private static Optional<String> announced(Path data) {
+        return Files.isReadable(data.resolve(ADDRESS_FILE)) ? read(data, ADDRESS_FILE) : Optional.empty();
+    }
 
     /** Fills in what is not given from the data directory, whose token goes only to the server that it names. */
     public static Server locate(@Nullable String givenUrl, @Nullable String givenToken, Path data) {

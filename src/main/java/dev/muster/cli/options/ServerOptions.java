@@ -33,10 +33,20 @@ public final class ServerOptions {
     @Nullable
     Path data;
 
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE|DIGEST",
+            order = 93,
+            description =
+                    "The authority of a server with TLS. Default: MUSTER_CA, else the local server's and the system's.")
+    @Nullable
+    String ca;
+
     public Server locate(Map<String, String> environment) {
         return Server.locate(
                 url != null ? url : variable(environment, "MUSTER_SERVER"),
                 token != null ? token : variable(environment, "MUSTER_TOKEN"),
+                ca != null ? ca : variable(environment, "MUSTER_CA"),
                 data != null ? data : DataDirectory.standard(environment));
     }
 

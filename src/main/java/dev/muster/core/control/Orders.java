@@ -180,7 +180,9 @@ final class Orders {
         Run own = workload.version(spec.version()).orElseThrow().run();
         Run run = part == null
                 ? own
-                : own.withVariables(part.variables(policy.applications().metadataUrl()));
+                : own.withVariables(part.variables(
+                        policy.applications().metadataUrl(),
+                        policy.applications().metadataCa()));
         int retries = run.restart() == Run.Restart.ON_FAILURE
                 ? workload.spec().jobTerms().retriesWith(run.restart())
                 : 0;

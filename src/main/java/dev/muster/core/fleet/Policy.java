@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that decisions depend on.
@@ -27,11 +28,16 @@ public record Policy(
     /**
      * What applications and autoscaling depend on.
      *
+     * @param metadataCa in PEM, when instances need it to trust the server
      * @param newKey gives one that nobody can guess, which no decision could
      * @param derivedKey of a seed and a name; it tells nothing of the seed, or of the key for another name
      */
     public record Applications(
-            Duration scalingInterval, String metadataUrl, Supplier<String> newKey, BinaryOperator<String> derivedKey) {}
+            Duration scalingInterval,
+            String metadataUrl,
+            @Nullable String metadataCa,
+            Supplier<String> newKey,
+            BinaryOperator<String> derivedKey) {}
 
     public Policy {
         dispatchers = List.copyOf(dispatchers);

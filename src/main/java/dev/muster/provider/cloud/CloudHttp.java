@@ -5,7 +5,7 @@ import dev.muster.model.Spelling;
 import dev.muster.provider.CloudFault;
 import dev.muster.rpc.dial.Barred;
 import dev.muster.rpc.dial.Dialer;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;

@@ -8,6 +8,10 @@ import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.dial.Dialer;
+import dev.muster.rpc.pki.ClientTls;
+import dev.muster.rpc.pki.PeerCheck;
+import dev.muster.rpc.pki.Renewing;
+import dev.muster.rpc.pki.StoredIssuer;
 import dev.muster.rpc.site.Reply;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -15,11 +19,15 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.grpc.common.GrpcStatus;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the connections to sites, so that the links to one cluster share one, and a link that is dropped leaks none. */
 final class DialVerticle extends VerticleBase {
@@ -27,12 +35,16 @@ final class DialVerticle extends VerticleBase {
     static final Topic<String> FORGOTTEN = new Topic<>("proxy.forgotten");
 
     private static final String CALLS = "proxy.call";
+    private static final Duration LIFETIME = Duration.ofDays(30);
 
     private final Settings.Dial dial;
     private final Duration timeout;
     private final Duration idle;
     private final Map<Route, Caller> callers = new HashMap<>();
     private final Set<Route> usedLately = new HashSet<>();
+
+    private @Nullable Future<?> fetching;
+    private @Nullable Renewing identity;
 
     private record Errand<Q, A>(Route route, Methods<Q, A> method, Q request) {}
 
@@ -58,10 +70,29 @@ final class DialVerticle extends VerticleBase {
         });
         return Future.all(
                 new Address<Errand<Object, Object>, Reply<Object>>(CALLS, timeout)
-                        .serve(vertx.eventBus(), errand -> Reply.of(run(errand))),
+                        .serve(vertx.eventBus(), errand -> Reply.of(identified().compose(ready -> run(errand)))),
                 FORGOTTEN.listen(
                         vertx.eventBus(),
                         uid -> hangUp(route -> route.cluster().uid().equals(uid))));
+    }
+
+    /**
+     * Gets the certificate that sites are shown. A call goes on without it when the store is slow or away: a site that then
+     * refuses is only not trusted, whereas a failed call would count against it.
+     */
+    private Future<?> identified() {
+        if (identity != null) return Future.succeededFuture();
+        if (fetching == null || fetching.failed())
+            fetching = new StoredIssuer(vertx)
+                    .get()
+                    .compose(issuer -> vertx.executeBlocking(
+                            () -> new Renewing(issuer, List.of("localhost"), LIFETIME, InstantSource.system()), false))
+                    .onSuccess(made -> {
+                        identity = made;
+                        Map.copyOf(callers).forEach(this::retire);
+                    });
+        return fetching.timeout(Math.max(1, timeout.toMillis() / 4), TimeUnit.MILLISECONDS)
+                .otherwiseEmpty();
     }
 
     private <Q, A> Future<A> run(Errand<Q, A> errand) {
@@ -70,10 +101,12 @@ final class DialVerticle extends VerticleBase {
             try {
                 callers.put(
                         route,
-                        Caller.overTls(
+                        Caller.guarded(
                                 vertx,
-                                new Peer(route.address(), route.token().text()),
-                                new Pins(route),
+                                new Peer(
+                                        route.address(),
+                                        route.token().text(),
+                                        new ClientTls(new PeerCheck(new Pins(route)), false, identity)),
                                 new Dialer(vertx, dial)));
             } catch (CertificateException unreadable) {
                 return Future.failedFuture(new CallFailed(

@@ -10,6 +10,7 @@ import dev.muster.model.Settings;
 import dev.muster.provider.CredentialSource;
 import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.PeerText;
+import dev.muster.rpc.site.SiteProtocol;
 import dev.muster.rpc.site.SiteProtocol.Call;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -107,6 +108,10 @@ final class SiteLine {
         String message = PeerText.tidy(String.valueOf(failed.getMessage()));
         if (failed.status() != GrpcStatus.UNAUTHENTICATED && failed.status() != GrpcStatus.PERMISSION_DENIED)
             return new CallFailed(failed.status(), message);
+        if (message.contains(SiteProtocol.UNKNOWN_CALLER))
+            return new Untrusted(
+                    "The site at %s took the token, but not this server's certificate. Start it with --set tls.trust.server=DIGEST, where DIGEST is what `muster ca --digest` prints."
+                            .formatted(profile.spec().address()));
         // The site's own words are left out, since they may quote the token.
         return new Untrusted(
                 failed.answered()

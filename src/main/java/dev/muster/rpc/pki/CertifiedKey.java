@@ -1,7 +1,6 @@
 package dev.muster.rpc.pki;
 
 import dev.muster.model.Confidential;
-import dev.muster.rpc.site.Certificates;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;

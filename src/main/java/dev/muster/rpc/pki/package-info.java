@@ -1,4 +1,7 @@
-/** Makes keys and certificates. Start reading at {@link CertifiedKey}. */
+/**
+ * Keys, certificates and TLS. An {@link dev.muster.rpc.pki.Issuer} signs, a {@link dev.muster.rpc.pki.ServerTls} listens,
+ * and a {@link dev.muster.rpc.pki.ClientTls} dials.
+ */
 @NullMarked
 package dev.muster.rpc.pki;
 

@@ -24,6 +24,9 @@ import java.time.Duration;
 
 /** The calls that a site serves. */
 public final class SiteProtocol {
+    /** How our own site begins to say that it refuses a caller that has the token. */
+    public static final String UNKNOWN_CALLER = "The certificate of the caller is refused";
+
     public static final ServiceDescriptor SERVICE = SiteProto.getDescriptor().findServiceByName("ClusterService");
 
     public static final Call<SiteDescribeRequest, SiteDescription> DESCRIBE =

@@ -3,9 +3,11 @@ package dev.muster.service.bridge;
 import dev.muster.bus.Asker;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
+import dev.muster.rpc.pki.ServerTls;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.net.NetServerOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves the bridge at {@code bridge.address}.
@@ -15,15 +17,21 @@ import io.vertx.core.net.NetServerOptions;
  */
 public final class BridgeVerticle extends VerticleBase {
     private final HostPort address;
+    private final @Nullable ServerTls tls;
     private final Gate gate;
     private final Limits limits;
     private volatile int port;
 
-    public BridgeVerticle(HostPort address, Gate gate) {
-        this(address, gate, Limits.STANDARD);
+    public BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate) {
+        this(address, tls, gate, Limits.STANDARD);
     }
 
     BridgeVerticle(HostPort address, Gate gate, Limits limits) {
+        this(address, null, gate, limits);
+    }
+
+    private BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits) {
+        this.tls = tls;
         this.address = address;
         this.gate = gate;
         this.limits = limits;
@@ -42,6 +50,7 @@ public final class BridgeVerticle extends VerticleBase {
         var reception = new Reception(vertx, own, limits, Operations.byAddress(vertx, asker), subscriptions);
         vertx.setPeriodic(limits.sweep().toMillis(), timer -> reception.sweep());
         var options = new NetServerOptions().setIdleTimeout((int) Limits.IDLE.toSeconds());
+        if (tls != null) tls.secure(options);
         return subscriptions
                 .start()
                 .compose(started -> vertx.createNetServer(options)

@@ -42,8 +42,13 @@ public final class ControllerVerticle extends VerticleBase {
      *
      * @param collector the only one; without it, those of the members
      * @param url instances are given it, unless {@code metadata.url} is set
+     * @param authority in PEM, if it vouches for the HTTP port
      */
-    public record Seat(boolean clustered, @Nullable Peer collector, String url) {}
+    public record Seat(
+            boolean clustered,
+            @Nullable Peer collector,
+            String url,
+            @Nullable String authority) {}
 
     private final Settings settings;
     private final Providers providers;
@@ -87,6 +92,7 @@ public final class ControllerVerticle extends VerticleBase {
                         settings.autoscale().interval(),
                         Objects.requireNonNullElse(settings.metadata().url(), seat.url())
                                         .replaceFirst("/+$", "") + "/metadata/v1",
+                        seat.authority(),
                         InstanceKeys::fresh,
                         InstanceKeys::derived));
     }

@@ -7,19 +7,21 @@ import dev.muster.model.HostPort;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
+import dev.muster.rpc.pki.ServerTls;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.KeyCertOptions;
 import io.vertx.grpc.common.WireFormat;
 import io.vertx.grpc.server.GrpcProtocol;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,16 +32,23 @@ public final class GrpcVerticle extends VerticleBase {
     private static final int MOST_CALLS_A_CONNECTION = 1024;
 
     private final HostPort address;
-    private final @Nullable KeyCertOptions tls;
+    private final @Nullable ServerTls tls;
     private final Reception reception;
     private final Function<Vertx, List<GrpcService>> offered;
     private final Function<Vertx, Future<Boolean>> serving;
     private volatile int port;
 
-    /** The port of a whole server. */
+    /** The port of a whole server, without TLS. */
     public GrpcVerticle(Settings settings, Gate gate, List<Function<Vertx, GrpcService>> more) {
+        this(settings, null, gate, more);
+    }
+
+    /** The port of a whole server. */
+    public GrpcVerticle(
+            Settings settings, @Nullable ServerTls tls, Gate gate, List<Function<Vertx, GrpcService>> more) {
         this(
                 settings,
+                tls,
                 gate,
                 vertx -> serverServices(vertx, settings, more),
                 vertx -> ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE));
@@ -51,15 +60,16 @@ public final class GrpcVerticle extends VerticleBase {
 
     private GrpcVerticle(
             Settings settings,
+            @Nullable ServerTls tls,
             Gate gate,
             Function<Vertx, List<GrpcService>> offered,
             Function<Vertx, Future<Boolean>> serving) {
-        this(settings.grpc().address(), null, gate, offered, serving);
+        this(settings.grpc().address(), tls, gate, offered, serving);
     }
 
     private GrpcVerticle(
             HostPort address,
-            @Nullable KeyCertOptions tls,
+            @Nullable ServerTls tls,
             Gate gate,
             Function<Vertx, List<GrpcService>> offered,
             Function<Vertx, Future<Boolean>> serving) {
@@ -73,30 +83,43 @@ public final class GrpcVerticle extends VerticleBase {
     }
 
     /** The port of a process that is only a scheduler. */
-    public static GrpcVerticle ofScheduler(Settings settings, Gate gate) {
+    public static GrpcVerticle ofScheduler(Settings settings, @Nullable ServerTls tls, Gate gate) {
         return new GrpcVerticle(
-                settings, gate, vertx -> List.of(new SchedulingService(vertx)), vertx -> Future.succeededFuture(true));
+                settings,
+                tls,
+                gate,
+                vertx -> List.of(new SchedulingService(vertx)),
+                vertx -> Future.succeededFuture(true));
     }
 
     /** The port of a process that is only a collector. */
-    public static GrpcVerticle ofCollector(Settings settings, Gate gate) {
+    public static GrpcVerticle ofCollector(Settings settings, @Nullable ServerTls tls, Gate gate) {
         return new GrpcVerticle(
-                settings, gate, vertx -> collectorServices(vertx, settings), vertx -> Future.succeededFuture(true));
+                settings,
+                tls,
+                gate,
+                vertx -> collectorServices(vertx, settings),
+                vertx -> Future.succeededFuture(true));
     }
 
     /** The port that a site's agents dial. */
-    public static GrpcVerticle ofAgents(Settings settings, Gate gate) {
+    public static GrpcVerticle ofAgents(Settings settings, @Nullable ServerTls tls, Gate gate) {
         return new GrpcVerticle(
-                settings, gate, vertx -> List.of(AgentService.ofSite(vertx)), vertx -> Future.succeededFuture(true));
+                settings,
+                tls,
+                gate,
+                vertx -> List.of(AgentService.ofSite(vertx)),
+                vertx -> Future.succeededFuture(true));
     }
 
-    /** The port of a site that Muster dials. It speaks only TLS. */
-    public static GrpcVerticle ofSite(Settings settings, Gate gate, KeyCertOptions tls) {
+    /** The port of a site that Muster dials. It speaks only TLS, and the last argument says why the certificate of a caller is refused. */
+    public static GrpcVerticle ofSite(
+            Settings settings, ServerTls tls, Gate gate, Function<SSLSession, Optional<String>> refusal) {
         return new GrpcVerticle(
                 settings.site().address(),
                 tls,
                 gate,
-                vertx -> List.of(new SiteService(vertx.eventBus())),
+                vertx -> List.of(new SiteService(vertx.eventBus(), refusal)),
                 vertx -> Future.succeededFuture(true));
     }
 
@@ -139,7 +162,7 @@ public final class GrpcVerticle extends VerticleBase {
         var options = new HttpServerOptions()
                 .setTcpKeepAlive(true)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));
-        if (tls != null) options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls);
+        if (tls != null) tls.secureGrpc(options);
         return vertx.createHttpServer(options)
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
                 .requestHandler(request -> reception.receive(request, server))

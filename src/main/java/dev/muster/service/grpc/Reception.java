@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +34,7 @@ final class Reception {
 
     private Gate gate;
     private Callers callers;
+    private @Nullable CertifiedCallers certified;
     private final Set<String> openPaths = new HashSet<>();
 
     Reception(Gate gate) {
@@ -43,6 +45,7 @@ final class Reception {
     /** Call it as the verticle starts. */
     void start(Vertx vertx) {
         gate = gate.at(vertx);
+        certified = new CertifiedCallers(vertx, gate);
         callers = new Callers(gate);
     }
 
@@ -78,7 +81,9 @@ final class Reception {
     }
 
     private Future<Outcome<Principal>> identify(HttpServerRequest request) {
-        return gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION));
+        return Objects.requireNonNull(certified)
+                .identify(request)
+                .orElseGet(() -> gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION)));
     }
 
     /** The one place where a call is let in. */

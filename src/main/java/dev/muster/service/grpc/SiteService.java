@@ -9,17 +9,24 @@ import dev.muster.proto.site.SiteLogsRequest;
 import dev.muster.proto.site.SiteMetricsRequest;
 import dev.muster.proto.site.SiteRunRequest;
 import dev.muster.proto.site.SiteStopRequest;
+import dev.muster.rpc.CallFailed;
 import dev.muster.rpc.site.Reply;
 import dev.muster.rpc.site.SiteProtocol;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
+import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.net.ssl.SSLSession;
 
 /** Hands the calls of {@code site.proto} to the verticle that answers them. */
 final class SiteService implements GrpcService {
     private final EventBus bus;
+    private final Function<SSLSession, Optional<String>> refusal;
 
-    SiteService(EventBus bus) {
+    SiteService(EventBus bus, Function<SSLSession, Optional<String>> refusal) {
+        this.refusal = refusal;
         this.bus = bus;
     }
 
@@ -46,6 +53,8 @@ final class SiteService implements GrpcService {
                 server,
                 call.method(),
                 reader,
-                (request, stream) -> call.address().ask(bus, request).compose(Reply::open));
+                (request, stream) -> refusal.apply(stream.connection().sslSession())
+                        .map(why -> Future.<A>failedFuture(new CallFailed(GrpcStatus.PERMISSION_DENIED, why)))
+                        .orElseGet(() -> call.address().ask(bus, request).compose(Reply::open)));
     }
 }

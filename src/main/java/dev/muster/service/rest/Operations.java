@@ -49,6 +49,7 @@ final class Operations {
         handlers.put("getInstanceUsage", reading::usage);
         handlers.put("getSummary", reading::summary);
         handlers.put("listMembers", reading::members);
+        handlers.put("getTls", reading::tls);
         handlers.put("getBackup", new Backups(backend, limits)::send);
         handlers.put("listEvents", reading::events);
         handlers.put("streamEvents", events::open);

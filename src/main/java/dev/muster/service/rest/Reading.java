@@ -6,6 +6,7 @@ import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.EventFilter;
 import dev.muster.bus.StoreBus;
+import dev.muster.bus.TlsBus;
 import dev.muster.format.Json;
 import dev.muster.format.Selectors;
 import dev.muster.model.Berth;
@@ -59,6 +60,11 @@ record Reading(Vertx vertx, Backend backend) {
     Future<?> summary(Call call) {
         return backend.ask("store", StoreBus.SUMMARY, call.purview())
                 .compose(summary -> call.answer().json(200, summary));
+    }
+
+    Future<?> tls(Call call) {
+        return backend.ask("store", TlsBus.FACTS, Empty.VALUE)
+                .compose(facts -> call.answer().json(200, facts));
     }
 
     Future<?> members(Call call) {

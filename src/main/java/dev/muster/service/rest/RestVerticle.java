@@ -4,6 +4,7 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
 import dev.muster.model.Settings;
+import dev.muster.rpc.pki.ServerTls;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
@@ -22,16 +23,22 @@ public final class RestVerticle extends VerticleBase {
     private static final Duration IDLE = ControllerBus.APPLY.timeout().plusMinutes(1);
 
     private final HostPort address;
+    private final @Nullable ServerTls tls;
     private final Gate gate;
     private final Limits limits;
     private @Nullable Metrics metrics;
     private volatile int port;
 
-    public RestVerticle(Settings settings, Gate gate) {
-        this(settings.http().address(), gate, Limits.STANDARD);
+    public RestVerticle(Settings settings, Gate gate, @Nullable ServerTls tls) {
+        this(settings.http().address(), tls, gate, Limits.STANDARD);
     }
 
     RestVerticle(HostPort address, Gate gate, Limits limits) {
+        this(address, null, gate, limits);
+    }
+
+    private RestVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits) {
+        this.tls = tls;
         this.address = address;
         this.gate = gate;
         this.limits = limits;
@@ -81,6 +88,7 @@ public final class RestVerticle extends VerticleBase {
                 .setMaxInitialLineLength(Reception.LONGEST_HEAD)
                 .setMaxHeaderSize(Reception.LONGEST_HEAD)
                 .setIdleTimeout((int) IDLE.toSeconds());
+        if (tls != null) tls.secure(options);
         HttpServer server = vertx.createHttpServer(options)
                 .requestHandler(reception::receive)
                 .invalidRequestHandler(reception::receiveBroken)

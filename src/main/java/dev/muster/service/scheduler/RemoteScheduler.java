@@ -17,6 +17,7 @@ import dev.muster.rpc.Methods;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.PeerText;
 import dev.muster.rpc.dial.Dialer;
+import dev.muster.rpc.pki.ClientTls;
 import dev.muster.rpc.scheduling.Feed;
 import dev.muster.rpc.scheduling.SchedulingProtocol;
 import io.vertx.core.Future;
@@ -27,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,12 +50,18 @@ final class RemoteScheduler {
     private boolean telling;
     private boolean closed;
 
-    RemoteScheduler(Vertx vertx, String name, HostPort address, Settings.Schedulers settings, Settings.Dial dial) {
+    RemoteScheduler(
+            Vertx vertx,
+            String name,
+            HostPort address,
+            Settings.Schedulers settings,
+            Settings.Dial dial,
+            @Nullable ClientTls tls) {
         this.vertx = vertx;
         this.name = name;
         this.address = address;
         this.timeout = settings.timeout();
-        this.caller = Caller.guarded(vertx, new Peer(address, settings.token()), new Dialer(vertx, dial));
+        this.caller = Caller.guarded(vertx, new Peer(address, settings.token(), tls), new Dialer(vertx, dial));
     }
 
     HostPort address() {

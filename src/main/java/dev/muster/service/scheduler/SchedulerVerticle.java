@@ -8,6 +8,7 @@ import dev.muster.core.placement.Pool;
 import dev.muster.model.HostPort;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Settings;
+import dev.muster.rpc.pki.ClientTls;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.EventBus;
@@ -15,15 +16,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the controller's inquiries: from its own copy of a pool, or through the process that has the pool. */
 public final class SchedulerVerticle extends VerticleBase {
     private final Settings.Schedulers settings;
     private final Settings.Dial dial;
+    private final @Nullable ClientTls tls;
     private final Map<String, Pool> pools = new HashMap<>();
     private final Map<String, RemoteScheduler> remotes = new HashMap<>();
 
-    public SchedulerVerticle(Settings.Schedulers settings, Settings.Dial dial) {
+    public SchedulerVerticle(Settings.Schedulers settings, Settings.Dial dial, @Nullable ClientTls tls) {
+        this.tls = tls;
         this.settings = settings;
         this.dial = dial;
     }
@@ -70,7 +74,7 @@ public final class SchedulerVerticle extends VerticleBase {
         if (known != null && known.address().equals(address)) return known;
         hangUp(name);
         pools.remove(name);
-        var remote = new RemoteScheduler(vertx, name, address, settings, dial);
+        var remote = new RemoteScheduler(vertx, name, address, settings, dial, tls);
         remotes.put(name, remote);
         remote.probe();
         return remote;

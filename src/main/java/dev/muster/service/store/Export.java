@@ -78,7 +78,8 @@ final class Export {
                 (int) tables.number(Schema.VERSION_QUERY),
                 Instant.ofEpochSecond(tables.number("select floor(extract(epoch from now()))")),
                 vault.fingerprint(),
-                tables.number("select count(*) from secrets"));
+                tables.number("select count(*) from secrets")
+                        + (tables.has("authorities") ? tables.number("select count(*) from authorities") : 0));
         frames.frame(BackupFormat.HEAD, head::write);
     }
 

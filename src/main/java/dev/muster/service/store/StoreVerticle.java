@@ -4,6 +4,7 @@ import dev.muster.bus.Empty;
 import dev.muster.bus.Licence;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
+import dev.muster.bus.TlsBus;
 import dev.muster.model.Event;
 import dev.muster.model.Kind;
 import dev.muster.model.Settings;
@@ -90,6 +91,7 @@ public final class StoreVerticle extends VerticleBase {
                 StoreBus.COMMIT.serve(bus, commit -> commit(commit, pruner)),
                 StoreBus.CHECK_TENURE.serve(
                         bus, epoch -> writerOf(epoch).compose(Writer::check).map(Empty.VALUE)),
+                TlsBus.AUTHORITY.serve(bus, empty -> new Authorities(vertx, pool, vault).current()),
                 StoreBus.GET.serve(bus, catalog::get),
                 StoreBus.LIST.serve(bus, catalog::list),
                 StoreBus.SUMMARY.serve(bus, catalog::summary),

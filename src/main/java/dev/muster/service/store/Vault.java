@@ -45,6 +45,10 @@ public final class Vault {
     }
 
     String seal(Resource owner, byte[] plain) {
+        return seal(owner.uid(), plain);
+    }
+
+    String seal(String owner, byte[] plain) {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         try {
@@ -61,6 +65,10 @@ public final class Vault {
 
     /** Empty if it was sealed with another key, or for another resource, or has been changed. */
     Optional<String> open(Resource owner, String sealed) {
+        return open(owner.uid(), sealed);
+    }
+
+    Optional<String> open(String owner, String sealed) {
         try {
             byte[] bytes = Base64.getDecoder().decode(sealed);
             if (bytes.length < NONCE_BYTES + TAG_BITS / 8) return Optional.empty();
@@ -72,10 +80,10 @@ public final class Vault {
         }
     }
 
-    private Cipher cipher(int mode, Resource owner, byte[] nonce) throws GeneralSecurityException {
+    private Cipher cipher(int mode, String owner, byte[] nonce) throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce));
-        cipher.updateAAD(owner.uid().getBytes(StandardCharsets.UTF_8));
+        cipher.updateAAD(owner.getBytes(StandardCharsets.UTF_8));
         return cipher;
     }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.provider.kubernetes.Programs;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
 import dev.muster.testing.Api;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -10,7 +10,8 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Probe;
 import dev.muster.proto.site.SiteListing;
 import dev.muster.provider.Authority;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
+import dev.muster.rpc.pki.PeerCheck;
 import dev.muster.rpc.site.SiteProtocol;
 import dev.muster.server.TestKeys;
 import dev.muster.testing.Loopback;
@@ -79,7 +80,8 @@ class TrustTest {
 
     @Test
     void onlyTheSitesOwnCertificateCountsAndNotTheRestOfItsChain() throws CertificateException {
-        var pins = new Pins(new Route(Profiles.ref("edge"), site.address, PINNED, new Confidential("token")));
+        var pins = new PeerCheck(
+                new Pins(new Route(Profiles.ref("edge"), site.address, PINNED, new Confidential("token"))));
 
         pins.checkServerTrusted(new X509Certificate[] {read(PINNED), read(OTHER)}, "EC");
         assertThatThrownBy(() -> pins.checkServerTrusted(new X509Certificate[] {read(OTHER), read(PINNED)}, "EC"))

@@ -95,7 +95,8 @@ class SchedulerVerticleTest {
         }));
         await(vertx.deployVerticle(new SchedulerVerticle(
                 new Settings.Schedulers(null, timeout),
-                SettingsReader.with("dial.loopbackOnly=" + loopbackOnly).dial())));
+                SettingsReader.with("dial.loopbackOnly=" + loopbackOnly).dial(),
+                null)));
         var west = new Scheduler(
                 Metadata.of(Key.global("west"), Map.of()),
                 new Scheduler.Spec(null, address),

@@ -2,7 +2,7 @@ package dev.muster.provider.cloud.kubeadm;
 
 import dev.muster.model.Confidential;
 import dev.muster.model.Credentials;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;

@@ -9,7 +9,7 @@ import dev.muster.model.Credentials;
 import dev.muster.model.Provision;
 import dev.muster.provider.cloud.UserData;
 import dev.muster.provider.cloud.kubeadm.Samples.Role;
-import dev.muster.rpc.site.Certificates;
+import dev.muster.rpc.pki.Certificates;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;

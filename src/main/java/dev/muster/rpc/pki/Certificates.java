@@ -1,4 +1,4 @@
-package dev.muster.rpc.site;
+package dev.muster.rpc.pki;
 
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
