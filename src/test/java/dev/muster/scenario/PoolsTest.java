@@ -6,6 +6,7 @@ import dev.muster.core.Command;
 import dev.muster.core.Observation;
 import dev.muster.core.Reply;
 import dev.muster.core.placement.Answer;
+import dev.muster.core.placement.Filter;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Offer;
 import dev.muster.core.placement.Tally;
@@ -17,6 +18,7 @@ import dev.muster.model.Kind;
 import dev.muster.model.Scheduler;
 import dev.muster.model.Workload;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -157,6 +159,24 @@ class PoolsTest {
                 .as("it claims room for 100")
                 .isEqualTo(ErrorCode.NO_ROOM);
         assertThat(world.database.all(Workload.class)).isEmpty();
+    }
+
+    @Test
+    void anotherProgramsTallyAndProposalsGiveNoHiddenClusterAway() {
+        var world = withRemoteScheduler().cluster("other/xyzzy", "homeScheduler: remote");
+        var tally = new Tally(Map.of(Filter.ROOM, 2), new Tally.Miss("other/xyzzy lacks a little", 0));
+        var proposal = new Offer.Candidate(world.storedCluster("other/xyzzy").uid(), 9, 100);
+        var told = new ArrayList<String>();
+        for (Offer offer :
+                List.of(new Offer(List.of(), tally, null), new Offer(List.of(proposal), Tally.EMPTY, null))) {
+            world.interference = remoteAnswers(inquiry ->
+                    new Answer.Offers(Collections.nCopies(inquiry.questions().size(), offer)));
+            told.add(world.refused(World.put("web", "resources: {cpu: 5}")).detail());
+        }
+
+        assertThat(told).noneMatch(detail -> detail.contains("xyzzy"));
+        assertThat(told.get(0)).contains("Ruled out: 2 clusters without room");
+        assertThat(told.get(1)).contains("The proposal was rejected");
     }
 
     @Test
