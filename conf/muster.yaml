@@ -103,6 +103,13 @@ events:
   # How many of the latest events the feed keeps.
   keep: 1000000
 
+audit:
+  # How long a record of the audit trail is kept: 90 days.
+  keepFor: 2160h
+  # How many of the latest changes are kept at most, and apart from them, how many refusals.
+  keepChanges: 10000000
+  keepRefusals: 1000000
+
 instances:
   # How long an instance is kept, with its exit code and its logs, after it has finished.
   keepFinished: 168h

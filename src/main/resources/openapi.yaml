@@ -1672,6 +1672,47 @@ paths:
           content:
             application/octet-stream: {schema: {type: string, format: binary}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/audit:
+    get:
+      operationId: listAudit
+      tags: [Fleet]
+      summary: Read the audit trail
+      description: >-
+        Who changed what and when, and what was refused. An administrator of some namespaces gets only the records of those.
+        Go on until a page has no `next`, because one with a filter can be short or empty.
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/eventKind'
+        - $ref: '#/components/parameters/eventNamespace'
+        - $ref: '#/components/parameters/eventName'
+        - {name: actor, in: query, description: Only of the token with this name., schema: {type: string}}
+        - {name: address, in: query, description: Only from this IP address., schema: {type: string}}
+        - {name: way, in: query, description: Only by this way in., schema: {$ref: '#/components/schemas/AuditWay'}}
+        - {name: operation, in: query, description: Only this operation., schema: {type: string}}
+        - {name: outcome, in: query, description: Only this outcome., schema: {$ref: '#/components/schemas/AuditOutcome'}}
+        - {name: since, in: query, description: Only from this time on., schema: {type: string, format: date-time}}
+        - {name: until, in: query, description: Only before this time., schema: {type: string, format: date-time}}
+      responses:
+        '200':
+          description: Records, newest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AuditList'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/encryption-key/rotate:
+    post:
+      operationId: rotateEncryptionKey
+      tags: [Server]
+      summary: Encrypt all stored secrets with a new key
+      description: >-
+        Every running server adds the key to its `encryption.key`, and then one transaction switches to it. Answers 409
+        if one of them cannot, and the old key then stays in use. A repeat rotates the key again.
+      responses:
+        '200':
+          description: The new key is in use.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/KeyRotation'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/failover/resume:
     post:
       operationId: resumeFailover
@@ -4111,6 +4152,40 @@ components:
         workloads: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
         instances: {type: object, additionalProperties: {$ref: '#/components/schemas/Count'}}
         failover: {$ref: '#/components/schemas/FailoverHold'}
+    AuditList:
+      type: object
+      description: One page of the audit trail.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/AuditRecord'}}
+        next: {type: string, description: The cursor of the following page. The last has none.}
+    AuditRecord:
+      type: object
+      description: A change, a handing out of secrets, or a refusal. It never holds a body or a secret.
+      required: [time, way, outcome, count]
+      properties:
+        time: {type: string, format: date-time}
+        actor: {type: string, description: The token's name. Absent when no valid token was shown.}
+        way: {$ref: '#/components/schemas/AuditWay'}
+        address: {type: string, description: The IP address at the other end of the connection.}
+        operation: {type: string, description: "An `operationId`, or a gRPC method."}
+        kind: {$ref: '#/components/schemas/Kind'}
+        namespace: {type: string, description: "Of a Namespace, its own name."}
+        name: {type: string}
+        outcome: {$ref: '#/components/schemas/AuditOutcome'}
+        code: {$ref: '#/components/schemas/ErrorCode'}
+        count: {type: integer, format: int64, description: "How many refusals it stands for, from its time on. A sum has no operation or target."}
+    AuditWay: {type: string, enum: [rest, grpc, bridge, server]}
+    AuditOutcome: {type: string, enum: [Created, Changed, Deleting, Deleted, Read, Refused]}
+    KeyRotation:
+      type: object
+      description: What a rotation of the encryption key did.
+      required: [key, resealed]
+      properties:
+        key: {type: string, description: The start of the new key's fingerprint.}
+        resealed: {type: integer, format: int64, description: How many stored values are now encrypted with it.}
+        members: {type: array, items: {type: string}, description: The members that have it.}
+        warnings: {type: array, items: {type: string}}
     MemberList:
       type: object
       description: The members of a clustered control plane.

@@ -44,8 +44,7 @@ public final class ControllerBus {
             Address.ofController("controller.sweep", Duration.ofMinutes(10));
 
     /** Takes the bearer of a join token, once, and gives who its certificate stands for. */
-    public static final Address<Principal, Outcome<Principal>> SPEND =
-            Address.ofController("controller.spend", WRITING);
+    public static final Address<Terms, Outcome<Principal>> SPEND = Address.ofController("controller.spend", WRITING);
 
     /** Whether writes are taken now. */
     public static final Address<Empty, Boolean> READY = Address.ofController("controller.ready", Duration.ofSeconds(5));

@@ -4,6 +4,7 @@ import dev.muster.core.Reply;
 import dev.muster.model.Briefing;
 import dev.muster.model.Confidential;
 import dev.muster.model.Key;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.PublishedValues;
 import java.time.Duration;
@@ -49,7 +50,8 @@ public final class MetadataBus {
     /** With a version, the answer waits until the briefing has another, or for as long as {@code patience}. */
     public record Read(Caller caller, @Nullable String after, Duration patience, String ticket) {}
 
-    public record Publish(Caller caller, PublishedValues values, ControllerBus.@Nullable Idempotency idempotency) {}
+    public record Publish(
+            Caller caller, PublishedValues values, Origin origin, ControllerBus.@Nullable Idempotency idempotency) {}
 
     public record Push(Caller caller, String instance, Map<String, Double> metrics) {}
 }

@@ -40,6 +40,8 @@ public final class Permissions {
         declare(Right.ADMINISTER_FLEET, "revokeToken", "getBackup", "resumeFailover");
         declare(Right.ADMINISTER_FLEET, "listLeftovers", "removeLeftovers");
 
+        declare(Right.ADMINISTER, "listAudit");
+        declare(Right.ADMINISTER_FLEET, "rotateEncryptionKey");
         declare(Right.MEASURE_INSTANCE, "pushInstanceMetrics");
         declare(Right.REPORT_INSTANCE, "reportInstance", "muster.v1.Reports/ReportInstance");
         declare(Right.SERVE_CLUSTER, "reportCluster", "muster.v1.Reports/ReportCluster", "muster.v1.Agents/Join");

@@ -5,6 +5,7 @@ import dev.muster.core.Snapshot;
 import dev.muster.core.Writes;
 import dev.muster.core.member.Beat;
 import dev.muster.model.AlwaysShown;
+import dev.muster.model.AuditRecord;
 import dev.muster.model.Event;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -84,10 +85,18 @@ public final class StoreBus {
     /** A controller's right to write. The installation's id is made with the database and never changes. */
     public record Tenure(String installation, long epoch, Snapshot snapshot) {}
 
-    public record Commit(long epoch, Writes writes, List<Receipt> receipts) {}
+    public record Commit(long epoch, Writes writes, List<Receipt> receipts, List<AuditRecord> audit) {
+        public Commit(long epoch, Writes writes, List<Receipt> receipts) {
+            this(epoch, writes, receipts, List.of());
+        }
+    }
 
     /** The reply to a write that had an idempotency key. It is kept for a day. */
-    public record Receipt(String key, String fingerprint, Reply reply) {}
+    public record Receipt(String key, String fingerprint, Reply reply) {
+        public Receipt under(String otherKey) {
+            return new Receipt(otherKey, fingerprint, reply);
+        }
+    }
 
     public record ReceiptSearch(@Nullable Receipt found) {}
 

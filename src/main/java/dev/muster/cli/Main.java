@@ -123,6 +123,8 @@ public final class Main {
 
         commands.put("backup", () -> new BackupCommand(shell));
         commands.put("restore", () -> new RestoreCommand(shell));
+        commands.put("audit", () -> new AuditCommand(shell));
+        commands.put("rotate-encryption-key", () -> new RotateEncryptionKeyCommand(shell));
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("fake", () -> new FakeCommand(shell));
         commands.put("simulator", () -> new SimulatorCommand(shell));

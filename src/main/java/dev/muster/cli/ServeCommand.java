@@ -105,6 +105,12 @@ final class ServeCommand implements Callable<Integer> {
                     "Be one member of a control plane of several. It needs database.url and the members.* settings.")
     boolean clustered;
 
+    @Option(
+            names = "--without-key",
+            description =
+                    "Start though the database's encryption key is lost, and with it the values of secrets. Needed once.")
+    boolean withoutKey;
+
     ServeCommand(Shell shell) {
         this.shell = shell;
     }
@@ -207,7 +213,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private void start(Server server, Documents documents) throws InterruptedException {
-        Server.Addresses addresses = server.start();
+        Server.Addresses addresses = server.start(withoutKey);
         List<String> advice = List.of();
         if (demo) {
             var fleet = new Demo(server, addresses);

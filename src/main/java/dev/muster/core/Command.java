@@ -1,5 +1,6 @@
 package dev.muster.core;
 
+import dev.muster.model.AuditRecord;
 import dev.muster.model.ClusterReport;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
@@ -15,6 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a client asks for. */
 public sealed interface Command {
+    /** What the audit trail says that it is about. */
+    default AuditRecord.Target target() {
+        return this instanceof Targeted about
+                ? AuditRecord.Target.of(about.kind(), about.key())
+                : AuditRecord.Target.NONE;
+    }
+
     /** A command about one resource. */
     sealed interface Targeted extends Command {
         Kind kind();

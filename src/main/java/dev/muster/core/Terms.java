@@ -1,6 +1,7 @@
 package dev.muster.core;
 
 import dev.muster.model.Metadata;
+import dev.muster.model.Origin;
 import dev.muster.model.Ownership;
 import dev.muster.model.Principal;
 import java.util.List;
@@ -15,9 +16,10 @@ public record Terms(
         Principal principal,
         boolean dryRun,
         @Nullable Precondition ifMatch,
-        @Nullable Ownership ownership) {
+        @Nullable Ownership ownership,
+        Origin origin) {
     public Terms(Principal principal, boolean dryRun, @Nullable Precondition ifMatch) {
-        this(principal, dryRun, ifMatch, null);
+        this(principal, dryRun, ifMatch, null, Origin.SERVER);
     }
 
     /** The resource must exist. Unless the list is empty, as for {@code If-Match: *}, it must also match one tag. */
@@ -52,6 +54,10 @@ public record Terms(
     }
 
     public Terms under(Ownership apply) {
-        return new Terms(principal, dryRun, ifMatch, apply);
+        return new Terms(principal, dryRun, ifMatch, apply, origin);
+    }
+
+    public Terms from(Origin way) {
+        return new Terms(principal, dryRun, ifMatch, ownership, way);
     }
 }

@@ -8,13 +8,14 @@ import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
 /** Reads RFC 3339 times. */
-final class Times {
+public final class Times {
     private static final Pattern UTC = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?Z");
     private static final int FRACTION = 20;
 
     private Times() {}
 
-    static Instant parse(String text) {
+    /** Throws {@link dev.muster.model.InvalidField}. */
+    public static Instant parse(String text) {
         try {
             return UTC.matcher(text).matches()
                     ? utc(text)

@@ -23,6 +23,7 @@ public record Settings(
         @Default("{}") Failovers failover,
         @Default("{}") Dispatchers dispatchers,
         @Default("{}") Events events,
+        @Default("{}") Audit audit,
         @Default("{}") Providers providers,
         @Default("{}") Schedulers scheduler,
         @Default("{}") Controller controller,
@@ -85,6 +86,19 @@ public record Settings(
         /** Whether a certificate can hold it. */
         public static boolean isName(String name) {
             return name.matches("(\\*\\.)?[A-Za-z0-9][A-Za-z0-9.-]{0,252}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}");
+        }
+    }
+
+    /** A record goes when it is older than {@code keepFor}, or no longer among so many of the latest of its sort. */
+    public record Audit(
+            @Default("2160h") Duration keepFor,
+            @Default("10000000") long keepChanges,
+            @Default("1000000") long keepRefusals) {
+        public Audit {
+            Require.that(
+                    keepFor.toSeconds() >= 1 && keepFor.toDays() <= 36_500, "keepFor", "must be from 1s to 876000h");
+            Require.that(keepChanges >= 10, "keepChanges", "must be 10 or more");
+            Require.that(keepRefusals >= 10, "keepRefusals", "must be 10 or more");
         }
     }
 
@@ -357,6 +371,7 @@ public record Settings(
                 failover,
                 dispatchers,
                 events,
+                audit,
                 allowed,
                 scheduler,
                 controller,

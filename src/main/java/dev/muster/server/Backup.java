@@ -66,13 +66,13 @@ public final class Backup {
         file.requireKnownSchema();
         RestoredKey key = RestoredKey.find(file, directory, terms);
         if (outside != null && !key.isNew()) {
-            Restore.into(outside, file, terms.replace());
+            Restore.into(outside, file, terms.replace(), key.isAtHand());
             return new Restored(outside.toString(), key.install());
         }
         try (var data = DataDirectory.open(directory);
                 var database = new DatabaseStart(outside, data.path().resolve("postgres"))) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(database), "stop"));
-            Restore.into(database.await(), file, terms.replace());
+            Restore.into(database.await(), file, terms.replace(), key.isAtHand());
             return new Restored(
                     outside != null ? outside.toString() : "the embedded database in " + data.path(), key.install());
         }

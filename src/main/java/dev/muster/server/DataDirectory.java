@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where one server keeps its files. Only its owner can read them, and only one server at a time uses it. */
 public final class DataDirectory implements AutoCloseable {
@@ -32,6 +33,7 @@ public final class DataDirectory implements AutoCloseable {
     private final Path path;
     private final FileChannel lock;
     private final String adminToken;
+    private @Nullable Vault vault;
 
     private DataDirectory(Path path, FileChannel lock, String adminToken) {
         this.path = path;
@@ -109,20 +111,13 @@ public final class DataDirectory implements AutoCloseable {
         return path;
     }
 
-    /** With the key in {@code encryption.key}, which is made if there is none. Throws {@link StartFailure}. */
-    Vault vault() {
-        Path file = path.resolve(KEY_FILE);
-        try {
-            return new Vault(PrivateFiles.secret(file));
-        } catch (IOException failure) {
-            throw new StartFailure("Cannot use %s: %s.".formatted(file, PrivateFiles.describe(failure)), failure);
-        } catch (IllegalArgumentException damaged) {
-            throw new StartFailure(
-                    "Cannot use %s: %s. Restore it from a backup.".formatted(file, damaged.getMessage()), damaged);
-        }
+    /** With the keys in {@code encryption.key}, which is made if there is none. Throws {@link StartFailure}. */
+    synchronized Vault vault() {
+        if (vault == null) vault = new KeyFile(path.resolve(KEY_FILE)).open();
+        return vault;
     }
 
-    /** Another for each purpose. It tells whether two members have the same token and key, and gives neither away. */
+    /** Another for each purpose. It tells whether two members have the same token and first key, and gives neither away. */
     String digestOfKeys(String purpose) {
         return vault().fingerprint(purpose + " " + adminToken);
     }

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The encryption key that goes with a restored database. A key that it displaces is kept, since older backups need it. */
 final class RestoredKey {
-    private static final int LONGEST_FILE = 1024;
+    private static final int LONGEST_FILE = 1 << 20;
 
     private final Path home;
     private final @Nullable String key;
+    private final boolean atHand;
     private final List<String> warnings;
 
-    private RestoredKey(Path home, @Nullable String key, List<String> warnings) {
+    private RestoredKey(Path home, @Nullable String key, boolean atHand, List<String> warnings) {
+        this.atHand = atHand;
         this.home = home;
         this.key = key;
         this.warnings = warnings;
@@ -34,22 +36,35 @@ final class RestoredKey {
         boolean inPlace = present && fits(backup, read(home));
         if (terms.key() != null) {
             String given = read(terms.key());
-            if (fits(backup, given)) return new RestoredKey(home, inPlace ? null : given, List.of());
+            if (fits(backup, given))
+                return new RestoredKey(home, inPlace ? null : given, true, outdated(backup, given));
             throw new StartFailure(
                     "%s is not the key of this backup. Give --key the %s of the server that it was taken from. Nothing was changed."
                             .formatted(terms.key(), DataDirectory.KEY_FILE));
         }
-        if (inPlace || backup.secrets() == 0) return new RestoredKey(home, null, List.of());
+        if (inPlace) return new RestoredKey(home, null, true, outdated(backup, read(home)));
+        if (backup.secrets() == 0) return new RestoredKey(home, null, false, List.of());
         String sealed = Spelling.count(backup.secrets(), "resource");
         if (terms.withoutKey()) {
             String warning =
                     "warning: The secret values of %s cannot be opened. Apply those Secrets and ProviderConfigs again.";
-            return new RestoredKey(home, null, List.of(warning.formatted(sealed)));
+            return new RestoredKey(home, null, false, List.of(warning.formatted(sealed)));
         }
         throw new StartFailure(
                 "The backup has encrypted values of %s, and %s %s. Give --key the %s of the server that it was taken from; if that is lost, add --without-key. Nothing was changed."
                         .formatted(
                                 sealed, home, present ? "is another key" : "does not exist", DataDirectory.KEY_FILE));
+    }
+
+    private static List<String> outdated(BackupFile backup, String keys) {
+        return backup.isOlderThan(new Vault(keys))
+                ? List.of(
+                        "warning: The backup is from before a rotation, so its key is in use again. Run `muster rotate-encryption-key` once the server runs.")
+                : List.of();
+    }
+
+    boolean isAtHand() {
+        return atHand;
     }
 
     /** Whether the data directory has yet to get it. */
@@ -60,7 +75,7 @@ final class RestoredKey {
     /** Call it once the database is restored. Gives what the operator should know. */
     List<String> install() {
         if (key == null) return warnings;
-        var notes = new ArrayList<String>();
+        var notes = new ArrayList<>(warnings);
         try {
             if (Files.exists(home)) {
                 Path aside = freeName();

@@ -5,6 +5,7 @@ import static dev.muster.server.Verticles.await;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Gate;
+import dev.muster.bus.KeyBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Terms;
 import dev.muster.model.Applied;
@@ -89,8 +90,12 @@ public final class Server implements AutoCloseable {
         database = new DatabaseStart(outside, data.path().resolve("postgres"));
     }
 
-    /** Returns when writes are taken. Throws {@link StartFailure}. */
-    public Addresses start() throws InterruptedException {
+    /**
+     * Returns when writes are taken. Throws {@link StartFailure}.
+     *
+     * @param withoutKey whether to go on though the database was encrypted with another key
+     */
+    public Addresses start(boolean withoutKey) throws InterruptedException {
         started = enrolment == null ? new Verticles() : enrolment.network(data);
         var gate = Gate.ofServer(data.adminToken());
         Providers providers = Providers.installed();
@@ -104,7 +109,7 @@ public final class Server implements AutoCloseable {
                         settings.bridge().address())
                 .anyMatch(address -> Exposure.hasTls(settings.tls(), address));
         if (secure) {
-            startStore();
+            startStore(withoutKey);
             keys = PortKeys.open(
                     verticles().vertx(),
                     settings,
@@ -130,7 +135,7 @@ public final class Server implements AutoCloseable {
                                             settings.tls().trust().scheduler())));
         for (String name : enrolment == null ? settings.dispatchers().names() : enrolment.dispatchers())
             verticles().deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
-        if (!secure) startStore();
+        if (!secure) startStore(withoutKey);
         if (http != null) verticles().deploy(Part.REST, new TlsDesk(settings, enrolment == null ? grpc : null));
         self = grpc == null ? null : keys.self(grpc, data.adminToken());
         if (self != null && runs(Member.Part.COLLECTOR) && settings.collector().address() == null)
@@ -184,7 +189,7 @@ public final class Server implements AutoCloseable {
         return Verticles.reachable(address, bridge.port());
     }
 
-    private void startStore() throws InterruptedException {
+    private void startStore(boolean withoutKey) throws InterruptedException {
         verticles()
                 .deploy(
                         Part.STORE,
@@ -195,6 +200,7 @@ public final class Server implements AutoCloseable {
                                 enrolment == null ? null : enrolment.process()));
         verticles().deploy(Part.STORE, new BackupVerticle(database.await(), data.vault()));
         if (enrolment != null) enrolment.checkKeys(verticles(), data);
+        await(KeyBus.CLAIM.ask(bus(), withoutKey));
     }
 
     /** Another program's collector is never shown the administrator's token. */

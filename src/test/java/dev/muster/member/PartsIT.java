@@ -202,7 +202,7 @@ class PartsIT {
     }
 
     /** The first of so many in a row, below those that the kernel hands out by itself. */
-    private static int freePorts(int count) {
+    static int freePorts(int count) {
         return IntStream.iterate(21_000, first -> first + count)
                 .filter(first -> IntStream.range(first, first + count).allMatch(PartsIT::isFree))
                 .findFirst()

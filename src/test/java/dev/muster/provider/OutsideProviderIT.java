@@ -2,6 +2,7 @@ package dev.muster.provider;
 
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
@@ -77,12 +78,13 @@ class OutsideProviderIT {
             Path key = data.resolve("encryption.key");
             String kept = Files.readString(key);
             Files.delete(key);
-            server.restart();
+            assertThatThrownBy(server::restart).hasMessageContaining("encryption.key does not have it");
+            server.restartWith("--without-key");
             awaitState(server.api(), "east", "Unavailable", "another key");
             assertThat(server.api().put(CONFIG, server.api().get(CONFIG).body()).status())
                     .isEqualTo(409);
 
-            Files.writeString(key, kept);
+            Files.writeString(key, kept + Files.readString(key));
             server.restart();
             awaitState(server.api(), "east", "Ready", "");
         }

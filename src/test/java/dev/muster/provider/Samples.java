@@ -46,6 +46,7 @@ public final class Samples {
                 new Settings.Failovers(Duration.ofSeconds(30), 0.55),
                 new Settings.Dispatchers(1),
                 new Settings.Events(1000),
+                SettingsReader.with().audit(),
                 new Settings.Providers(fake, Map.of()),
                 new Settings.Schedulers(null, Duration.ofSeconds(5)),
                 new Settings.Controller(null, null),

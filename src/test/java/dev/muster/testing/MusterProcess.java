@@ -164,6 +164,12 @@ public final class MusterProcess implements AutoCloseable {
         if (arguments.get(0).equals("serve")) url();
     }
 
+    /** As {@link #restart}, with one more argument from now on. */
+    public void restartWith(String argument) {
+        arguments.add(argument);
+        restart();
+    }
+
     @Override
     public void close() {
         try {

@@ -101,6 +101,6 @@ public final class ProviderConfigs {
                 ErrorCode.CONFLICT,
                 "The secrets of ProviderConfig %s were encrypted with another key than the encryption.key that this server has."
                         .formatted(config.key()),
-                "Restore that file to the data directory and restart, or apply the ProviderConfig with its secrets.");
+                "Add the line with that key to the file and restart, or apply the ProviderConfig with its secrets.");
     }
 }

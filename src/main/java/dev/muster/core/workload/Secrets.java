@@ -197,6 +197,6 @@ public final class Secrets {
                 ErrorCode.CONFLICT,
                 "Secret %s was encrypted with another key than the encryption.key that this server has."
                         .formatted(secret),
-                "Restore that file to the data directory and restart, or apply the Secret with its data.");
+                "Add the line with that key to the file and restart, or apply the Secret with its data.");
     }
 }

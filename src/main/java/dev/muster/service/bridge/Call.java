@@ -3,8 +3,10 @@ package dev.muster.service.bridge;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.IdempotencyKeys;
 import dev.muster.bus.Permissions;
+import dev.muster.core.Terms;
 import dev.muster.format.Parameters;
 import dev.muster.format.PlainBody;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
@@ -18,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A frame whose token was admitted. */
-record Call(Frame frame, Principal principal) {
+record Call(Frame frame, Principal principal, Origin origin) {
     /** Does what one address stands for. */
     interface Handler {
         Future<Outcome<Answer>> answer(Call call);
@@ -48,6 +50,10 @@ record Call(Frame frame, Principal principal) {
     /** As {@link #with}, for an operation that takes no body. */
     <H extends Headers.Aim> Future<Outcome<Answer>> withOnly(Class<H> type, Function<H, Future<Outcome<Answer>>> next) {
         return with(type, headers -> then(PlainBody.absent(frame.body(), headers), next));
+    }
+
+    Terms terms(boolean dryRun, Terms.@Nullable Precondition ifMatch) {
+        return new Terms(principal, dryRun, ifMatch).from(origin);
     }
 
     ControllerBus.@Nullable Idempotency idempotency(@Nullable String key) {

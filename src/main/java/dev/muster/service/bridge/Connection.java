@@ -47,6 +47,10 @@ final class Connection {
         this.pieces = RecordParser.newFixed(Integer.BYTES, socket);
     }
 
+    String address() {
+        return socket.remoteAddress().hostAddress();
+    }
+
     void begin() {
         timer = vertx.setTimer(
                 limits.signIn().toMillis(),

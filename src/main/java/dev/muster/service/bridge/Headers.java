@@ -9,7 +9,6 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
-import dev.muster.model.Principal;
 import dev.muster.model.Purview;
 import dev.muster.model.Require;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +84,10 @@ final class Headers {
             return new Key(namespace, name);
         }
 
-        Outcome<Terms> terms(Principal principal) {
-            if (ifMatch == null) return new Outcome.Ok<>(new Terms(principal, dryRun, null));
+        Outcome<Terms> terms(Call call) {
+            if (ifMatch == null) return new Outcome.Ok<>(call.terms(dryRun, null));
             return EntityTags.parse("headers.ifMatch", ifMatch)
-                    .then(tags -> new Outcome.Ok<>(new Terms(principal, dryRun, tags)));
+                    .then(tags -> new Outcome.Ok<>(call.terms(dryRun, tags)));
         }
     }
 

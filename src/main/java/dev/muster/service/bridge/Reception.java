@@ -26,6 +26,7 @@ final class Reception implements Connection.Listener {
     private final Limits limits;
     private final Map<String, Call.Handler> operations;
     private final Subscriptions subscriptions;
+    private final Auditing auditing;
 
     /** Oldest first, each with the number of its requests that are being answered. */
     private final Map<Connection, Integer> connections = new LinkedHashMap<>();
@@ -40,6 +41,7 @@ final class Reception implements Connection.Listener {
         this.limits = limits;
         this.operations = operations;
         this.subscriptions = subscriptions;
+        auditing = new Auditing(vertx.eventBus(), operations.keySet());
     }
 
     /** When all places are taken, the oldest connection that has shown no token gives up its own. */
@@ -87,7 +89,8 @@ final class Reception implements Connection.Listener {
 
     /** The one place where a frame gets its rights. None are kept from one frame to the next. */
     private void admit(Connection connection, Frame frame, Outcome<Principal> caller) {
-        if (caller instanceof Outcome.Ok<Principal> known) serve(connection, new Call(frame, known.value()));
+        if (caller instanceof Outcome.Ok<Principal> known)
+            serve(connection, new Call(frame, known.value(), auditing.originOf(connection, frame)));
         else if (caller instanceof Outcome.Refused<Principal> unknown)
             refuse(connection, frame, Principal.ANONYMOUS, unknown.problem());
     }
@@ -95,6 +98,7 @@ final class Reception implements Connection.Listener {
     /** The one place where the refusal of a well-formed frame passes, whichever step it came from. */
     private void refuse(Connection connection, Frame frame, Principal principal, Problem problem) {
         LOG.debug("Refused a request of {}: {}", principal.name(), problem.code());
+        auditing.refused(connection, frame, principal, problem);
         connection.write(Frames.refusal(frame, problem));
     }
 

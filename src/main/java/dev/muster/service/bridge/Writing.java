@@ -5,7 +5,6 @@ import dev.muster.bus.Asker;
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
-import dev.muster.core.Terms;
 import dev.muster.format.Documents;
 import dev.muster.format.MergePatch;
 import dev.muster.format.ReaderWarnings;
@@ -31,7 +30,7 @@ record Writing(Vertx vertx, Asker asker) {
                                 ControllerBus.WRITE,
                                 new ControllerBus.Write(
                                         new Command.Put(manifest.resource(), true),
-                                        new Terms(call.principal(), headers.dryRun(), null),
+                                        call.terms(headers.dryRun(), null),
                                         call.idempotency(headers.idempotencyKey())),
                                 manifest.warnings())));
     }
@@ -53,7 +52,7 @@ record Writing(Vertx vertx, Asker asker) {
 
     private Future<Outcome<Answer>> patch(Call call, Kind kind, Headers.Change change, String json) {
         return Call.then(
-                change.terms(call.principal()),
+                change.terms(call),
                 terms -> send(
                         ControllerBus.PATCH,
                         new ControllerBus.Patch(
@@ -96,7 +95,7 @@ record Writing(Vertx vertx, Asker asker) {
         return call.with(
                 Headers.Applying.class,
                 headers -> read(call, body -> Documents.read(List.of(body), headers.prune()), documents -> {
-                    var terms = new Terms(call.principal(), headers.dryRun(), null);
+                    var terms = call.terms(headers.dryRun(), null);
                     var apply = new ControllerBus.Apply(
                             documents.manifests(),
                             headers.ownership(),
@@ -118,7 +117,7 @@ record Writing(Vertx vertx, Asker asker) {
 
     private Future<Outcome<Answer>> write(Call call, Headers.Change change, Command command, List<String> warnings) {
         return Call.then(
-                change.terms(call.principal()),
+                change.terms(call),
                 terms -> send(
                         ControllerBus.WRITE,
                         new ControllerBus.Write(command, terms, call.idempotency(change.idempotencyKey())),

@@ -40,7 +40,7 @@ final class Applier {
         this.term = term;
         this.apply = apply;
         this.resources = apply.resources();
-        this.writes = new ApplyWrites(term.writer(), apply);
+        this.writes = new ApplyWrites(vertx.eventBus(), term.writer(), apply);
     }
 
     Future<Outcome<Plan>> plan() {

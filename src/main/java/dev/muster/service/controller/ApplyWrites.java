@@ -1,5 +1,6 @@
 package dev.muster.service.controller;
 
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
@@ -8,6 +9,7 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
 import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -18,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class ApplyWrites {
     private static final int WINDOW = 1000;
 
+    private final EventBus bus;
     private final Writer writer;
     private final Terms terms;
     private final ControllerBus.@Nullable Idempotency whole;
     private @Nullable Problem interruption;
 
-    ApplyWrites(Writer writer, ControllerBus.Apply apply) {
+    ApplyWrites(EventBus bus, Writer writer, ControllerBus.Apply apply) {
+        this.bus = bus;
         this.writer = writer;
         this.terms = apply.terms().under(apply.ownership());
         this.whole = apply.idempotency();
@@ -70,7 +74,8 @@ final class ApplyWrites {
             case UNAVAILABLE, OUTCOME_UNKNOWN, OVERLOADED ->
                 interruption = Troubles.outcomeUnknown("The apply was cut short at %s %s: %s"
                         .formatted(Spelling.of(command.kind()), command.key(), problem.detail()));
-            default -> {}
+            // The apply goes on and is answered as a whole, so no other part hears of this refusal.
+            default -> AuditBus.refused(bus, terms.principal(), terms.origin(), command.target(), true, problem.code());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.service.controller;
 import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.CredentialsBus;
+import dev.muster.bus.KeyBus;
 import dev.muster.bus.MemberBus;
 import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
@@ -117,6 +118,8 @@ public final class ControllerVerticle extends VerticleBase {
 
         Future<?> serve() {
             EventBus bus = vertx.eventBus();
+            var rotation = new Rotation(
+                    bus, seat.clustered() ? List.copyOf(settings.members().all().keySet()) : List.of());
             return Future.all(List.of(
                     refusing(ControllerBus.WRITE, (term, write) -> term.writer().write(write)),
                     refusing(ControllerBus.PATCH, (term, patch) -> term.writer().patch(patch)),
@@ -128,6 +131,7 @@ public final class ControllerVerticle extends VerticleBase {
                             ControllerBus.EXPLAIN,
                             (term, question) -> term.studio().explain(question)),
                     refusing(ControllerBus.SWEEP, (term, request) -> new Sweep(bus, term, request).run()),
+                    refusing(KeyBus.ROTATE, rotation::run),
                     refusing(
                             MetadataBus.ADMIT, (term, caller) -> term.metadata().check(caller)),
                     refusing(

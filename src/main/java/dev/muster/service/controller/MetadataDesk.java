@@ -14,6 +14,7 @@ import dev.muster.model.Briefing;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Metadata;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -81,6 +82,7 @@ final class MetadataDesk {
     Future<Outcome<Reply>> publish(MetadataBus.Publish publish) {
         return submit(
                 publish.caller(),
+                publish.origin(),
                 publish.idempotency(),
                 application -> new Outcome.Ok<>(
                         new Command.Publish(application.key(), publish.caller().alias(), publish.values())));
@@ -89,6 +91,7 @@ final class MetadataDesk {
     Future<Outcome<Reply>> push(MetadataBus.Push push) {
         return submit(
                 push.caller(),
+                Origin.SERVER,
                 null,
                 application -> Briefings.instanceOf(
                                 term.controller().situation().fleet(),
@@ -145,6 +148,7 @@ final class MetadataDesk {
 
     private Future<Outcome<Reply>> submit(
             MetadataBus.Caller caller,
+            Origin origin,
             ControllerBus.@Nullable Idempotency idempotency,
             Function<Application, Outcome<Command>> command) {
         return admit(caller)
@@ -152,7 +156,10 @@ final class MetadataDesk {
                 .fold(
                         admitted -> term.writer()
                                 .write(new ControllerBus.Write(
-                                        admitted, Terms.of("application " + caller.applicationId()), idempotency)),
+                                        admitted,
+                                        Terms.of("application " + caller.applicationId())
+                                                .from(origin),
+                                        idempotency)),
                         problem -> Future.succeededFuture(new Outcome.Refused<>(problem)));
     }
 

@@ -12,6 +12,7 @@ import dev.muster.core.control.Controller;
 import dev.muster.core.control.Request;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
+import dev.muster.model.AuditRecord;
 import dev.muster.model.Outcome;
 import dev.muster.service.controller.delivery.Couriers;
 import io.vertx.core.Future;
@@ -137,6 +138,10 @@ final class Term {
         return installation;
     }
 
+    long epoch() {
+        return epoch;
+    }
+
     boolean hasStored() {
         return hasStored;
     }
@@ -165,7 +170,7 @@ final class Term {
                     new Outcome.Refused<>(Troubles.overloaded(Waiters.MOST + " writes are waiting already.")));
         }
         Promise<Outcome<Reply>> reply = Promise.promise();
-        long ticket = waiters.add(reply, receipts);
+        long ticket = waiters.add(reply, command, terms, receipts);
         decide(() -> controller.submit(new Request(ticket, command, terms), now()));
         return reply.future();
     }
@@ -262,10 +267,11 @@ final class Term {
         inFlight = batch;
         storeAsked = now;
         List<StoreBus.Receipt> receipts = waiters.receiptsFor(batch.responses());
+        List<AuditRecord> audit = waiters.auditOf(batch.responses(), now);
         // Even a reply that changes nothing is given only by a controller that is still the writer.
-        Future<Empty> stored = batch.writes().isEmpty() && receipts.isEmpty()
+        Future<Empty> stored = batch.writes().isEmpty() && receipts.isEmpty() && audit.isEmpty()
                 ? StoreBus.CHECK_TENURE.ask(vertx.eventBus(), epoch)
-                : StoreBus.COMMIT.ask(vertx.eventBus(), new StoreBus.Commit(epoch, batch.writes(), receipts));
+                : StoreBus.COMMIT.ask(vertx.eventBus(), new StoreBus.Commit(epoch, batch.writes(), receipts, audit));
         stored.onComplete(result -> {
             if (result.failed())
                 end("The database did not confirm a commit: " + result.cause().getMessage());

@@ -1,11 +1,15 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.StoreBus;
+import dev.muster.core.Command;
 import dev.muster.core.Reply;
+import dev.muster.core.Terms;
 import dev.muster.core.control.Batch;
+import dev.muster.model.AuditRecord;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import io.vertx.core.Promise;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +29,10 @@ final class Waiters {
     interface Receipts extends Function<Reply, StoreBus.Receipt> {}
 
     private record Waiter(
-            Promise<Outcome<Reply>> promise, @Nullable Receipts receipts) {}
+            Promise<Outcome<Reply>> promise,
+            Command command,
+            Terms terms,
+            @Nullable Receipts receipts) {}
 
     boolean isEmpty() {
         return byTicket.isEmpty();
@@ -35,8 +42,8 @@ final class Waiters {
         return byTicket.size() >= MOST;
     }
 
-    long add(Promise<Outcome<Reply>> promise, @Nullable Receipts receipts) {
-        byTicket.put(++tickets, new Waiter(promise, receipts));
+    long add(Promise<Outcome<Reply>> promise, Command command, Terms terms, @Nullable Receipts receipts) {
+        byTicket.put(++tickets, new Waiter(promise, command, terms, receipts));
         return tickets;
     }
 
@@ -50,6 +57,18 @@ final class Waiters {
                 made.add(receipts.apply(ok.value()));
         }
         return made;
+    }
+
+    /** A reply comes in the batch that has its changes, so these are committed with them. */
+    List<AuditRecord> auditOf(List<Batch.Response> responses, Instant now) {
+        var records = new ArrayList<AuditRecord>(responses.size());
+        for (Batch.Response response : responses) {
+            if (!(response.reply() instanceof Outcome.Ok<Reply> ok)) continue;
+            Waiter waiter = Objects.requireNonNull(byTicket.get(response.ticket()));
+            AuditRecord record = Trail.of(waiter.command(), waiter.terms(), ok.value(), now);
+            if (record != null) records.add(record);
+        }
+        return records;
     }
 
     void answer(long ticket, Outcome<Reply> reply) {

@@ -50,8 +50,8 @@ final class Writer {
                                 passed -> term.submit(write.command(), write.terms(), receipts), Writer::refuse)));
     }
 
-    Future<Outcome<Principal>> spend(Principal bearer) {
-        return term.submit(new Command.SpendToken(), Terms.of(bearer), null)
+    Future<Outcome<Principal>> spend(Terms bearer) {
+        return term.submit(new Command.SpendToken(), bearer, null)
                 .map(outcome -> outcome.then(
                         reply -> new Outcome.Ok<>(((Token) Objects.requireNonNull(reply.resource())).principal())));
     }

@@ -1,8 +1,13 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.ControllerBus;
+import dev.muster.core.Terms;
+import dev.muster.model.AuditRecord;
+import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.Principal;
 import dev.muster.model.Role;
 import dev.muster.proto.AgentProto.CertifyReply;
@@ -50,7 +55,30 @@ public final class CertificateService implements GrpcService {
 
     /** All that can fail comes before the token is spent. */
     private Future<CertifyReply> certify(CertifyRequest request, GrpcServerRequest<?, ?> call) {
-        Principal caller = Reception.callerOf(call);
+        Terms terms = Terms.of(Reception.callerOf(call)).from(Reception.originOf(call));
+        return certify(request, call, terms).onFailure(cause -> {
+            if (cause instanceof CallFailed failed)
+                AuditBus.refused(
+                        vertx.eventBus(),
+                        terms.principal(),
+                        terms.origin(),
+                        AuditRecord.Target.of(Kind.TOKEN, Key.global(terms.actor())),
+                        true,
+                        codeOf(failed.status()));
+        });
+    }
+
+    private static ErrorCode codeOf(GrpcStatus status) {
+        return switch (status) {
+            case UNAUTHENTICATED -> ErrorCode.UNAUTHENTICATED;
+            case PERMISSION_DENIED -> ErrorCode.FORBIDDEN;
+            case INVALID_ARGUMENT -> ErrorCode.INVALID;
+            default -> ErrorCode.UNAVAILABLE;
+        };
+    }
+
+    private Future<CertifyReply> certify(CertifyRequest request, GrpcServerRequest<?, ?> call, Terms terms) {
+        Principal caller = terms.principal();
         if (caller.role() != Role.JOIN
                 && !CertifiedCallers.decides(call.headers().get(HttpHeaders.AUTHORIZATION)))
             return refuse(GrpcStatus.PERMISSION_DENIED, "Only a join token is traded for a certificate.");
@@ -62,7 +90,7 @@ public final class CertificateService implements GrpcService {
                     "Token %s is for another cluster. Give --namespace %s --cluster %s."
                             .formatted(caller.name(), cluster.namespace(), cluster.name()));
         return vertx.executeBlocking(() -> keyIn(request), false)
-                .compose(key -> issuer.get().compose(own -> spend(caller).compose(holder -> sign(own, holder, key))));
+                .compose(key -> issuer.get().compose(own -> spend(terms).compose(holder -> sign(own, holder, key))));
     }
 
     private static PublicKey keyIn(CertifyRequest request) {
@@ -74,10 +102,11 @@ public final class CertificateService implements GrpcService {
         }
     }
 
-    private Future<Principal> spend(Principal caller) {
+    private Future<Principal> spend(Terms terms) {
+        Principal caller = terms.principal();
         if (caller.role() != Role.JOIN) return Future.succeededFuture(caller);
         return ControllerBus.SPEND
-                .ask(vertx.eventBus(), caller)
+                .ask(vertx.eventBus(), terms)
                 .compose(spent -> spent.fold(
                         Future::succeededFuture,
                         problem -> refuse(Calls.statusOf(problem), problem.detail() + " " + problem.remedy())));

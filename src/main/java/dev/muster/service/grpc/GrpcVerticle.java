@@ -139,6 +139,7 @@ public final class GrpcVerticle extends VerticleBase {
         var services = new ArrayList<>(offered.apply(vertx));
         services.add(new HealthService(vertx, services, () -> serving.apply(vertx)));
         new Reflection(services).bind(server);
+        services.forEach(service -> reception.know(service.descriptor()));
         return Future.all(services.stream().map(service -> service.bind(server)).toList())
                 .compose(bound -> listen(server));
     }

@@ -1,9 +1,14 @@
 package dev.muster.service.grpc;
 
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.Gate;
 import dev.muster.bus.Permissions;
 import dev.muster.format.Json;
+import dev.muster.model.AuditRecord;
 import dev.muster.model.Key;
+import dev.muster.model.Kind;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
@@ -16,6 +21,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Objects;
@@ -36,6 +42,7 @@ final class Reception {
     private Callers callers;
     private @Nullable CertifiedCallers certified;
     private final Set<String> openPaths = new HashSet<>();
+    private final Set<String> methods = new HashSet<>();
 
     Reception(Gate gate) {
         this.gate = gate;
@@ -57,9 +64,28 @@ final class Reception {
     /** Whether the caller lacks the method's right for what its message is about. An anonymous one came by an open method. */
     static Optional<Problem> refusal(GrpcServerRequest<?, ?> call, Key subject) {
         Principal caller = callerOf(call);
-        return caller.equals(Principal.ANONYMOUS)
-                ? Optional.empty()
-                : Permissions.of(call.fullMethodName()).refusal(caller, subject);
+        if (caller.equals(Principal.ANONYMOUS)) return Optional.empty();
+        Right right = Permissions.of(call.fullMethodName());
+        Optional<Problem> refusal = right.refusal(caller, subject);
+        refusal.ifPresent(problem -> record(
+                caller,
+                originOf(call),
+                AuditRecord.Target.of(right == Right.REPORT_INSTANCE ? Kind.INSTANCE : Kind.CLUSTER, subject),
+                problem));
+        return refusal;
+    }
+
+    private static void record(Principal caller, Origin origin, AuditRecord.Target target, Problem problem) {
+        AuditBus.refused(Vertx.currentContext().owner().eventBus(), caller, origin, target, false, problem.code());
+    }
+
+    static Origin originOf(GrpcServerRequest<?, ?> call) {
+        return new Origin(Origin.Way.GRPC, call.connection().remoteAddress().hostAddress(), call.fullMethodName());
+    }
+
+    /** The audit trail names only the methods that are served: any other path is the caller's own text. */
+    void know(ServiceDescriptor service) {
+        service.getMethods().forEach(method -> methods.add(service.getFullName() + "/" + method.getName()));
     }
 
     /** Lets anyone call the method. */
@@ -116,10 +142,14 @@ final class Reception {
     /** The one place where a call that is not let in passes. */
     private void refuse(HttpServerRequest request, Principal caller, Problem problem) {
         LOG.debug("Refused a request of {}: {}", caller.name(), problem.code());
+        String method = Objects.toString(request.path(), "").replaceFirst("^/", "");
+        var origin = new Origin(
+                Origin.Way.GRPC, request.remoteAddress().hostAddress(), methods.contains(method) ? method : null);
+        record(caller, origin, AuditRecord.Target.NONE, problem);
         end(request, Calls.statusOf(problem), problem.detail() + " " + problem.remedy());
     }
 
-    /** The message must be plain ASCII. What is not a gRPC call gets it as text. */
+    /** What is not a gRPC call gets a text instead. */
     private static void end(HttpServerRequest request, GrpcStatus status, String message) {
         String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
         if (type == null || !type.startsWith("application/grpc")) {
@@ -132,7 +162,9 @@ final class Reception {
         request.response()
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/grpc")
                 .putHeader("grpc-status", Integer.toString(status.code))
-                .putHeader("grpc-message", message)
+                .putHeader(
+                        "grpc-message",
+                        URLEncoder.encode(message, StandardCharsets.UTF_8).replace("+", " "))
                 .end();
     }
 }

@@ -1,12 +1,14 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
+import dev.muster.model.AuditRecord;
+import dev.muster.model.ErrorCode;
 import dev.muster.model.InvalidField;
-import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.proto.reports.ClusterStateReport;
 import dev.muster.proto.reports.InstanceStateReport;
@@ -52,28 +54,30 @@ public final class ReportService implements GrpcService {
     }
 
     private Future<ReportReceipt> take(Supplier<Command> reading, GrpcServerRequest<?, ?> call) {
+        Terms terms = Terms.of(Reception.callerOf(call)).from(Reception.originOf(call));
         Command command;
         try {
             command = reading.get();
         } catch (InvalidField invalid) {
+            AuditBus.refused(bus, terms.principal(), terms.origin(), AuditRecord.Target.NONE, true, ErrorCode.INVALID);
             return fail(GrpcStatus.INVALID_ARGUMENT, invalid.field() + " " + invalid.getMessage() + ".");
         }
         return Reception.refusal(call, ((Command.Targeted) command).key())
-                .map(ReportService::refuse)
-                .orElseGet(() -> write(command, Reception.callerOf(call)));
+                .map(problem -> Future.<ReportReceipt>failedFuture(Calls.failure(problem)))
+                .orElseGet(() -> write(command, terms));
     }
 
-    private Future<ReportReceipt> write(Command command, Principal caller) {
+    private Future<ReportReceipt> write(Command command, Terms terms) {
         if (inFlight >= MOST_IN_FLIGHT)
             return fail(
                     GrpcStatus.RESOURCE_EXHAUSTED,
                     inFlight + " reports wait for the controller. Send this one again later.");
         inFlight++;
         return ControllerBus.WRITE
-                .ask(bus, new ControllerBus.Write(command, Terms.of(caller), null))
+                .ask(bus, new ControllerBus.Write(command, terms, null))
                 .andThen(done -> inFlight--)
                 .compose(
-                        outcome -> outcome.fold(ReportService::receipt, ReportService::refuse),
+                        outcome -> outcome.fold(ReportService::receipt, problem -> refuse(command, terms, problem)),
                         cause -> fail(
                                 GrpcStatus.UNAVAILABLE,
                                 "The report may not have been stored. Send it again. The cause: "
@@ -87,7 +91,8 @@ public final class ReportService implements GrpcService {
                 .build());
     }
 
-    private static Future<ReportReceipt> refuse(Problem problem) {
+    private Future<ReportReceipt> refuse(Command command, Terms terms, Problem problem) {
+        AuditBus.refused(bus, terms.principal(), terms.origin(), command.target(), true, problem.code());
         return Future.failedFuture(Calls.failure(problem));
     }
 

@@ -1,8 +1,10 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.BackupBus;
 import dev.muster.bus.BackupBus.Piece;
 import dev.muster.bus.Empty;
+import dev.muster.model.AuditRecord;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.http.HttpHeaders;
@@ -17,14 +19,18 @@ record Backups(Backend backend, Limits limits) {
     private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
 
     Future<?> send(Call call) {
-        return backend.read(BackupBus.OPEN, Empty.VALUE).compose(ticket -> {
-            Promise<Void> sent = Promise.promise();
-            if (call.answer().isOpen()) sendOn(call, ticket, sent);
-            else sent.complete();
-            return sent.future()
-                    .onComplete(over -> BackupBus.CLOSE.ask(backend.bus(), ticket))
-                    .recover(cause -> breakOff(call, cause));
-        });
+        return backend.read(BackupBus.OPEN, Empty.VALUE)
+                .compose(ticket -> AuditBus.record(
+                                backend.bus(), call.terms(), AuditRecord.Target.NONE, AuditRecord.Result.READ)
+                        .map(ticket))
+                .compose(ticket -> {
+                    Promise<Void> sent = Promise.promise();
+                    if (call.answer().isOpen()) sendOn(call, ticket, sent);
+                    else sent.complete();
+                    return sent.future()
+                            .onComplete(over -> BackupBus.CLOSE.ask(backend.bus(), ticket))
+                            .recover(cause -> breakOff(call, cause));
+                });
     }
 
     private void sendOn(Call call, long ticket, Promise<Void> sent) {

@@ -1,7 +1,9 @@
 package dev.muster.service.rest;
 
 import dev.muster.bus.Permissions;
+import dev.muster.core.Terms;
 import dev.muster.model.Key;
+import dev.muster.model.Origin;
 import dev.muster.model.Principal;
 import dev.muster.model.Purview;
 import io.vertx.core.Future;
@@ -27,6 +29,15 @@ record Call(RoutingContext context, Signature signature, Principal principal, Qu
 
     Purview purview() {
         return Purview.of(principal);
+    }
+
+    Origin origin() {
+        return Auditing.originOf(context, signature);
+    }
+
+    /** With no conditions. */
+    Terms terms() {
+        return Terms.of(principal).from(origin());
     }
 
     Answer answer() {

@@ -2,11 +2,13 @@ package dev.muster.service.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.CredentialsBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Documents;
 import dev.muster.format.Kubeconfigs;
+import dev.muster.model.AuditRecord;
 import dev.muster.model.Cluster;
 import dev.muster.model.Credentials;
 import dev.muster.model.ErrorCode;
@@ -44,7 +46,15 @@ record CloudRoutes(Backend backend, Bodies bodies) {
         return (choice == null
                         ? backend.ask("controller", ControllerBus.SWEEP, sweep).map(Refusal::unless)
                         : backend.write(ControllerBus.SWEEP, sweep))
-                .compose(found -> call.answer().json(200, found));
+                .compose(found -> Future.all(found.items().stream()
+                                .filter(Remnants.Item::removed)
+                                .map(item -> AuditBus.record(
+                                        backend.bus(),
+                                        call.terms(),
+                                        new AuditRecord.Target(null, null, item.id()),
+                                        AuditRecord.Result.DELETED))
+                                .toList())
+                        .compose(recorded -> call.answer().json(200, found)));
     }
 
     private Future<?> kubeconfig(Call call) {
@@ -61,7 +71,13 @@ record CloudRoutes(Backend backend, Bodies bodies) {
                                         endpoint,
                                         Objects.requireNonNull(access.certificateAuthority()),
                                         Objects.requireNonNull(access.token()));
-                                return call.answer().bytes(200, "application/yaml", text.getBytes(UTF_8));
+                                return AuditBus.record(
+                                                backend.bus(),
+                                                call.terms(),
+                                                AuditRecord.Target.of(Kind.CLUSTER, cluster.key()),
+                                                AuditRecord.Result.READ)
+                                        .compose(recorded ->
+                                                call.answer().bytes(200, "application/yaml", text.getBytes(UTF_8)));
                             });
                 });
     }

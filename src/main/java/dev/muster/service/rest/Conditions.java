@@ -24,7 +24,7 @@ record Conditions(Terms terms, @Nullable String idempotencyKey, String target) {
             throw Refusal.invalid(
                     "If-None-Match", "is not taken by writes", "Use POST to create a resource only if it is new.");
         }
-        var terms = new Terms(principal, call.query().flag("dryRun"), precondition(call));
+        var terms = new Terms(principal, call.query().flag("dryRun"), precondition(call)).from(call.origin());
         List<String> keys = call.request().headers().getAll("Idempotency-Key");
         if (keys.isEmpty()) return new Conditions(terms, null, "");
         if (keys.size() > 1 || !IdempotencyKeys.isValid(keys.get(0))) {

@@ -60,6 +60,7 @@ final class MetadataRoutes {
                                 (values, files) -> new MetadataBus.Publish(
                                         caller,
                                         values,
+                                        call.origin(),
                                         Conditions.of(
                                                         call,
                                                         Principal.unrestricted("application " + caller.applicationId()))

@@ -166,6 +166,7 @@ final class Reception {
     /** The one place where the refusal of an operation passes, whichever step it came from. */
     private void refuse(RoutingContext context, Signature signature, Principal principal, Problem problem) {
         LOG.debug("Refused {} to {}: {}", signature.id(), principal.name(), problem.code());
+        Auditing.refused(context, signature, principal, problem);
         refuse(context.request(), problem);
     }
 

@@ -52,7 +52,12 @@ public final class BackupFile {
     }
 
     public boolean wasMadeWith(Vault vault) {
-        return head.keyFingerprint().equals(vault.fingerprint());
+        return vault.has(head.keyFingerprint());
+    }
+
+    /** Whether a later key has taken the place of the one that it was made with. */
+    public boolean isOlderThan(Vault vault) {
+        return wasMadeWith(vault) && !head.keyFingerprint().equals(vault.fingerprint());
     }
 
     public Instant takenAt() {

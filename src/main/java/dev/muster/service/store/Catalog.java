@@ -112,7 +112,7 @@ final class Catalog {
         return one(
                         "select document from receipts where digest = $1 and stored_at > " + Pruner.OLDEST_RECEIPT,
                         Tuple.of(Columns.digest(key)),
-                        row -> Json.read(row.getString(0), Receipt.class))
+                        row -> Json.read(row.getString(0), Receipt.class).under(key))
                 .map(found -> new ReceiptSearch(found.orElse(null)));
     }
 

@@ -52,6 +52,10 @@ enum Clause {
             insert into receipts (digest, document)
             select digest, convert_from(document, 'UTF8') from ROWS (digest, document) where FENCED
             on conflict (digest) do update set document = excluded.document, stored_at = now()""", TEXT, JSON),
+    AUDIT("""
+            insert into audit_changes (time, actor, way, address, operation, kind, namespace, names, outcome)
+            select to_timestamp(time / 1000.0), actor, way, address, operation, kind, namespace, names, outcome
+            from ROWS (time, actor, way, address, operation, kind, namespace, names, outcome) where FENCED""", NUMBER, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT),
     NOTE("""
             insert into changes (number, epoch_before, epoch, resources)
             select number, $1, $1, convert_from(resources, 'UTF8') from ROWS (number, resources) where FENCED""", NUMBER, JSON),

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
 
@@ -77,9 +78,11 @@ final class Export {
         var head = new Head(
                 (int) tables.number(Schema.VERSION_QUERY),
                 Instant.ofEpochSecond(tables.number("select floor(extract(epoch from now()))")),
-                vault.fingerprint(),
-                tables.number("select count(*) from secrets")
-                        + (tables.has("authorities") ? tables.number("select count(*) from authorities") : 0));
+                Objects.requireNonNullElse(
+                        tables.texts("select nullif(key_fingerprint, '') from state")
+                                .get(0),
+                        vault.fingerprint()),
+                tables.number("select " + Sealed.COUNT));
         frames.frame(BackupFormat.HEAD, head::write);
     }
 

@@ -81,10 +81,12 @@ final class Mirror {
         return session.query(BEGIN)
                 .execute()
                 .compose(begun -> session.query(
-                                "select epoch, revision, (select coalesce(max(number), 0) from changes) from state")
+                                "select epoch, revision, (select coalesce(max(number), 0) from changes), key_fingerprint from state")
                         .execute())
                 .map(rows -> rows.iterator().next())
-                .map(row -> new Position(row.getLong(0), row.getLong(1), row.getLong(2)))
+                .compose(row -> new StoredKey(vertx, vault)
+                        .follow(row.getString(3))
+                        .map(new Position(row.getLong(0), row.getLong(1), row.getLong(2))))
                 .compose(to -> to.equals(from) ? Future.<Reading>succeededFuture() : read(session, from, to))
                 .compose(reading -> session.query("commit").execute().map(committed -> reading))
                 .compose(reading -> {

@@ -37,9 +37,15 @@ public final class Restore {
      */
     public static void into(Database database, BackupFile backup, boolean replace)
             throws IOException, InterruptedException {
+        into(database, backup, replace, true);
+    }
+
+    /** Without the backup's key at hand, the database takes that of the first server. */
+    public static void into(Database database, BackupFile backup, boolean replace, boolean keyAtHand)
+            throws IOException, InterruptedException {
         backup.requireKnownSchema();
         try (Tables tables = connect(database)) {
-            new Restore(database, tables).run(backup, replace);
+            new Restore(database, tables).run(backup, replace, keyAtHand);
         } catch (SQLException | FlywayException failure) {
             throw new BackupRefusal(
                     "The backup could not be loaded into %s: %s. The database is as it was."
@@ -59,7 +65,8 @@ public final class Restore {
         }
     }
 
-    private void run(BackupFile backup, boolean replace) throws SQLException, IOException, InterruptedException {
+    private void run(BackupFile backup, boolean replace, boolean keyAtHand)
+            throws SQLException, IOException, InterruptedException {
         Schema.requireFit(database, tables);
         keepServersOut();
         if (tables.has(Tables.HISTORY)) {
@@ -77,6 +84,7 @@ public final class Restore {
             Import.load(backup, tables);
             Schema.migrate(database, DRAFT, Schema.VERSION);
             movePast(target);
+            if (!keyAtHand) tables.run("update state set key_fingerprint = '%s'".formatted(StoredKey.ANY));
             tables.run("analyze " + Tables.names(tables.saved()));
             swap();
         } catch (SQLException | IOException | RuntimeException failure) {

@@ -59,7 +59,7 @@ final class Rows {
     static Resource readWithSecrets(Row row, Vault vault) {
         Resource resource = read(row);
         String sealed = row.getString(4);
-        String spec = sealed == null ? null : vault.open(resource, sealed).orElse(null);
+        String spec = sealed == null ? null : vault.open(resource.uid(), sealed).orElse(null);
         if (spec == null) return resource;
         if (resource instanceof Secret secret)
             return new Secret(secret.metadata(), Json.read(spec, Secret.Spec.class), secret.status());
@@ -76,7 +76,7 @@ final class Rows {
             Spelling.of(resource.kind()),
             resource.metadata().namespace(),
             resource.metadata().name(),
-            vault.seal(resource, Json.reveal(resource.spec()))
+            vault.seal(resource.uid(), Json.reveal(resource.spec()))
         };
     }
 

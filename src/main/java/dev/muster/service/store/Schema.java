@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /** Checks that a database can hold the store, and brings its tables up to date. */
 final class Schema {
     /** The number of the last file in {@code db/migration}. */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     static final String VERSION_QUERY =
             "select coalesce(max(version::int), 0) from flyway_schema_history where success";

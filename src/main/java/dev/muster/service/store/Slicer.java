@@ -52,10 +52,12 @@ final class Slicer {
         }
         for (Key key : writes.settledUnregistrations())
             add(Clause.SETTLE, () -> new Object[] {key.namespace(), key.name()});
+        AuditTable.runs(commit.audit()).forEach(run -> add(Clause.AUDIT, () -> AuditTable.row(run)));
         var receipts = new LinkedHashMap<String, Receipt>();
         commit.receipts().forEach(receipt -> receipts.put(receipt.key(), receipt));
-        receipts.forEach((key, receipt) ->
-                add(Clause.RECEIPT, () -> new Object[] {Columns.digest(key), Json.storeBytes(receipt)}));
+        // The key salts the fingerprint of a body that may hold a secret, so it is stored only as a digest.
+        receipts.forEach((key, receipt) -> add(Clause.RECEIPT, () ->
+                new Object[] {Columns.digest(key), Json.storeBytes(receipt.under(Columns.digest(key)))}));
     }
 
     /** Throws when an event does not have the revision after the one before it. */

@@ -1,10 +1,12 @@
 package dev.muster.service.store;
 
 import dev.muster.bus.Empty;
+import dev.muster.bus.KeyBus;
 import dev.muster.bus.Licence;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.TlsBus;
+import dev.muster.model.Confidential;
 import dev.muster.model.Event;
 import dev.muster.model.Kind;
 import dev.muster.model.Settings;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,7 @@ public final class StoreVerticle extends VerticleBase {
     private final @Nullable String process;
     private @Nullable Writer writer;
     private long openings;
+    private Supplier<Future<Void>> lastWords = Future::succeededFuture;
 
     public StoreVerticle(Settings settings, Database database, Vault vault) {
         this(settings, database, vault, null);
@@ -63,15 +67,17 @@ public final class StoreVerticle extends VerticleBase {
 
     @Override
     public Future<?> stop() {
-        return writer == null
-                ? Future.succeededFuture()
-                : writer.end().timeout(2, TimeUnit.SECONDS).otherwiseEmpty();
+        return Future.join(lastWords.get(), writer == null ? Future.succeededFuture() : writer.end())
+                .timeout(2, TimeUnit.SECONDS)
+                .otherwiseEmpty();
     }
 
     private Future<?> serve(Sessions sessions, Pool pool) {
         EventBus bus = vertx.eventBus();
         var catalog = new Catalog(vertx, pool);
-        var pruner = new Pruner(pool, settings.events().keep());
+        var pruner = new Pruner(pool, settings.events().keep(), settings.audit());
+        var audit = new AuditDesk(vertx, pool);
+        lastWords = audit::flush;
         var mirror = new Mirror(vertx, vault);
         // Of several members, only the one that writes prunes.
         if (process == null) pruner.sweep();
@@ -81,6 +87,8 @@ public final class StoreVerticle extends VerticleBase {
         return Future.all(List.of(
                 // What has made a member lapse may have left its session hanging.
                 new Licence().follow(bus, this::abandon),
+                audit.serve(),
+                serveKeys(bus, pool),
                 StoreBus.FOLLOW.serve(
                         bus,
                         empty -> standby(sessions)
@@ -97,6 +105,29 @@ public final class StoreVerticle extends VerticleBase {
                 StoreBus.SUMMARY.serve(bus, catalog::summary),
                 StoreBus.RECEIPT.serve(bus, catalog::receipt),
                 StoreBus.EVENTS.serve(bus, new Feed(vertx, pool)::read)));
+    }
+
+    private Future<?> serveKeys(EventBus bus, Pool pool) {
+        return Future.all(
+                KeyBus.CLAIM.serve(
+                        bus,
+                        withoutKey -> new StoredKey(vertx, vault)
+                                .claim(pool, process == null, withoutKey)
+                                .map(Empty.VALUE)),
+                KeyBus.DRAFT.serve(
+                        bus,
+                        empty -> vertx.executeBlocking(
+                                () -> new KeyBus.Draft(vault.draft(), new Confidential(vault.reveal())), false)),
+                KeyBus.KEEP.serve(
+                        bus,
+                        keys -> vertx.executeBlocking(
+                                () -> {
+                                    vault.keep(keys.text());
+                                    return Empty.VALUE;
+                                },
+                                false)),
+                KeyBus.SWITCH.serve(
+                        bus, order -> writerOf(order.epoch()).compose(current -> current.switchKey(order))));
     }
 
     /** The session that has not written yet, or a new one. */

@@ -1,89 +1,114 @@
 package dev.muster.service.store;
 
-import dev.muster.model.Resource;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.HexFormat;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
-import javax.crypto.Cipher;
-import javax.crypto.Mac;
-import javax.crypto.spec.GCMParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Encrypts with AES-256-GCM. A sealed text is its nonce and then its ciphertext, in base64, and opens only for its own resource. */
+/**
+ * A server's keys, oldest first. The database says which of them seals, and any of them opens. A rotation only ever adds one,
+ * so whatever step a crash interrupts, the file opens the database and all its earlier backups. Threads may share it.
+ */
 public final class Vault {
-    private static final int NONCE_BYTES = 12;
-    private static final int TAG_BITS = 128;
+    /** Where the keys last, one on each line. Its calls block. */
+    public interface Shelf {
+        String read() throws IOException;
 
-    private final SecretKeySpec key;
-    private final SecureRandom random = new SecureRandom();
-
-    /** Throws {@link IllegalArgumentException} unless the key is 64 hexadecimal digits. */
-    public Vault(String key) {
-        if (!key.matches("\\p{XDigit}{64}")) throw new IllegalArgumentException("it must hold 64 hexadecimal digits");
-        this.key = new SecretKeySpec(HexFormat.of().parseHex(key), "AES");
+        /** All or nothing, and durably. */
+        void write(String keys) throws IOException;
     }
 
-    /** Tells one key from another, and gives nothing of it away. */
+    private final @Nullable Shelf shelf;
+    private volatile List<SealingKey> keys;
+    private volatile SealingKey sealing;
+
+    /** In memory only. Throws {@link IllegalArgumentException} unless each line is 64 hexadecimal digits. */
+    public Vault(String keys) {
+        this(keys, null);
+    }
+
+    private Vault(String text, @Nullable Shelf shelf) {
+        this.shelf = shelf;
+        keys = parse(text);
+        sealing = keys.get(keys.size() - 1);
+    }
+
+    public static Vault on(Shelf shelf) throws IOException {
+        return new Vault(shelf.read(), shelf);
+    }
+
+    /** That of the key that seals. */
     String fingerprint() {
-        return fingerprint("muster key fingerprint");
+        return sealing.fingerprint();
     }
 
-    /** Another for each text. */
+    /** Another for each text. It comes from the oldest key, so no rotation changes it. */
     public String fingerprint(String text) {
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(key.getEncoded(), mac.getAlgorithm()));
-            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException("Every JDK has HMAC-SHA256.", impossible);
-        }
+        return keys.get(0).digest(text);
     }
 
-    String seal(Resource owner, byte[] plain) {
-        return seal(owner.uid(), plain);
+    boolean has(String fingerprint) {
+        return find(fingerprint).isPresent();
+    }
+
+    Optional<SealingKey> find(String fingerprint) {
+        return keys.stream()
+                .filter(key -> key.fingerprint().equals(fingerprint))
+                .findFirst();
+    }
+
+    /** Tells whether it has that key, which from now on seals. For one that it lacks it looks at the shelf again, and so blocks. */
+    synchronized boolean sealWith(String fingerprint) throws IOException {
+        if (!has(fingerprint) && shelf != null) keys = union(keys, parse(shelf.read()));
+        find(fingerprint).ifPresent(key -> sealing = key);
+        return has(fingerprint);
+    }
+
+    /** Blocks. Gives the fingerprint of a new key, which seals nothing yet. */
+    String draft() throws IOException {
+        SealingKey key = SealingKey.random();
+        keep(key.digits());
+        return key.fingerprint();
+    }
+
+    /** Blocks. Adds those that it lacks, first to the shelf. */
+    synchronized void keep(String more) throws IOException {
+        List<SealingKey> all = union(shelf == null ? keys : union(keys, parse(shelf.read())), parse(more));
+        if (shelf != null) shelf.write(text(all));
+        keys = all;
+    }
+
+    /** The keys themselves, for another member's {@link #keep}. */
+    String reveal() {
+        return text(keys);
     }
 
     String seal(String owner, byte[] plain) {
-        byte[] nonce = new byte[NONCE_BYTES];
-        random.nextBytes(nonce);
-        try {
-            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, owner, nonce).doFinal(plain);
-            return Base64.getEncoder()
-                    .encodeToString(ByteBuffer.allocate(NONCE_BYTES + sealed.length)
-                            .put(nonce)
-                            .put(sealed)
-                            .array());
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException("Every JDK has AES-GCM.", impossible);
-        }
+        return sealing.seal(owner, plain);
     }
 
-    /** Empty if it was sealed with another key, or for another resource, or has been changed. */
-    Optional<String> open(Resource owner, String sealed) {
-        return open(owner.uid(), sealed);
-    }
-
+    /** Empty if it was sealed with none of these keys, or for another owner, or has been changed. */
     Optional<String> open(String owner, String sealed) {
-        try {
-            byte[] bytes = Base64.getDecoder().decode(sealed);
-            if (bytes.length < NONCE_BYTES + TAG_BITS / 8) return Optional.empty();
-            Cipher cipher = cipher(Cipher.DECRYPT_MODE, owner, Arrays.copyOf(bytes, NONCE_BYTES));
-            return Optional.of(
-                    new String(cipher.doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES), StandardCharsets.UTF_8));
-        } catch (GeneralSecurityException | IllegalArgumentException notOurs) {
-            return Optional.empty();
-        }
+        return sealing.open(owner, sealed)
+                .or(() -> keys.stream()
+                        .flatMap(key -> key.open(owner, sealed).stream())
+                        .findFirst());
     }
 
-    private Cipher cipher(int mode, String owner, byte[] nonce) throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-        cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce));
-        cipher.updateAAD(owner.getBytes(StandardCharsets.UTF_8));
-        return cipher;
+    private static List<SealingKey> parse(String text) {
+        return Stream.of(text.strip().split("\\s+", -1)).map(SealingKey::parse).toList();
+    }
+
+    private static String text(List<SealingKey> keys) {
+        return keys.stream().map(key -> key.digits() + "\n").collect(Collectors.joining());
+    }
+
+    private static List<SealingKey> union(List<SealingKey> older, List<SealingKey> newer) {
+        var all = new LinkedHashMap<String, SealingKey>();
+        Stream.concat(older.stream(), newer.stream()).forEach(key -> all.putIfAbsent(key.fingerprint(), key));
+        return List.copyOf(all.values());
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.service.store;
 
+import dev.muster.bus.KeyBus;
+import dev.muster.bus.KeyBus.Resealed;
 import dev.muster.bus.StoreBus.Commit;
 import dev.muster.bus.StoreBus.Tenure;
 import dev.muster.core.Snapshot;
@@ -9,6 +11,8 @@ import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +32,7 @@ final class Writer {
     private long revision;
     private long change;
     private Future<Void> following = Future.succeededFuture();
+    private Future<?> turn = Future.succeededFuture();
     private boolean committing;
     private boolean ended;
 
@@ -84,15 +89,39 @@ final class Writer {
     Future<Long> commit(Commit commit) {
         if (committing) return Future.failedFuture("Another commit is in flight.");
         committing = true;
+        return inTurn(() -> store(commit)).andThen(result -> committing = false);
+    }
+
+    /** Everything is sealed anew and the fingerprint changes, or nothing does. Commits wait meanwhile. */
+    Future<Resealed> switchKey(KeyBus.Switch order) {
+        SealingKey key = vault.find(order.fingerprint()).orElseThrow();
+        return inTurn(() -> session.begin()
+                .compose(transaction -> session.preparedQuery("update state set key_fingerprint = $2 where epoch = $1")
+                        .execute(Tuple.of(epoch, key.fingerprint()))
+                        .compose(fenced -> requireRow(fenced.rowCount()))
+                        .compose(fenced -> AuditTable.CHANGES.insert(session, List.of(order.record())))
+                        .compose(recorded -> new Resealing(vertx, session, vault, key).run())
+                        .compose(resealed -> transaction
+                                .commit()
+                                .compose(committed -> new StoredKey(vertx, vault).follow(key.fingerprint()))
+                                .map(resealed))));
+    }
+
+    /** The session has one transaction at a time. */
+    private <T> Future<T> inTurn(Supplier<Future<T>> work) {
+        Future<T> done = turn.compose(before -> work.get()).andThen(result -> {
+            if (result.failed()) end();
+        });
+        turn = done;
+        return done;
+    }
+
+    private Future<Long> store(Commit commit) {
         var slicer = new Slicer(commit, revision, vault);
         if (process != null) slicer.note(++change);
         return slice(slicer)
                 .compose(first -> first.last() ? write(first) : transaction(first, slicer))
-                .map(done -> revision += commit.writes().events().size())
-                .andThen(result -> {
-                    committing = false;
-                    if (result.failed()) end();
-                });
+                .map(done -> revision += commit.writes().events().size());
     }
 
     Future<Void> end() {

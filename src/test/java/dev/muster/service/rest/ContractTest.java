@@ -3,6 +3,7 @@ package dev.muster.service.rest;
 import static dev.muster.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.bus.AuditBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Orka;
 import dev.muster.format.Verbs;
@@ -19,6 +20,7 @@ import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Explanation;
 import dev.muster.model.HostPort;
+import dev.muster.model.KeyRotation;
 import dev.muster.model.Kind;
 import dev.muster.model.MemberList;
 import dev.muster.model.Page;
@@ -67,6 +69,8 @@ class ContractTest {
             Map.entry("IssuedToken", Token.Issued.class),
             Map.entry("Bearer", Bearer.class),
             Map.entry("MemberList", MemberList.class),
+            Map.entry("AuditList", AuditBus.Page.class),
+            Map.entry("KeyRotation", KeyRotation.class),
             Map.entry("Usage", Usage.class),
             Map.entry("EventList", StoreBus.EventPage.class),
             Map.entry("Problem", Problem.class),
