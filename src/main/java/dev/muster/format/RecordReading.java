@@ -77,6 +77,12 @@ final class RecordReading {
                 if (name.replace("_", "").equalsIgnoreCase(folded)) return plan.position(name);
             }
         }
+        if (author == Author.FOREIGN && SecretText.mayHoldASecret(key, fields)) {
+            findings.warn(
+                    "",
+                    "has an entry that is ignored (" + place + "); write `key: value`, and put the value in quotes");
+            return -1;
+        }
         // One letter from cpu, but never a slip for it.
         boolean device = key.equalsIgnoreCase("gpu") && plan.position("devices") >= 0;
         Optional<String> meant = device ? Optional.empty() : Wording.meant(key, plan.names());

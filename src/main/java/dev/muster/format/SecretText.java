@@ -3,6 +3,8 @@ package dev.muster.format;
 import dev.muster.model.Kind;
 import dev.muster.model.Require;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SecretText {
     private static final List<String> KUBERNETES = List.of("data", "stringData", "type", "immutable");
+
+    private static final Pattern SECRET = Pattern.compile("(?i)passw|secret|token|credential|identity");
+    private static final Pattern SLIPPED = Pattern.compile("(?:" + SECRET.pattern() + ")\\w{0,20}[:=\\h].");
 
     private SecretText() {}
 
@@ -22,6 +27,15 @@ final class SecretText {
             walk(document, Codecs.of(kind.type()), false, findings);
         if (kind == Kind.WORKLOAD) checkFiles(document, findings);
         return kind == Kind.WORKLOAD || findings.errorCount() == before;
+    }
+
+    /** For other systems' formats, whose unknown keys are named: whether this one may be a secret with its key, or its rest after a comma. */
+    static boolean mayHoldASecret(String key, Node.Fields among) {
+        return SLIPPED.matcher(key).find()
+                || (Objects.requireNonNull(among.entries().get(key)).value() instanceof Node.Null
+                        && among.entries().keySet().stream()
+                                .anyMatch(other -> !other.equals(key)
+                                        && SECRET.matcher(other).find()));
     }
 
     private static void refuseKubernetes(Node.Fields document, Findings findings) {

@@ -38,7 +38,7 @@ public final class CloudLogins {
 
         public OpenStack {
             requireUrl("authUrl", authUrl);
-            requireAuthority(certificateAuthority);
+            certificateAuthority = authority(certificateAuthority);
             Require.that(
                     applicationCredentialId != null || username != null || userId != null,
                     "username",
@@ -94,7 +94,7 @@ public final class CloudLogins {
         public Vsphere {
             requireUrl("url", url);
             Require.notBlank("username", username);
-            requireAuthority(certificateAuthority);
+            certificateAuthority = authority(certificateAuthority);
         }
 
         Vsphere completedFrom(Vsphere kept) {
@@ -127,7 +127,7 @@ public final class CloudLogins {
                     "accessKeyId",
                     "must be 1 to 128 ASCII letters, digits or signs");
             if (endpoint != null) requireUrl("endpoint", endpoint);
-            requireAuthority(certificateAuthority);
+            certificateAuthority = authority(certificateAuthority);
         }
 
         /** A session token belongs to the key that it came with. */
@@ -152,7 +152,7 @@ public final class CloudLogins {
                 "must be a URL without a user or a query, such as https://cloud.example.com:5000");
     }
 
-    private static void requireAuthority(@Nullable String pem) {
-        if (pem != null) Require.pem("certificateAuthority", pem, "CERTIFICATE");
+    private static @Nullable String authority(@Nullable String pem) {
+        return pem == null ? null : Require.certificates("certificateAuthority", pem);
     }
 }

@@ -53,8 +53,10 @@ public record Credentials(
             @Nullable Confidential clientKey,
             @Nullable Exec exec) {
         public Kubernetes {
-            if (certificateAuthority != null) Require.pem("certificateAuthority", certificateAuthority, "CERTIFICATE");
-            if (clientCertificate != null) Require.pem("clientCertificate", clientCertificate, "CERTIFICATE");
+            if (certificateAuthority != null)
+                certificateAuthority = Require.certificates("certificateAuthority", certificateAuthority);
+            if (clientCertificate != null)
+                clientCertificate = Require.certificates("clientCertificate", clientCertificate);
             if (clientKey != null) Require.pem("clientKey", clientKey.text(), "PRIVATE KEY");
             Require.that(clientKey == null || clientCertificate != null, "clientKey", "needs a clientCertificate");
             token = bearer(token);
@@ -81,6 +83,9 @@ public record Credentials(
             List<String> args,
             @Nullable Map<String, Confidential> env,
             @Default("client.authentication.k8s.io/v1") String apiVersion) {
+        /** A variable whose name begins so is not passed on. It is the end of the argument that names it as {@code $(NAME)}. */
+        public static final String SECRET_ARGUMENT = "SECRET_ARGUMENT_";
+
         public Exec {
             Require.notBlank("command", command);
             args = List.copyOf(args);

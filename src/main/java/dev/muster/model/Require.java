@@ -86,6 +86,13 @@ public final class Require {
                         + "----- line to its END line; not a path, and not in base64");
     }
 
+    /** Gives it without any private key. Some tools keep both in one file, and certificates are shown in replies. */
+    static String certificates(String field, String text) {
+        pem(field, text, "CERTIFICATE");
+        return text.replaceAll(
+                "(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----\\s*|\\z)", "");
+    }
+
     public static void notBlank(String field, String text) {
         that(!text.isBlank(), field, "must not be empty");
     }

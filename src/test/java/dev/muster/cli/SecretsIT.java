@@ -80,7 +80,7 @@ class SecretsIT {
                     .isOne();
             assertThat(note(cli.run("secret db --remove user")).ok()).contains("changed");
             for (String table :
-                    TestDatabase.sql(database, "select tablename from pg_tables where schemaname = 'public'"))
+                    TestDatabase.sql(database, "select tablename from pg_tables where schemaname = 'muster'"))
                 seen.append(TestDatabase.sql(database, "select t::text from " + table + " t"));
             assertThat(TestDatabase.sql(database, "select sealed from secrets"))
                     .hasSize(3)

@@ -76,15 +76,13 @@ record Access(Section cluster, Section user) {
             if (variable.text("name").isBlank()) throw exec.wrong("has an exec with a variable that has no name");
             variables.put(variable.text("name").strip(), Document.of(variable.text("value")));
         }
+        List<String> arguments = SecretArguments.moveTo(
+                variables, exec.items("args").stream().map(word -> word.text()).toList());
         return Document.EMPTY
                 .with(
                         "command",
                         Document.of(command.contains("/") ? exec.path("command").toString() : command))
-                .with(
-                        "args",
-                        Document.of(exec.items("args").stream()
-                                .map(word -> Document.of(word.text()))
-                                .toList()))
+                .with("args", Document.of(arguments.stream().map(Document::of).toList()))
                 .with("env", object(variables))
                 .with("apiVersion", Document.of(exec.text("apiVersion")));
     }

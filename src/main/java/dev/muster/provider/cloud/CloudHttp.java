@@ -1,8 +1,10 @@
 package dev.muster.provider.cloud;
 
+import dev.muster.model.Confidential;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.provider.CloudFault;
+import dev.muster.provider.Echo;
 import dev.muster.rpc.dial.Barred;
 import dev.muster.rpc.dial.Dialer;
 import dev.muster.rpc.pki.Certificates;
@@ -37,6 +39,13 @@ public final class CloudHttp {
     public record Reply(int status, MultiMap headers, Buffer body) {
         public boolean isSuccess() {
             return status / 100 == 2;
+        }
+
+        /** For the reply to a request that had the secret in it. */
+        public Reply without(Confidential secret) {
+            return isSuccess()
+                    ? this
+                    : new Reply(status, headers, Buffer.buffer(Echo.without(secret, body.toString())));
         }
     }
 

@@ -71,7 +71,7 @@ final class Keystone {
                         url("/auth/tokens"),
                         Map.of("Content-Type", "application/json", "Accept", "application/json"),
                         JsonObject.of("auth", auth).toBuffer())
-                .compose(reply -> Answer.read(vertx, Service.KEYSTONE, reply))
+                .compose(reply -> Answer.read(vertx, Service.KEYSTONE, reply.without(secret)))
                 .map(this::accepted);
     }
 

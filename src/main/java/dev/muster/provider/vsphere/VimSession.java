@@ -130,7 +130,7 @@ final class VimSession {
                         Markup.text("userName", credentials.username()),
                         Markup.text("password", password.text()))
                 .map(reply -> {
-                    response("Login", reply);
+                    response("Login", reply.without(password));
                     return new Login(
                             content,
                             reply.headers().getAll("Set-Cookie").stream()

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.model.Bytes;
+import dev.muster.model.Confidential;
 import dev.muster.model.HostPort;
 import dev.muster.model.Spelling;
+import dev.muster.provider.Echo;
 import dev.muster.rpc.dial.Barred;
 import dev.muster.rpc.dial.Dialer;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -263,11 +265,18 @@ public final class ApiServer {
                     return content(response)
                             .compose(bytes -> Future.failedFuture(new Declined(
                                     response.statusCode(),
-                                    parse(bytes)
-                                            .map(status ->
-                                                    status.path("message").asText(null))
-                                            .orElse(response.statusMessage()))));
+                                    withoutToken(
+                                            request,
+                                            parse(bytes)
+                                                    .map(status -> status.path("message")
+                                                            .asText(null))
+                                                    .orElse(response.statusMessage())))));
                 });
+    }
+
+    private static String withoutToken(HttpClientRequest request, String words) {
+        String sent = request.headers().get("Authorization");
+        return sent == null ? words : Echo.without(new Confidential(sent.substring("Bearer ".length())), words);
     }
 
     private static Future<Buffer> content(HttpClientResponse response) {

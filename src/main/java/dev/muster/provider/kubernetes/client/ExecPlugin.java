@@ -60,12 +60,15 @@ final class ExecPlugin {
 
     private Process start() {
         var builder = new ProcessBuilder(
-                Stream.concat(Stream.of(exec.command()), exec.args().stream()).toList());
+                Stream.concat(Stream.of(exec.command()), exec.args().stream().map(this::filledIn))
+                        .toList());
         try {
             Map<String, String> environment = builder.environment();
             // These may hold the database's password.
             environment.keySet().removeIf(name -> name.startsWith("MUSTER_"));
-            variables.forEach((name, value) -> environment.put(name, value.text()));
+            variables.forEach((name, value) -> {
+                if (!name.startsWith(Credentials.Exec.SECRET_ARGUMENT)) environment.put(name, value.text());
+            });
             environment.put("KUBERNETES_EXEC_INFO", question().encode());
             return builder.start();
         } catch (IllegalArgumentException invalid) {
@@ -73,6 +76,14 @@ final class ExecPlugin {
         } catch (IOException missing) {
             throw failure("cannot be started. It must be installed on the machine of Muster's server");
         }
+    }
+
+    private String filledIn(String argument) {
+        int at = argument.lastIndexOf("$(" + Credentials.Exec.SECRET_ARGUMENT);
+        Confidential value = at < 0 || !argument.endsWith(")")
+                ? null
+                : variables.get(argument.substring(at + 2, argument.length() - 1));
+        return value == null ? argument : argument.substring(0, at) + value.text();
     }
 
     private JsonObject question() {

@@ -26,6 +26,26 @@ class ExecPluginTest {
         assertThat(login.expires()).isEqualTo(Instant.parse("2030-01-01T00:00:00Z"));
     }
 
+    @Test
+    void aSecretArgumentIsFilledInAndIsNoVariable() throws InterruptedException {
+        var exec = new Credentials.Exec(
+                "sh",
+                List.of(
+                        "-c",
+                        "printf '{\"status\": {\"token\": \"%s+%s+%s\"}}' \"$0\" \"$1\" \"$SECRET_ARGUMENT_2\"",
+                        "--secret=$(SECRET_ARGUMENT_2)",
+                        "$(SECRET_ARGUMENT_9)"),
+                Map.of("SECRET_ARGUMENT_2", new Confidential("$(x)")),
+                "client.authentication.k8s.io/v1");
+        Login base = Login.of(new Credentials.Kubernetes(null, null, false, null, null, null, exec));
+
+        assertThat(new ExecPlugin(exec, base, ServerAddress.parse("127.0.0.1:6443"))
+                        .run(LIMIT)
+                        .token()
+                        .text())
+                .isEqualTo("--secret=$(x)+$(SECRET_ARGUMENT_9)+");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             echo hunter2                                            | printed no ExecCredential in JSON.
