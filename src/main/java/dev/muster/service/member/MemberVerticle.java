@@ -24,6 +24,8 @@ public final class MemberVerticle extends VerticleBase {
     /** A ping that says that the roll has changed. */
     private static final String LOOK = "look";
 
+    private static final long HANDOVER_MILLIS = 1500;
+
     private final Member.Card card;
     private final Duration lease;
     private final List<String> others;
@@ -55,16 +57,31 @@ public final class MemberVerticle extends VerticleBase {
                 }));
     }
 
-    /** Gives up its share and its lease, and tells the others to look, so that nobody waits for a lease to run out. */
+    /** Gives up its lease and then its share, and tells the others to look, so that nobody waits for a lease to run out. */
     @Override
     public Future<?> stop() {
-        left = true;
-        conduct.leave();
+        return handOver().transform(handed -> {
+            left = true;
+            conduct.leave();
+            return tell().otherwiseEmpty();
+        });
+    }
+
+    /** The successor has a moment to itself: sharing out this member's clusters keeps every other member busy. */
+    private Future<?> handOver() {
+        Outlook outlook = conduct.outlook(MemberBus.now());
+        boolean hasHeir = outlook.crew(Member.Part.CONTROLLER).stream()
+                .anyMatch(member -> member.candidate() && !outlook.isSelf(member.name()));
+        if (!outlook.hasLease() || !hasHeir) return Future.succeededFuture();
+        conduct.offer(false);
+        return tell().compose(told -> vertx.timer(HANDOVER_MILLIS));
+    }
+
+    private Future<?> tell() {
         show();
         return beating.transform(earlier -> StoreBus.BEAT.ask(vertx.eventBus(), conduct.beat(MemberBus.now())))
                 .timeout(lease.toMillis(), TimeUnit.MILLISECONDS)
-                .compose(roll -> pingAll(LOOK).timeout(1, TimeUnit.SECONDS))
-                .otherwiseEmpty();
+                .compose(roll -> pingAll(LOOK).timeout(1, TimeUnit.SECONDS));
     }
 
     private void pinged(Message<String> ping) {
