@@ -160,16 +160,11 @@ final class Ordeal {
     /** The agents of one cluster start out at different members. */
     private void registerClusters() {
         Api api = plane.settled().api();
-        api.apply(
-                        IntStream.range(0, SIMULATED_CLUSTERS)
-                                .mapToObj(number ->
-                                        "{apiVersion: muster/v1, kind: Cluster, metadata: {name: c%d}, spec: {provider: fake, capacity: {cpu: 900}}}\n---\n"
-                                                .formatted(number))
-                                .collect(
-                                        Collectors.joining(
-                                                "",
-                                                "",
-                                                "{apiVersion: muster/v1, kind: Cluster, metadata: {name: rack}, spec: {provider: nodes}}")))
+        api.apply(IntStream.range(0, SIMULATED_CLUSTERS)
+                        .mapToObj(number ->
+                                "{apiVersion: muster/v1, kind: Cluster, metadata: {name: c%d}, spec: {provider: fake, capacity: {cpu: 900}}}"
+                                        .formatted(number))
+                        .collect(Collectors.joining("\n---\n")))
                 .ok();
         for (Seat shunned : plane.seats()) {
             String join = plane.others(shunned).stream()
@@ -189,6 +184,10 @@ final class Ordeal {
                     "--data",
                     folder.resolve("agent-" + shunned.name()).toString()));
         }
+        // Registered before its agents are up, it would rightly be out.
+        agents.forEach(agent -> eventually(() -> assertThat(agent.output()).contains("is not registered")));
+        api.apply("{apiVersion: muster/v1, kind: Cluster, metadata: {name: rack}, spec: {provider: nodes}}")
+                .ok();
         eventually(() -> {
             assertThat(api.list("clusters"))
                     .allMatch(cluster -> cluster.at("/status/phase").asText().equals("Ready"));

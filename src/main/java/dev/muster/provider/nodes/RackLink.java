@@ -29,7 +29,9 @@ final class RackLink implements ClusterLink {
     private final Supplier<Future<Boolean>> awaited;
     private final Duration harmless;
     private final LongSupplier nanos;
-    private @Nullable Long awaitedSinceNanos;
+
+    /** Counted from the first poll that was missed, which may be before it is known that the cause is ours. */
+    private @Nullable Long silentSinceNanos;
 
     RackLink(ClusterLink hosts, Supplier<Future<Boolean>> awaited, Settings.Collector pace, LongSupplier nanos) {
         this.hosts = hosts;
@@ -42,15 +44,21 @@ final class RackLink implements ClusterLink {
 
     @Override
     public Future<Probe> poll() {
+        if (silentSinceNanos == null) silentSinceNanos = nanos.getAsLong();
+        long since = silentSinceNanos;
         return awaited.get().compose(returning -> {
-            if (returning) return whileReturning();
-            awaitedSinceNanos = null;
+            if (returning) return whileReturning(since);
             Future<Probe> poll = hosts.poll();
             // The member that a host is connected to may have been lost during the poll.
             return poll.transform(result -> result.succeeded() && isWhole(result.result())
-                    ? poll
-                    : awaited.get().compose(lost -> lost ? whileReturning() : poll));
+                    ? taken(poll)
+                    : awaited.get().compose(lost -> lost ? whileReturning(since) : taken(poll)));
         });
+    }
+
+    private Future<Probe> taken(Future<Probe> poll) {
+        if (poll.succeeded()) silentSinceNanos = null;
+        return poll;
     }
 
     private static boolean isWhole(Probe probe) {
@@ -59,10 +67,8 @@ final class RackLink implements ClusterLink {
     }
 
     /** A short wait passes as missed polls, so that a quick restart changes no cluster's phase. */
-    private Future<Probe> whileReturning() {
-        long now = nanos.getAsLong();
-        if (awaitedSinceNanos == null) awaitedSinceNanos = now;
-        return now - awaitedSinceNanos < harmless.toNanos()
+    private Future<Probe> whileReturning(long sinceNanos) {
+        return nanos.getAsLong() - sinceNanos < harmless.toNanos()
                 ? Future.failedFuture(RETURNING)
                 : Future.succeededFuture(new Probe.Starting(RETURNING));
     }

@@ -33,6 +33,18 @@ class RackLinkTest {
         assertThat(poll(link, health, misses, pauseMillis)).containsExactly(Health.State.UNREACHABLE);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1", "2"})
+    void pollsThatWereMissedBeforeAMemberWasKnownToBeLostDoNotMakeItOut(int missedBefore) {
+        var health = new HealthTracker(3);
+        RackLink link = link(3);
+
+        awaited = false;
+        assertThat(poll(link, health, missedBefore, 4500)).isEmpty();
+        awaited = true;
+        assertThat(poll(link, health, 10, 4500)).containsExactly(Health.State.STARTING);
+    }
+
     @Test
     void aShortWaitChangesNothing() {
         assertThat(poll(link(3), new HealthTracker(3), 2, 5500)).isEmpty();
