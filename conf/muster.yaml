@@ -106,8 +106,9 @@ events:
 audit:
   # How long a record of the audit trail is kept: 90 days.
   keepFor: 2160h
-  # How many of the latest changes are kept at most, and apart from them, how many refusals.
+  # How many of the latest changes are kept at most.
   keepChanges: 10000000
+  # The same for refusals, which are counted apart.
   keepRefusals: 1000000
 
 instances:
