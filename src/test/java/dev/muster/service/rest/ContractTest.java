@@ -35,6 +35,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Sighting;
 import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
+import dev.muster.model.TlsFacts;
 import dev.muster.model.Token;
 import dev.muster.model.Usage;
 import dev.muster.model.Withheld;
@@ -69,6 +70,7 @@ class ContractTest {
             Map.entry("IssuedToken", Token.Issued.class),
             Map.entry("Bearer", Bearer.class),
             Map.entry("MemberList", MemberList.class),
+            Map.entry("TlsFacts", TlsFacts.class),
             Map.entry("AuditList", AuditBus.Page.class),
             Map.entry("KeyRotation", KeyRotation.class),
             Map.entry("Usage", Usage.class),
