@@ -16,6 +16,7 @@ import dev.muster.proto.AgentProto.FromAgent;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.AgentPace;
+import dev.muster.rpc.PeerText;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
@@ -235,6 +236,9 @@ public final class AgentService implements GrpcService {
     private static void refuse(GrpcServerRequest<FromAgent, ToAgent> request, GrpcStatus status, String reason) {
         request.handler(ignored -> {});
         if (!request.response().isCancelled())
-            request.response().status(status).statusMessage(reason).end();
+            request.response()
+                    .status(status)
+                    .statusMessage(PeerText.forStatus(reason))
+                    .end();
     }
 }

@@ -9,6 +9,7 @@ import dev.muster.proto.AgentProto.FromAgent.Answer;
 import dev.muster.proto.AgentProto.ToAgent;
 import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.Caller;
+import dev.muster.rpc.PeerText;
 import dev.muster.rpc.site.Features;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -166,7 +167,7 @@ final class AgentStream {
         if (!request.response().isCancelled()) {
             request.response()
                     .status(GrpcStatus.UNAVAILABLE)
-                    .statusMessage(reason)
+                    .statusMessage(PeerText.forStatus(reason))
                     .end();
         }
         // A peer that is dead would hold its half of the stream open for ever.

@@ -86,7 +86,7 @@ final class Calls {
 
     static void fail(GrpcServerResponse<?, ?> response, GrpcStatus status, String message) {
         if (!response.isCancelled())
-            response.status(status).statusMessage(PeerText.tidy(message)).end();
+            response.status(status).statusMessage(PeerText.forStatus(message)).end();
     }
 
     static CallFailed failure(Problem problem) {
