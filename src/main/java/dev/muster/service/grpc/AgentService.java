@@ -113,6 +113,11 @@ public final class AgentService implements GrpcService {
                 heartbeat.multipliedBy(AgentMessages.SILENT_HEARTBEATS).toMillis(),
                 timer -> refuse(request, GrpcStatus.DEADLINE_EXCEEDED, "The stream did not begin with a Hello."));
         request.exceptionHandler(cause -> vertx.cancelTimer(limit));
+        Runnable noHello = () -> {
+            if (vertx.cancelTimer(limit))
+                refuse(request, GrpcStatus.INVALID_ARGUMENT, "The stream did not begin with a Hello that can be read.");
+        };
+        request.invalidMessageHandler(invalid -> noHello.run()).endHandler(end -> noHello.run());
         request.handler(first -> {
             vertx.cancelTimer(limit);
             try {
