@@ -56,6 +56,27 @@ class OwnTroubleTest {
     }
 
     @Test
+    void anotherNamespacesOutageHoldsOnlyItsOwnFailover() {
+        var world = oneOnEachOfThree();
+        String[] theirs = {"t1", "t2", "t3", "t4", "t5", "t6", "t7"};
+        for (String name : theirs) world.cluster("other/" + name, "");
+
+        world.link(CUT, theirs).link(CUT, "a").advanceSeconds(600);
+        assertThat(world.database.summary.failover().held()).isTrue();
+        assertThat(world.storedCluster("other/t1").status().health().failedOver())
+                .isFalse();
+        assertThat(world.servingOn("web")).hasSize(3).doesNotContain("a");
+
+        world.link(CUT, "b", "c").advanceSeconds(600);
+        assertThat(world.status("web").code()).isEqualTo(WaitCode.FAILOVER_HELD);
+
+        world.link(UP, "b").advanceSeconds(20);
+        assertThat(world.storedCluster("c").status().health().failedOver()).isFalse();
+        assertThat(world.advanceSeconds(20).storedCluster("c").status().health().failedOver())
+                .isTrue();
+    }
+
+    @Test
     void clustersThatSayTheyAreBrokenNeverHoldFailover() {
         var world = oneOnEachOfThree().link(DOWN, "a", "b", "c").advanceSeconds(35);
         assertThat(world.servingOn("web")).containsExactly("d", "d", "d");

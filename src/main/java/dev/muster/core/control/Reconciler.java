@@ -162,15 +162,19 @@ final class Reconciler {
     private void reviewHold() {
         Situation situation = ledger.situation();
         Outages outages = situation.outages();
-        boolean hold = outages.callsForHold(situation.policy().failover().holdAbove());
-        if (hold == outages.held()) return;
-        outages.setHeld(hold, situation.now());
-        ledger.apply(List.of(
-                hold
-                        ? new Change.Note(
-                                EventType.FAILOVER_HELD, null, outages.hold().reason())
-                        : new Change.Note(EventType.FAILOVER_RESUMED, null, "Failover is no longer held.")));
-        for (String uid : outages.suspects()) {
+        double holdAbove = situation.policy().failover().holdAbove();
+        boolean hold = outages.callsForHold(holdAbove);
+        if (hold != outages.held()) {
+            outages.setHeld(hold);
+            ledger.apply(List.of(
+                    hold
+                            ? new Change.Note(
+                                    EventType.FAILOVER_HELD,
+                                    null,
+                                    outages.hold().reason())
+                            : new Change.Note(EventType.FAILOVER_RESUMED, null, "Failover is no longer held.")));
+        }
+        for (String uid : outages.spreadHold(holdAbove, situation.now())) {
             ledger.agenda().clusters.add(uid);
             situation.fleet().cluster(uid).ifPresent(ledger.agenda()::revisitWorkloadsOn);
         }

@@ -9,9 +9,12 @@ import dev.muster.model.Spelling;
 import dev.muster.model.Summary;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -29,10 +32,22 @@ public final class Outages {
     private final Map<String, Instant> lastHeard = new HashMap<>();
     private final Map<String, Map<String, Instant>> unreadyNodes = new HashMap<>();
     private final Map<String, Set<String>> readyNodes = new HashMap<>();
+    private final Map<String, Owner> owners = new LinkedHashMap<>();
+
+    /** Those whose hold may have begun or ended. */
+    private final Set<Owner> stirred = new LinkedHashSet<>();
+
     private int notFailedOver;
     private boolean held;
     private Instant watchingSince;
-    private Instant holdEnded = Instant.EPOCH;
+
+    /** A namespace's clusters that have not failed over. The fleet's hold reaches them only if they bear it out. */
+    private static final class Owner {
+        final Set<String> suspects = new LinkedHashSet<>();
+        int notFailedOver;
+        boolean held;
+        Instant holdEnded = Instant.EPOCH;
+    }
 
     /**
      * An instance's cluster or node is out.
@@ -89,9 +104,24 @@ public final class Outages {
                         .formatted(suspects.size(), notFailedOver));
     }
 
-    public void setHeld(boolean value, Instant now) {
+    public void setHeld(boolean value) {
         held = value;
-        if (!value) holdEnded = now;
+        stirred.addAll(owners.values());
+    }
+
+    /** Begins and ends the holds of namespaces, and gives the uids of the clusters that this concerns. */
+    public List<String> spreadHold(double holdAbove, Instant now) {
+        if (stirred.isEmpty()) return List.of();
+        var concerned = new ArrayList<String>();
+        for (Owner owner : stirred) {
+            boolean hold = held && owner.suspects.size() > holdAbove * owner.notFailedOver;
+            if (hold == owner.held) continue;
+            owner.held = hold;
+            if (!hold) owner.holdEnded = now;
+            concerned.addAll(owner.suspects);
+        }
+        stirred.clear();
+        return concerned;
     }
 
     /** Muster itself was stalled until now. */
@@ -104,25 +134,46 @@ public final class Outages {
     }
 
     public void track(@Nullable Cluster before, @Nullable Cluster after, Instant now) {
-        if (before != null && !before.status().health().failedOver()) notFailedOver--;
         if (after == null) {
-            if (before != null) forget(before.uid());
+            if (before != null) {
+                count(before, -weightOf(before), false);
+                forget(before.uid());
+            }
             return;
         }
         Health health = after.status().health();
-        if (!health.failedOver()) notFailedOver++;
-        if (health.state() == Health.State.UNREACHABLE && !health.failedOver()) suspects.add(after.uid());
-        else suspects.remove(after.uid());
+        count(
+                after,
+                weightOf(after) - weightOf(before),
+                health.state() == Health.State.UNREACHABLE && !health.failedOver());
         if (before == null
                 || !Objects.equals(before.status().room(), after.status().room())) trackNodes(after, now);
         if (before != null
                 && !Objects.equals(before.spec().heartbeat(), after.spec().heartbeat())) heardFrom(after, now);
     }
 
+    private static int weightOf(@Nullable Cluster cluster) {
+        return cluster == null || cluster.status().health().failedOver() ? 0 : 1;
+    }
+
+    private void count(Cluster cluster, int more, boolean suspect) {
+        boolean turned = suspect ? suspects.add(cluster.uid()) : suspects.remove(cluster.uid());
+        if (more == 0 && !turned) return;
+        String namespace = cluster.metadata().namespace();
+        Owner owner = owners.computeIfAbsent(namespace, first -> new Owner());
+        notFailedOver += more;
+        owner.notFailedOver += more;
+        if (suspect) owner.suspects.add(cluster.uid());
+        else owner.suspects.remove(cluster.uid());
+        if (owner.notFailedOver == 0) owners.remove(namespace);
+        if (held) stirred.add(owner);
+    }
+
     private @Nullable Instant countsFrom(Cluster cluster) {
         Instant from = latest(watchingSince, cluster.status().health().since());
-        if (!suspects.contains(cluster.uid())) return from;
-        return held ? null : latest(from, holdEnded);
+        Owner owner = owners.get(cluster.metadata().namespace());
+        if (owner == null || !owner.suspects.contains(cluster.uid())) return from;
+        return owner.held ? null : latest(from, owner.holdEnded);
     }
 
     /** Only a cluster that is being watched can tell that a node is gone. */
@@ -158,7 +209,6 @@ public final class Outages {
     }
 
     private void forget(String uid) {
-        suspects.remove(uid);
         lastHeard.remove(uid);
         readyNodes.remove(uid);
         unreadyNodes.remove(uid);
