@@ -3,10 +3,12 @@ package dev.muster.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
+import dev.muster.core.Terms;
 import dev.muster.model.Cluster;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Principal;
 import dev.muster.model.Resource;
 import java.util.Comparator;
 import java.util.List;
@@ -145,9 +147,19 @@ class NonInterferenceTest {
         }
 
         private void put(Resource resource) {
-            if (resource instanceof Cluster cluster)
+            var put = new Command.Put(resource, false);
+            if (resource instanceof Cluster cluster) {
                 world.remote(cluster.metadata().name()).total = cluster.spec().capacity();
-            tenant.ask(new Command.Put(resource, false));
+                if (beginsToShare(cluster)) world.ask(put, Terms.of(Principal.ADMINISTRATOR));
+            }
+            tenant.ask(put);
+        }
+
+        private boolean beginsToShare(Cluster wanted) {
+            return !wanted.spec().sharedWith().isEmpty()
+                    && tenant.own(Cluster.class).stream()
+                            .noneMatch(own -> own.key().equals(wanted.key())
+                                    && !own.spec().sharedWith().isEmpty());
         }
 
         private Resource cluster() {

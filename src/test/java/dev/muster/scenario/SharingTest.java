@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
+import dev.muster.core.Terms;
 import dev.muster.core.workload.Explainer;
 import dev.muster.format.Json;
 import dev.muster.model.Assignment;
@@ -14,8 +15,10 @@ import dev.muster.model.EventType;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
+import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
+import dev.muster.model.Role;
 import dev.muster.model.Stray;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -110,6 +113,29 @@ class SharingTest {
                 .asString()
                 .contains("sharedWith does not name it");
         assertThat(world.refused(World.put("shell", "")).detail()).contains("No cluster is registered");
+    }
+
+    @Test
+    void nobodyDrawsTheWorkOfAnotherNamespaceOntoTheirOwnCluster() {
+        assertForbidden(Kind.CLUSTER, "lure", "provider: fake, price: 0, " + SHARED);
+        assertForbidden(Kind.CLUSTER, "lure", "provider: fake, sharedWith: ['*']");
+        assertForbidden(Kind.CLUSTER, "east", "provider: fake, sharedWith: [default, shop]");
+        assertThat(world.workload("web", CONTAINER).runningOn("web")).containsExactly("east");
+
+        change("region: eu, " + TRUSTED);
+        change("");
+        assertForbidden(Kind.CLUSTER, "east", "provider: fake, " + SHARED);
+
+        var ofBoth = new Principal("both", "both", Role.ADMIN, List.of("platform", "default"), null);
+        assertThat(world.ask(Apps.put(Kind.CLUSTER, "platform/east", "provider: fake, " + SHARED), Terms.of(ofBoth)))
+                .isInstanceOf(Outcome.Ok.class);
+    }
+
+    @Test
+    void anOwnerMayNarrowWhatIsSharedWithAll() {
+        world.cluster("platform/east", "sharedWith: ['*']");
+
+        assertThat(change("sharedWith: [shop]").effect()).isEqualTo(Reply.Effect.CHANGED);
     }
 
     @Test

@@ -11,10 +11,10 @@ import dev.muster.core.application.Definitions;
 import dev.muster.core.cluster.ClusterNews;
 import dev.muster.core.cluster.ClusterUpkeep;
 import dev.muster.core.cluster.Cordons;
+import dev.muster.core.cluster.Overreach;
 import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.cluster.Registration;
 import dev.muster.core.cluster.Schedulers;
-import dev.muster.core.cluster.ServerRights;
 import dev.muster.core.cluster.Strays;
 import dev.muster.core.cluster.Unregistration;
 import dev.muster.core.fleet.Decision;
@@ -87,7 +87,7 @@ final class Commands {
             return Autoscaler.pushed(
                     situation, (Instance) Objects.requireNonNull(current), push.metrics(), terms.dryRun());
         if (command instanceof Command.Put put) {
-            Optional<Problem> beyond = ServerRights.obstacle(situation.fleet(), terms.principal(), put.resource());
+            Optional<Problem> beyond = Overreach.obstacle(situation.fleet(), terms.principal(), put.resource());
             if (beyond.isPresent()) return Decision.refuse(beyond.get());
             return put.onlyNew() && current != null
                     ? Decision.refuse(alreadyExists(targeted))

@@ -2,7 +2,7 @@ package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.application.Definitions;
-import dev.muster.core.cluster.ServerRights;
+import dev.muster.core.cluster.Overreach;
 import dev.muster.core.control.Controller;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Principal;
@@ -35,7 +35,7 @@ final class ApplyCheck {
                     "Check the input. If that is meant, say so with --allow-empty."));
         }
         for (Resource resource : apply.resources()) {
-            Optional<Problem> beyond = ServerRights.obstacle(
+            Optional<Problem> beyond = Overreach.obstacle(
                     controller.situation().fleet(), apply.terms().principal(), resource);
             if (beyond.isPresent())
                 return beyond.map(problem ->

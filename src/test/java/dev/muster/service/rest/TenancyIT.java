@@ -66,7 +66,9 @@ class TenancyIT {
         assertThat(refused(guest.put(workload, process), 409, "NoRoom").toString())
                 .contains("No cluster is registered")
                 .doesNotContain("east");
-        owner.apply(closed).ok();
+        refused(owner.apply(closed), 403, "Forbidden");
+        refused(owner.patch(cluster, "{\"spec\": {\"sharedWith\": [\"*\"]}}"), 403, "Forbidden");
+        server.process().api().apply(closed).ok();
         eventually(() -> assertThat(refused(guest.put(workload, process), 409, "NoRoom")
                         .get("detail")
                         .asText())

@@ -2,6 +2,7 @@ package dev.muster.core.cluster;
 
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Cluster;
+import dev.muster.model.ClusterSpec;
 import dev.muster.model.Credentials;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Key;
@@ -13,16 +14,37 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Keeps what acts on the server's own machine for the administrators of all namespaces. It judges the resource as it
- * would be stored, so it holds whatever the route or the format.
+ * Refuses a write that reaches beyond the writer's namespaces: to the server's own machine, or to another namespace's work.
+ * It judges the resource as it would be stored, so it holds whatever the route or the format.
  */
-public final class ServerRights {
-    private ServerRights() {}
+public final class Overreach {
+    private Overreach() {}
 
     public static Optional<Problem> obstacle(Fleet fleet, Principal principal, Resource wanted) {
         if (principal.administersAll()) return Optional.empty();
         if (wanted instanceof ProviderConfig config) return ofConfig(fleet, config);
-        return wanted instanceof Cluster cluster ? ofCluster(fleet, cluster) : Optional.empty();
+        return wanted instanceof Cluster cluster
+                ? ofSharing(fleet, principal, cluster).or(() -> ofCluster(fleet, cluster))
+                : Optional.empty();
+    }
+
+    /** A guest's instances are placed there unasked, and take their secrets along. So the guest's side must agree. */
+    private static Optional<Problem> ofSharing(Fleet fleet, Principal principal, Cluster wanted) {
+        if (wanted.spec().sharedWith().isEmpty()) return Optional.empty();
+        Cluster current = fleet.cluster(wanted.key()).orElse(null);
+        return wanted.spec().sharedWith().stream()
+                .filter(guest -> !principal.has(guest) && (current == null || !current.isOpenTo(guest)))
+                .findFirst()
+                .map(guest -> new Problem(
+                        ErrorCode.FORBIDDEN,
+                        "Cluster %s would be given the instances and secrets of %s, which token %s does not administer."
+                                .formatted(
+                                        wanted.key(),
+                                        guest.equals(ClusterSpec.EVERY_NAMESPACE)
+                                                ? "all namespaces"
+                                                : "namespace " + guest,
+                                        principal.name()),
+                        "Have an administrator of both sides add that to spec.sharedWith."));
     }
 
     /** The program is given the other settings for Kubernetes too, so none of them may change beside it. */
