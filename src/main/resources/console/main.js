@@ -1,0 +1,50 @@
+// Signs in, and shows the frame until the session ends.
+/** @import {Schemas} from "./api/types.js" */
+import {get, hasStatus} from "./api/client.js";
+import {beginSession, endSession, keptToken, ROLES} from "./api/session.js";
+import {showFrame} from "./shell/frame.js";
+import {showSignIn} from "./shell/sign-in.js";
+import {restoreTheme} from "./shell/theme.js";
+
+/** @param {string} token */
+async function signIn(token) {
+  if (!/^[!-~]+$/.test(token)) throw new Error("That is no token: a token is one word of ASCII characters.");
+  /** @type {Schemas["Bearer"]} */
+  const bearer = await get("whoami", {token});
+  if (!ROLES.includes(bearer.role)) {
+    throw new Error(`This token has the role ${bearer.role}. The console needs a viewer, an operator or an admin.`);
+  }
+  endSession();
+  const session = new AbortController();
+  beginSession(token, bearer, (cause) => {
+    session.abort();
+    showSignIn(signIn, cause);
+  });
+  showFrame(bearer, session.signal);
+}
+
+/** Takes the token that `muster console` put in the address, and leaves none there to be copied or bookmarked. */
+function takeOfferedToken() {
+  if (!location.hash.startsWith("#token=")) return null;
+  const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
+  history.replaceState(null, "", "#/");
+  return token;
+}
+
+/** @param {string} token */
+function enterWith(token) {
+  signIn(token).catch((error) => {
+    // A server that is only away leaves the kept token for the next reload.
+    if (hasStatus(error, 401) || token !== keptToken()) endSession();
+    showSignIn(signIn, error);
+  });
+}
+
+restoreTheme();
+addEventListener("hashchange", () => {
+  const offered = takeOfferedToken();
+  if (offered) enterWith(offered);
+});
+const token = takeOfferedToken() ?? keptToken();
+if (token) enterWith(token);
+else showSignIn(signIn);
