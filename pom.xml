@@ -209,6 +209,13 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The console's tests drive the Chromium on the PATH. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The generated client needs these two. -->
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>

@@ -1990,6 +1990,50 @@ paths:
           content:
             text/plain: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
+  /:
+    get:
+      operationId: getConsole
+      tags: [Server]
+      summary: Open the web console
+      security: []
+      responses:
+        '200':
+          description: A web page.
+          content:
+            text/html: {schema: {type: string}}
+        '304': {description: It still has the `ETag` that `If-None-Match` names.}
+        default: {$ref: '#/components/responses/Problem'}
+  /console/{file}:
+    get:
+      operationId: getConsoleFile
+      tags: [Server]
+      summary: Read a file of the console
+      security: []
+      parameters:
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/plain: {schema: {type: string}}
+        '304': {description: It still has the `ETag` that `If-None-Match` names.}
+        default: {$ref: '#/components/responses/Problem'}
+  /console/{folder}/{file}:
+    get:
+      operationId: getConsoleFolderFile
+      tags: [Server]
+      summary: Read a file in a folder of the console
+      security: []
+      parameters:
+        - {name: folder, in: path, required: true, schema: {type: string}}
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/plain: {schema: {type: string}}
+        '304': {description: It still has the `ETag` that `If-None-Match` names.}
+        default: {$ref: '#/components/responses/Problem'}
 
 components:
   securitySchemes:

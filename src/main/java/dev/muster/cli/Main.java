@@ -89,6 +89,7 @@ public final class Main {
     private static Map<String, Supplier<Object>> commands(Shell shell) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
         commands.put("serve", () -> new ServeCommand(shell));
+        commands.put("console", () -> new ConsoleCommand(shell));
         commands.put("apply", () -> new ApplyCommand(shell));
         commands.put("join", () -> new JoinCommand(shell));
         commands.put("kubeconfig", () -> new KubeconfigCommand(shell));

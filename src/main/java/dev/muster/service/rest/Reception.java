@@ -182,7 +182,7 @@ final class Reception {
     }
 
     private void wrongMethod(RoutingContext context) {
-        Path path = contract.findPath(context.normalizedPath().replaceFirst("/$", ""));
+        Path path = contract.findPath(context.normalizedPath().replaceFirst("(?<=.)/$", ""));
         if (path == null) {
             noRoute(context);
             return;

@@ -80,7 +80,8 @@ class ApiRefusalsIT {
 
     @Test
     void unknownRoutesAndMethodsAreProblems() {
-        for (String path : List.of("/", "/api/v1/nodes", "/api/v2/clusters", "clusters/a/explode", "/docs/other.js"))
+        for (String path :
+                List.of("/index", "/api/v1/nodes", "/api/v2/clusters", "clusters/a/explode", "/docs/other.js"))
             refused(api.get(path), 404, "NotFound");
         Map.of(
                         "instances",

@@ -107,7 +107,15 @@ class ContractTest {
                             .filter(operation ->
                                     operation.getSecurityRequirements().isEmpty())
                             .map(Operation::getOpenAPIPath))
-                    .containsExactlyInAnyOrder("/healthz", "/readyz", "/openapi.yaml", "/docs", "/docs/{file}");
+                    .containsExactlyInAnyOrder(
+                            "/healthz",
+                            "/readyz",
+                            "/openapi.yaml",
+                            "/docs",
+                            "/docs/{file}",
+                            "/",
+                            "/console/{file}",
+                            "/console/{folder}/{file}");
             assertThat(contract.operations())
                     .filteredOn(
                             operation -> !operation.getSecurityRequirements().isEmpty()
