@@ -131,7 +131,7 @@ class BridgeIsolationTest {
         }
         assertThat(sent)
                 .filteredOn(address -> !address.startsWith("__vertx.reply."))
-                .isEmpty();
+                .containsOnly("audit.refused");
     }
 
     private List<String> watchTheBus() {

@@ -229,6 +229,8 @@ class DispatcherTest {
     @Test
     void clustersThatFailedBeforeLeaveRoomForTheOthers() {
         deploy(NEVER, 4);
+        // A cluster in the first orders would be sent a map too, beside the calls that are counted here.
+        order();
         List<Site> bad =
                 IntStream.range(0, 8).mapToObj(i -> sites.named("c" + i)).toList();
         bad.forEach(site -> site.throwing = true);
