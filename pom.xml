@@ -19,6 +19,7 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
     <excludedGroups>backends</excludedGroups>
     <maven.test.skip>false</maven.test.skip>
+    <typescript.skip>true</typescript.skip>
   </properties>
 
   <dependencyManagement>
@@ -233,6 +234,20 @@
 
   <build>
     <finalName>muster</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- For "muster init". -->
+        <directory>examples</directory>
+        <targetPath>dev/muster/examples</targetPath>
+        <excludes>
+          <exclude>**/__pycache__/**</exclude>
+          <exclude>**/.*/**</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -257,40 +272,58 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- A client for the tests alone: it shows that openapi.yaml is enough to use the API. -->
+        <!-- Clients for the tests alone: they show that openapi.yaml is enough to use the API. -->
         <groupId>org.openapitools</groupId>
         <artifactId>openapi-generator-maven-plugin</artifactId>
         <version>7.27.0</version>
+        <configuration>
+          <inputSpec>${project.basedir}/src/main/resources/openapi.yaml</inputSpec>
+          <addCompileSourceRoot>false</addCompileSourceRoot>
+          <generateApiTests>false</generateApiTests>
+          <generateModelTests>false</generateModelTests>
+          <generateApiDocumentation>false</generateApiDocumentation>
+          <generateModelDocumentation>false</generateModelDocumentation>
+          <skipIfSpecIsUnchanged>true</skipIfSpecIsUnchanged>
+          <cleanupOutput>true</cleanupOutput>
+          <quiet>true</quiet>
+        </configuration>
         <executions>
           <execution>
+            <id>java</id>
             <phase>generate-test-sources</phase>
             <goals>
               <goal>generate</goal>
             </goals>
             <configuration>
               <skip>${maven.test.skip}</skip>
-              <inputSpec>${project.basedir}/src/main/resources/openapi.yaml</inputSpec>
               <generatorName>java</generatorName>
               <library>native</library>
               <output>${project.build.directory}/generated-test-sources/openapi</output>
               <invokerPackage>dev.muster.client</invokerPackage>
               <apiPackage>dev.muster.client.api</apiPackage>
               <modelPackage>dev.muster.client.model</modelPackage>
-              <addCompileSourceRoot>false</addCompileSourceRoot>
               <addTestCompileSourceRoot>true</addTestCompileSourceRoot>
-              <generateApiTests>false</generateApiTests>
-              <generateModelTests>false</generateModelTests>
-              <generateApiDocumentation>false</generateApiDocumentation>
-              <generateModelDocumentation>false</generateModelDocumentation>
-              <skipIfSpecIsUnchanged>true</skipIfSpecIsUnchanged>
-              <cleanupOutput>true</cleanupOutput>
-              <quiet>true</quiet>
               <configOptions>
                 <useJakartaEe>true</useJakartaEe>
                 <openApiNullable>false</openApiNullable>
                 <enumUnknownDefaultCase>true</enumUnknownDefaultCase>
                 <supportUrlQuery>false</supportUrlQuery>
                 <hideGenerationTimestamp>true</hideGenerationTimestamp>
+              </configOptions>
+            </configuration>
+          </execution>
+          <execution>
+            <id>typescript</id>
+            <phase>generate-test-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <skip>${typescript.skip}</skip>
+              <generatorName>typescript-fetch</generatorName>
+              <output>${project.build.directory}/generated-typescript</output>
+              <configOptions>
+                <importFileExtension>.js</importFileExtension>
               </configOptions>
             </configuration>
           </execution>
@@ -442,6 +475,7 @@
       <id>backends</id>
       <properties>
         <excludedGroups/>
+        <typescript.skip>false</typescript.skip>
       </properties>
     </profile>
     <profile>

@@ -51,6 +51,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Else picocli loads JDBC and most of java.time, and looks for Groovy, at each start.
+        System.setProperty("picocli.converters.excludes", "java[.]sql[.].*,java[.]time[.](?!Duration).*");
+        System.setProperty("picocli.disable.closures", "true");
         var terminal = new Terminal(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
@@ -90,6 +93,7 @@ public final class Main {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
         commands.put("serve", () -> new ServeCommand(shell));
         commands.put("console", () -> new ConsoleCommand(shell));
+        commands.put("init", () -> new InitCommand(shell));
         commands.put("apply", () -> new ApplyCommand(shell));
         commands.put("join", () -> new JoinCommand(shell));
         commands.put("kubeconfig", () -> new KubeconfigCommand(shell));

@@ -1,5 +1,7 @@
 package dev.muster.server;
 
+import static dev.muster.server.Invocation.quoted;
+
 import dev.muster.agent.AgentOptions;
 import dev.muster.agent.AgentVerticle;
 import dev.muster.agent.disk.DurableFiles;
@@ -10,7 +12,6 @@ import dev.muster.model.Applied;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Manifest;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -23,8 +24,6 @@ import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -64,7 +63,7 @@ public final class Demo {
 
     /** What to try next, as lines to print. */
     public List<String> advice() throws InterruptedException {
-        String muster = command();
+        String muster = Invocation.command();
         String busy = server.instancesOf("web").stream()
                 .filter(instance -> instance.status().phase() != InstancePhase.LOST)
                 .map(instance -> instance.spec().cluster())
@@ -140,24 +139,7 @@ public final class Demo {
                 .formatted(
                         quoted(Path.of(System.getProperty("java.home"), "bin", "java")
                                 .toString()),
-                        quoted(classPath()),
+                        quoted(Invocation.classPath()),
                         Hello.class.getName());
-    }
-
-    /** As the user called the launcher, if they did. */
-    private static String command() {
-        String launcher = System.getProperty("muster.command");
-        return launcher != null ? quoted(launcher) : "java -jar " + quoted(classPath());
-    }
-
-    private static String classPath() {
-        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(Collectors.joining(File.pathSeparator));
-    }
-
-    /** As one word of a POSIX shell. */
-    private static String quoted(String word) {
-        return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }
