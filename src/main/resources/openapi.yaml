@@ -3676,6 +3676,8 @@ components:
             out, the values stay. Given, it replaces them all.
           additionalProperties: {type: string}
           writeOnly: true
+          # Else generated clients start a write-only map empty, and writing back what they read erases its values.
+          nullable: true
     SecretStatus:
       type: object
       description: What can be said without showing a value. Writes ignore it.
@@ -3792,7 +3794,7 @@ components:
       description: What Muster generated for a cluster that it builds. Only Muster writes it.
       properties:
         joinToken: {type: string, writeOnly: true}
-        files: {type: object, additionalProperties: {type: string}, writeOnly: true}
+        files: {type: object, additionalProperties: {type: string}, writeOnly: true, nullable: true}
     KubernetesCredentials:
       type: object
       description: Certificates and keys are PEM text, never paths.
@@ -3811,7 +3813,7 @@ components:
       properties:
         command: {type: string, minLength: 1}
         args: {type: array, items: {type: string}}
-        env: {type: object, additionalProperties: {type: string}, writeOnly: true}
+        env: {type: object, additionalProperties: {type: string}, writeOnly: true, nullable: true}
         apiVersion: {type: string, default: client.authentication.k8s.io/v1}
     ProxyCredentials:
       type: object
@@ -3823,7 +3825,7 @@ components:
       description: For a provider from another jar, which gives the keys their meaning.
       properties:
         settings: {type: object, additionalProperties: {type: string}}
-        secrets: {type: object, additionalProperties: {type: string}, writeOnly: true}
+        secrets: {type: object, additionalProperties: {type: string}, writeOnly: true, nullable: true}
     ProviderConfigStatus:
       type: object
       description: What can be said without showing a secret. Writes ignore it.
