@@ -7,6 +7,7 @@ from ..session import Session, between, parser, some_of
 from ..tables import markdown
 from ..wire import LOOPBACK
 from .applications import applications
+from .cli import cli
 from .overload import overload
 from .pace import idle, latency, restart
 from .size import size
@@ -14,7 +15,9 @@ from .soak import soak
 from .takeover import takeover
 from .trial import Finding, Trial
 
-TRIALS = {trial.__name__: trial for trial in (latency, idle, restart, applications, size, overload, soak, takeover)}
+TRIALS = {
+    trial.__name__: trial for trial in (latency, idle, restart, cli, applications, size, overload, soak, takeover)
+}
 
 
 def main() -> int:
