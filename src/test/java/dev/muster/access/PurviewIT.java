@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.proto.centaurus.ClusterProfile;
+import dev.muster.proto.centaurus.ClusterState;
 import dev.muster.service.bridge.Client;
 import dev.muster.testing.Api;
 import java.io.InputStream;
@@ -182,6 +183,38 @@ class PurviewIT {
                         tenant.post("namespaces/guest/instances/" + guest + "/report", "{\"phase\": \"Stopped\"}"),
                         403))
                 .contains("Only its cluster reports");
+    }
+
+    @Test
+    void aReportOnOnesOwnClusterReachesNoOtherByItsUid() {
+        server.cluster("near", "site", "");
+        server.cluster("far", "site", "");
+        String secret = server.token("site", "role: cluster, cluster: site, clusterNamespace: near");
+
+        reportDown(secret, "far");
+        assertThat(site("far").at("/status/health/state").asText()).isEqualTo("Ready");
+        assertThat(site("near").at("/status/health/state").asText()).isEqualTo("Ready");
+
+        reportDown(secret, "near");
+        assertThat(site("near").at("/status/health/state").asText()).isEqualTo("Down");
+    }
+
+    private static void reportDown(String secret, String withUidOf) {
+        var state = ClusterState.newBuilder()
+                .setNameSpace("near")
+                .setName("site")
+                .setState(2)
+                .setUid(site(withUidOf).at("/metadata/uid").asText())
+                .setIncarnation("one")
+                .setSequence(1)
+                .build();
+        try (GrpcCall call = server.grpc(secret, "proto.ResourceCollectorProtocol/UpdateClusterStatus", state)) {
+            assertThat(call.status()).isEqualTo(GrpcCall.OK);
+        }
+    }
+
+    private static JsonNode site(String namespace) {
+        return server.admin.get("namespaces/" + namespace + "/clusters/site").ok();
     }
 
     @Test

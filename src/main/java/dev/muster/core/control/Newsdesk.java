@@ -14,7 +14,6 @@ import dev.muster.model.Cluster;
 import dev.muster.model.Health;
 import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
-import dev.muster.model.Key;
 import dev.muster.model.Ref;
 import dev.muster.model.Sighting;
 import java.util.HashMap;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Takes observations in. Those about another life of a cluster, or overtaken by a later one, change nothing. */
 final class Newsdesk {
@@ -64,9 +62,9 @@ final class Newsdesk {
                     erased.cluster(),
                     cluster -> ledger.apply(VolumeCommands.erased(ledger.situation(), cluster, erased.plots())));
         if (observation instanceof Observation.HealthReported health)
-            return about(health.cluster(), health.stamp(), cluster -> health(cluster, health));
+            return about(subjectOf(health), cluster -> health(cluster, health));
         if (observation instanceof Observation.RoomReported room) {
-            return about(room.cluster(), room.stamp(), cluster -> {
+            return about(ledger.fleet().cluster(room.stamp().clusterUid()), cluster -> {
                 if (isLatest(lastRoom, room.stamp()))
                     apply(cluster, ClusterNews.room(ledger.situation(), cluster, room.room()), false);
             });
@@ -132,9 +130,12 @@ final class Newsdesk {
         return about(ledger.fleet().cluster(cluster.uid()), action);
     }
 
-    private boolean about(Key key, Observation.@Nullable Stamp stamp, Consumer<Cluster> action) {
-        return about(
-                stamp == null ? ledger.fleet().cluster(key) : ledger.fleet().cluster(stamp.clusterUid()), action);
+    /** By its name, since that is what the sender's right was checked for. The uid only tells one life from another. */
+    private Optional<Cluster> subjectOf(Observation.HealthReported report) {
+        Observation.Stamp stamp = report.stamp();
+        return ledger.fleet()
+                .cluster(report.cluster())
+                .filter(cluster -> stamp == null || cluster.uid().equals(stamp.clusterUid()));
     }
 
     private static boolean about(Optional<Cluster> cluster, Consumer<Cluster> action) {
