@@ -59,6 +59,12 @@ class JoinTokenIT {
                 cli().run("token revoke host-1").ok();
                 assertThat(agent.awaitLine("refused this agent's certificate")).contains("revoked");
             }
+            assertThat(cli().run("audit --operation muster.v1.Certificates/Certify")
+                            .ok())
+                    .containsPattern("host-1 .* token/host-1 +Refused: Invalid")
+                    .containsOnlyOnce("Changed")
+                    .containsPattern("host-1 .* token/host-1 +Changed")
+                    .contains("Refused: Unauthenticated");
             try (var agent = agent(invite("host-1-again"), "one")) {
                 agent.awaitLine(JOINED);
             }

@@ -30,8 +30,8 @@ public final class AuditView {
     private static String target(Document record) {
         String kind = record.text("kind");
         String namespace = record.text("namespace");
-        if (kind.isEmpty() || !record.has("name"))
-            return namespace.isEmpty() ? kind : (kind + " in " + namespace).strip();
+        if (kind.isEmpty() && record.has("name")) return record.text("name");
+        if (!record.has("name")) return namespace.isEmpty() ? kind : (kind + " in " + namespace).strip();
         return Target.label(kind, kind.equals("Namespace") ? "" : namespace, record.text("name"));
     }
 

@@ -62,6 +62,8 @@ class KilledAtEachStepIT {
                 assertThat(cloud.get("/machines").ok().get("addresses")).hasSize(2);
                 assertThat(muster("describe", "cluster", "dev")).contains("Built on:", "dev-master-2", "127.20.0.1");
                 assertThat(muster("kubeconfig", "dev")).contains("server: https://127.20.0.1:6443", "token:");
+                assertThat(muster("audit", "--outcome", "Read"))
+                        .containsPattern("admin .* getKubeconfig +cluster/dev +Read");
 
                 assertThat(muster("scale", "cluster", "dev", "2")).contains("scaled to 2 workers");
                 crashAt("RemovingMachines", "release");
@@ -82,6 +84,12 @@ class KilledAtEachStepIT {
                         .contains("(machine-6) removed")
                         .hasLineCount(1);
                 muster("delete", "leftovers", "--all");
+                assertThat(muster("audit", "--operation", "removeLeftovers")
+                                .lines()
+                                .skip(1))
+                        .hasSize(7)
+                        .allMatch(line -> line.endsWith("Deleted"))
+                        .anyMatch(line -> line.contains("machine-6"));
                 assertThat(cloud.get("/machines").body()).isEqualTo("{\"machines\":[],\"addresses\":[],\"made\":10}");
             }
         } finally {
