@@ -141,7 +141,8 @@ final class AgentCommand implements Callable<Integer> {
 
     @Option(
             names = "--host-network",
-            description = "Run containers in the host's network, instead of publishing their ports.")
+            description =
+                    "Run containers in the host's network, instead of publishing their ports. This holds for those of guests too.")
     boolean hostNetwork;
 
     @Option(
