@@ -99,6 +99,10 @@ metadata:
   # in MUSTER_METADATA_URL. Without it, they get the address that the server listens on.
   url:
 
+metrics:
+  # Add six series for each cluster to /metrics. Each scrape then reads all clusters.
+  perCluster: false
+
 events:
   # How many of the latest events the feed keeps.
   keep: 1000000

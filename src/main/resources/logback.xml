@@ -1,16 +1,20 @@
 <configuration>
   <conversionRule conversionWord="plainMessage" class="dev.muster.server.PlainMessage"/>
   <conversionRule conversionWord="plainTrace" class="dev.muster.server.PlainTrace"/>
+  <conversionRule conversionWord="jsonLine" class="dev.muster.server.JsonLine"/>
+  <define name="linePattern" class="dev.muster.server.LogOptions$LinePattern"/>
+  <define name="requestLevel" class="dev.muster.server.LogOptions$RequestLevel"/>
 
   <!-- Standard output is kept for what commands print. -->
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %plainMessage%n%plainTrace</pattern>
+      <pattern>${linePattern}</pattern>
     </encoder>
   </appender>
 
   <logger name="dev.muster" level="${MUSTER_LOG:-INFO}"/>
+  <logger name="dev.muster.bus.RequestLog" level="${requestLevel}"/>
   <logger name="org.flywaydb" level="ERROR"/>
   <!-- It repeats PostgreSQL's notices. The store reports what they lead to. -->
   <logger name="io.vertx.pgclient" level="ERROR"/>

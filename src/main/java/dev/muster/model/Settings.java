@@ -34,7 +34,8 @@ public record Settings(
         @Default("{}") Dial dial,
         @Default("{}") Bridge bridge,
         @Default("{}") Instances instances,
-        @Default("{}") Members members) {
+        @Default("{}") Members members,
+        @Default("{}") Metrics metrics) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
@@ -101,6 +102,9 @@ public record Settings(
             Require.that(keepRefusals >= 10, "keepRefusals", "must be 10 or more");
         }
     }
+
+    /** Whether {@code /metrics} has series for each cluster. */
+    public record Metrics(boolean perCluster) {}
 
     /** Without an address, there is no bridge to the event bus. */
     public record Bridge(@Nullable HostPort address) {}
@@ -382,7 +386,8 @@ public record Settings(
                 dial,
                 bridge,
                 instances,
-                members);
+                members,
+                metrics);
     }
 
     /** It travels in a header. */

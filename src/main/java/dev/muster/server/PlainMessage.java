@@ -2,12 +2,14 @@ package dev.muster.server;
 
 import ch.qos.logback.classic.pattern.ClassicConverter;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import dev.muster.bus.RequestId;
 
 /** Writes a log message so that users' text in it can neither forge a line nor steer a terminal. */
 public final class PlainMessage extends ClassicConverter {
     @Override
     public String convert(ILoggingEvent event) {
-        return escape(String.valueOf(event.getFormattedMessage()));
+        String id = event.getMDCPropertyMap().get(RequestId.FIELD);
+        return (id == null ? "" : "[" + id + "] ") + escape(String.valueOf(event.getFormattedMessage()));
     }
 
     public static String escape(String text) {

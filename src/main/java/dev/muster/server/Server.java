@@ -133,7 +133,7 @@ public final class Server implements AutoCloseable {
                                     PortKeys.dialling(
                                             "tls.trust.scheduler",
                                             settings.tls().trust().scheduler())));
-        for (String name : enrolment == null ? settings.dispatchers().names() : enrolment.dispatchers())
+        for (String name : dispatchers())
             verticles().deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         if (!secure) startStore(withoutKey);
         if (http != null) verticles().deploy(Part.REST, new TlsDesk(settings, enrolment == null ? grpc : null));
@@ -157,6 +157,10 @@ public final class Server implements AutoCloseable {
         return addresses;
     }
 
+    private List<String> dispatchers() {
+        return enrolment == null ? settings.dispatchers().names() : enrolment.dispatchers();
+    }
+
     private boolean runs(Member.Part part) {
         return enrolment == null || enrolment.runs(part);
     }
@@ -176,7 +180,7 @@ public final class Server implements AutoCloseable {
     }
 
     private HostPort startRest(Gate gate) throws InterruptedException {
-        var rest = new RestVerticle(settings, gate, keys.at(settings.http().address()));
+        var rest = new RestVerticle(settings, gate, keys.at(settings.http().address()), dispatchers());
         verticles().listen(Part.REST, rest, "HTTP", settings.http().address());
         return new HostPort(settings.http().address().host(), rest.port());
     }

@@ -57,7 +57,8 @@ public final class Samples {
                 SettingsReader.with("dial.loopbackOnly=true").dial(),
                 SettingsReader.with().bridge(),
                 SettingsReader.with().instances(),
-                SettingsReader.with().members());
+                SettingsReader.with().members(),
+                SettingsReader.with().metrics());
     }
 
     public static Berth berth(String uid, @Nullable String node) {

@@ -34,12 +34,12 @@ public final class Controller {
     private final Reconciler reconciler;
     private final Frontdesk frontdesk;
     private final Rounds rounds;
+    private final Waitlist waitlist = new Waitlist();
+    private final Turns turns = new Turns();
     private Instant lastTick;
 
     /** The seed makes uids, so no two controllers may share one. */
     public Controller(Snapshot snapshot, Policy policy, long seed, Instant now) {
-        var waitlist = new Waitlist();
-        var turns = new Turns();
         ledger = new Ledger(snapshot, policy, seed, now);
         newsdesk = new Newsdesk(ledger);
         reconciler = new Reconciler(ledger, newsdesk, waitlist, turns);
@@ -120,6 +120,16 @@ public final class Controller {
         return kind == Kind.WORKLOAD
                 ? frontdesk.hasLine(key)
                 : kind == Kind.APPLICATION && frontdesk.lobby().hasLine(key);
+    }
+
+    /** How many wait for their turn with the schedulers. */
+    public int workloadsToPlace() {
+        return turns.size();
+    }
+
+    /** How many the schedulers have found no place for. */
+    public int workloadsWithoutPlace() {
+        return waitlist.explained();
     }
 
     /** A resource as it is now, which may be ahead of what is stored. */

@@ -28,6 +28,10 @@ final class Turns {
         return queue.isEmpty();
     }
 
+    int size() {
+        return queue.size();
+    }
+
     void add(Workload workload) {
         Instant since = Objects.requireNonNullElse(workload.metadata().createdAt(), Instant.MAX);
         if (queued.add(workload.key()))

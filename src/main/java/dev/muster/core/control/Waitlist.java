@@ -35,6 +35,10 @@ final class Waitlist {
         return reasons.get(workload);
     }
 
+    int explained() {
+        return reasons.size();
+    }
+
     void add(Demand demand) {
         release(demand.workload());
         entries.put(demand.workload(), demand);

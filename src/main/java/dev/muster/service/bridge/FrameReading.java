@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.muster.bus.RequestId;
 import dev.muster.format.PlainBody;
 import dev.muster.format.Source;
 import dev.muster.model.ErrorCode;
@@ -59,6 +60,8 @@ final class FrameReading {
                 address,
                 replyAddress,
                 authorization,
+                RequestId.of(headers.remove(RequestId.FIELD)),
+                System.nanoTime(),
                 headers,
                 new Source("", body.getBytes(StandardCharsets.UTF_8)),
                 defect);

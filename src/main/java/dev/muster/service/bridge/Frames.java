@@ -1,5 +1,6 @@
 package dev.muster.service.bridge;
 
+import dev.muster.bus.RequestId;
 import dev.muster.format.Json;
 import dev.muster.model.AlwaysShown;
 import dev.muster.model.Problem;
@@ -8,6 +9,7 @@ import io.vertx.core.eventbus.ReplyFailure;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the frames that go to a client, each with its length before it. */
@@ -25,6 +27,7 @@ final class Frames {
             String type,
             @Nullable String address,
             @Nullable String sourceAddress,
+            Map<String, String> headers,
             int failureCode,
             String failureType,
             String message,
@@ -35,7 +38,8 @@ final class Frames {
     }
 
     static Buffer reply(Frame request, Answer answer) {
-        Map<String, String> headers = answer.etag() == null ? Map.of() : Map.of("etag", answer.etag());
+        var headers = new TreeMap<>(Map.of(RequestId.FIELD, request.id().text()));
+        if (answer.etag() != null) headers.put("etag", answer.etag());
         return append(
                 Buffer.buffer(),
                 Json.showBytes(new Message("message", request.replyAddress(), headers, true)),
@@ -50,14 +54,25 @@ final class Frames {
     }
 
     static Buffer refusal(Frame request, Problem problem) {
-        return refusal(request.refusalAddress(), request.address(), problem);
+        return refusal(
+                request.refusalAddress(),
+                request.address(),
+                request.equals(Frame.NONE)
+                        ? Map.of()
+                        : Map.of(RequestId.FIELD, request.id().text()),
+                problem);
     }
 
     static Buffer refusal(String address, String source, Problem problem) {
+        return refusal(address, source, Map.of(), problem);
+    }
+
+    private static Buffer refusal(String address, String source, Map<String, String> headers, Problem problem) {
         return frame(new Failure(
                 "err",
                 address.isEmpty() ? null : address,
                 source.isEmpty() ? null : source,
+                headers,
                 problem.status(),
                 ReplyFailure.RECIPIENT_FAILURE.name(),
                 Json.show(problem),

@@ -2,7 +2,9 @@ package dev.muster.service.bridge;
 
 import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
+import dev.muster.bus.RequestLog;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
@@ -27,6 +29,7 @@ final class Reception implements Connection.Listener {
     private final Map<String, Call.Handler> operations;
     private final Subscriptions subscriptions;
     private final Auditing auditing;
+    private final RequestLog log = new RequestLog(Origin.Way.BRIDGE);
 
     /** Oldest first, each with the number of its requests that are being answered. */
     private final Map<Connection, Integer> connections = new LinkedHashMap<>();
@@ -66,6 +69,7 @@ final class Reception implements Connection.Listener {
     public void received(Connection connection, Frame frame) {
         if (frame.defect() != null) {
             connection.write(Frames.refusal(frame, frame.defect()));
+            log(frame, Principal.ANONYMOUS, frame.defect());
         } else if (frame.type().equals("ping") && frame.authorization() == null) {
             // Stock clients put no headers on their pings. Such a ping does not sign a connection in.
             connection.write(Frames.pong());
@@ -97,9 +101,20 @@ final class Reception implements Connection.Listener {
 
     /** The one place where the refusal of a well-formed frame passes, whichever step it came from. */
     private void refuse(Connection connection, Frame frame, Principal principal, Problem problem) {
-        LOG.debug("Refused a request of {}: {}", principal.name(), problem.code());
+        if (LOG.isDebugEnabled())
+            frame.id().log(() -> LOG.debug("Refused a request of {}: {}", principal.name(), problem.code()));
         auditing.refused(connection, frame, principal, problem);
         connection.write(Frames.refusal(frame, problem));
+        log(frame, principal, problem);
+    }
+
+    private void log(Frame frame, Principal caller, @Nullable Problem problem) {
+        String operation = operations.containsKey(frame.address())
+                ? frame.address().substring(Operations.PREFIX.length())
+                : frame.type().equals("register") ? "streamEvents" : "none";
+        int status = problem == null ? 200 : problem.status();
+        log.answered(
+                new RequestLog.Entry(frame.id(), operation, caller, status, status >= 500, problem, frame.received()));
     }
 
     private void serve(Connection connection, Call call) {
@@ -119,7 +134,8 @@ final class Reception implements Connection.Listener {
         count(connection, 1, held);
         Future.succeededFuture(call)
                 .compose(admitted -> route(connection, admitted))
-                .otherwise(cause -> new Outcome.Refused<>(Bugs.report("A frame of the bridge", cause)))
+                .otherwise(cause ->
+                        new Outcome.Refused<>(frame.id().during(() -> Bugs.report("A frame of the bridge", cause))))
                 .onSuccess(outcome -> {
                     count(connection, -1, -held);
                     reply(connection, call, outcome);
@@ -164,8 +180,10 @@ final class Reception implements Connection.Listener {
         Frame frame = call.frame();
         if (outcome instanceof Outcome.Refused<Answer> refused)
             refuse(connection, frame, call.principal(), refused.problem());
-        else if (outcome instanceof Outcome.Ok<Answer> ok
-                && !frame.replyAddress().isEmpty()) connection.write(Frames.reply(frame, ok.value()));
+        else if (outcome instanceof Outcome.Ok<Answer> ok) {
+            if (!frame.replyAddress().isEmpty()) connection.write(Frames.reply(frame, ok.value()));
+            log(frame, call.principal(), null);
+        }
     }
 
     private void count(Connection connection, int requests, int bytes) {

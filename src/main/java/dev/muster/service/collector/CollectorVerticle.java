@@ -3,6 +3,8 @@ package dev.muster.service.collector;
 import dev.muster.bus.CollectorBus;
 import dev.muster.bus.Licence;
 import dev.muster.bus.MemberBus;
+import dev.muster.bus.meter.Meter;
+import dev.muster.bus.meter.MeterBus;
 import dev.muster.core.member.Share;
 import dev.muster.model.Member;
 import dev.muster.model.Settings;
@@ -64,6 +66,10 @@ public final class CollectorVerticle extends VerticleBase {
             return Future.join(caller.close(), relay.close());
         };
         keepTicking(poller, clock.tickMillis());
+        MeterBus.serve(vertx.eventBus(), MeterBus.COLLECTOR, samples -> {
+            poller.sample(samples);
+            samples.add(Meter.QUEUE_DEPTH.at(outbox.size(), "reports"));
+        });
         // A member that has lapsed may have missed removals. The controller sends it every profile again.
         new Licence().follow(vertx.eventBus(), profiles::clear);
         MemberBus.OUTLOOK.listen(

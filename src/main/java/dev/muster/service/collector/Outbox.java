@@ -109,6 +109,11 @@ final class Outbox implements Findings {
         otherNews.remove(news);
     }
 
+    /** The clusters with news that the controller has not acknowledged. */
+    int size() {
+        return unsent.size();
+    }
+
     void close() {
         closed = true;
     }

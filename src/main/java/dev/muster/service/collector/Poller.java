@@ -1,5 +1,7 @@
 package dev.muster.service.collector;
 
+import dev.muster.bus.meter.Meter;
+import dev.muster.bus.meter.Sample;
 import dev.muster.core.cluster.HealthTracker;
 import dev.muster.model.Key;
 import dev.muster.model.Probe;
@@ -10,6 +12,7 @@ import dev.muster.model.Spelling;
 import dev.muster.provider.Polled;
 import io.vertx.core.Future;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
@@ -33,6 +36,7 @@ final class Poller {
     private final RunningClock clock;
     private final RandomGenerator random;
     private final Findings findings;
+    private final PollMeters meters = new PollMeters();
     private final Map<Key, Watch> watches = new HashMap<>();
     /** When a watch's poll times out, or else when its next one begins. */
     private final Timetable<Watch> timetable;
@@ -134,6 +138,11 @@ final class Poller {
         if (watch != null) forgetReported(watch);
     }
 
+    void sample(List<Sample> samples) {
+        meters.sample(samples);
+        samples.add(Meter.POLLED_CLUSTERS.at(watches.size()));
+    }
+
     void tick() {
         long now = clock.now();
         for (int i = 0; i < MOST_A_TICK; i++) {
@@ -152,10 +161,11 @@ final class Poller {
         }
         watch.inFlight = poll;
         timetable.set(watch, now + settings.timeout().toMillis());
+        long began = System.nanoTime();
         ask(watch).onComplete(result -> {
             if (watch.inFlight != poll) return;
             watch.inFlight = null;
-            if (result.succeeded()) answered(watch, result.result());
+            if (result.succeeded()) answered(watch, result.result(), began);
             else failed(watch, poll, result.cause());
         });
     }
@@ -170,7 +180,8 @@ final class Poller {
         }
     }
 
-    private void answered(Watch watch, Probe probe) {
+    private void answered(Watch watch, Probe probe, long beganNanos) {
+        meters.answered(probe, beganNanos);
         if (!watch.everAnswered) neverAnswered--;
         watch.everAnswered = true;
         timetable.set(watch, watch.regularDue);
@@ -182,6 +193,7 @@ final class Poller {
     }
 
     private void failed(Watch watch, Poll poll, Throwable cause) {
+        meters.failed();
         long now = clock.now();
         long next = watch.regularDue;
         if (!watch.everAnswered) {
@@ -195,6 +207,7 @@ final class Poller {
     }
 
     private void timedOut(Watch watch, Poll poll) {
+        meters.timedOut();
         watch.inFlight = null;
         timetable.set(watch, watch.regularDue);
         if (poll.regular) missed(watch, "It did not answer within %s.".formatted(Spelling.of(settings.timeout())));

@@ -8,6 +8,7 @@ import dev.muster.bus.MemberBus;
 import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.Unheard;
+import dev.muster.bus.meter.MeterBus;
 import dev.muster.core.Snapshot;
 import dev.muster.core.cluster.ProviderConfigs;
 import dev.muster.core.control.Controller;
@@ -54,6 +55,7 @@ public final class ControllerVerticle extends VerticleBase {
     private final Settings settings;
     private final Providers providers;
     private final Seat seat;
+    private final ControlMeters meters = new ControlMeters();
     private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
     public ControllerVerticle(Settings settings, Providers providers, Seat seat) {
@@ -69,6 +71,10 @@ public final class ControllerVerticle extends VerticleBase {
         return Future.all(
                         desk.couriers.start(),
                         desk.serve(),
+                        MeterBus.serve(vertx.eventBus(), MeterBus.CONTROLLER, samples -> {
+                            meters.sample(desk.succession.term().orElse(null), samples);
+                            desk.couriers.sample(samples);
+                        }),
                         MemberBus.OUTLOOK.listen(vertx.eventBus(), desk.succession::follow))
                 .onSuccess(serving -> desk.succession.start());
     }
@@ -185,7 +191,8 @@ public final class ControllerVerticle extends VerticleBase {
             var controller = new Controller(
                     tenure.snapshot(), policy(firstDispatchers(tenure.snapshot())), RANDOM.nextLong(), Term.now());
             couriers.reset(tenure.snapshot());
-            return new Term(vertx, controller, tenure.installation(), tenure.epoch(), couriers, crew, why -> {
+            meters.loaded();
+            return new Term(vertx, controller, tenure.installation(), tenure.epoch(), couriers, crew, meters, why -> {
                 if (seat.clustered()) couriers.reset(Snapshot.EMPTY);
                 onEnd.accept(why);
             });

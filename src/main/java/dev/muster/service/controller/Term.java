@@ -46,6 +46,7 @@ final class Term {
     private final long epoch;
     private final Couriers couriers;
     private final Placers placers;
+    private final ControlMeters meters;
     private final Consumer<String> onEnd;
     private final Map<String, OrderFeed> feeds = new LinkedHashMap<>();
     private final Studio studio;
@@ -70,6 +71,7 @@ final class Term {
             long epoch,
             Couriers couriers,
             Crew crew,
+            ControlMeters meters,
             Consumer<String> onEnd) {
         this.vertx = vertx;
         this.controller = controller;
@@ -77,6 +79,7 @@ final class Term {
         this.epoch = epoch;
         this.couriers = couriers;
         this.crew = crew;
+        this.meters = meters;
         this.onEnd = onEnd;
         crew.dispatchers().keySet().forEach(this::openFeed);
         placers = new Placers(vertx.eventBus(), crew.clustered(), now(), this::end);
@@ -140,6 +143,10 @@ final class Term {
 
     long epoch() {
         return epoch;
+    }
+
+    int waitingWrites() {
+        return waiters.size();
     }
 
     boolean hasStored() {
@@ -254,10 +261,13 @@ final class Term {
     }
 
     private void inquire(List<Inquiry> inquiries) {
+        long began = System.nanoTime();
         List<Future<Answer>> answers = inquiries.stream().map(placers::ask).toList();
-        Future.all(answers)
-                .onSuccess(all -> decide(() ->
-                        controller.answer(answers.stream().map(Future::result).toList(), now())));
+        Future.all(answers).onSuccess(all -> {
+            List<Answer> round = answers.stream().map(Future::result).toList();
+            meters.answered(inquiries, round, began);
+            decide(() -> controller.answer(round, now()));
+        });
     }
 
     private void commit(Batch batch, Instant now) {
@@ -268,11 +278,17 @@ final class Term {
         storeAsked = now;
         List<StoreBus.Receipt> receipts = waiters.receiptsFor(batch.responses());
         List<AuditRecord> audit = waiters.auditOf(batch.responses(), now);
+        boolean nothingToStore = batch.writes().isEmpty() && receipts.isEmpty() && audit.isEmpty();
+        long began = System.nanoTime();
         // Even a reply that changes nothing is given only by a controller that is still the writer.
-        Future<Empty> stored = batch.writes().isEmpty() && receipts.isEmpty() && audit.isEmpty()
+        Future<Empty> stored = nothingToStore
                 ? StoreBus.CHECK_TENURE.ask(vertx.eventBus(), epoch)
                 : StoreBus.COMMIT.ask(vertx.eventBus(), new StoreBus.Commit(epoch, batch.writes(), receipts, audit));
         stored.onComplete(result -> {
+            if (!nothingToStore) {
+                if (result.succeeded()) meters.committed(batch.writes(), began);
+                else meters.commitFailed();
+            }
             if (result.failed())
                 end("The database did not confirm a commit: " + result.cause().getMessage());
             decide(() -> followUp(batch));

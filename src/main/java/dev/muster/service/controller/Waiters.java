@@ -38,6 +38,10 @@ final class Waiters {
         return byTicket.isEmpty();
     }
 
+    int size() {
+        return byTicket.size();
+    }
+
     boolean isFull() {
         return byTicket.size() >= MOST;
     }

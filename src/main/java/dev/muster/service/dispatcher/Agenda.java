@@ -39,6 +39,11 @@ final class Agenda {
         return byTime.isEmpty() ? Instant.MAX : byTime.first().due();
     }
 
+    int dueBy(Instant now) {
+        return (int)
+                byTime.stream().takeWhile(entry -> !entry.due().isAfter(now)).count();
+    }
+
     Lane takeFirst() {
         Lane lane = byTime.first().lane();
         remove(lane);

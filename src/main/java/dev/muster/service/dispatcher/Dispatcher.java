@@ -2,6 +2,7 @@ package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus.Orders;
 import dev.muster.bus.Licence;
+import dev.muster.bus.meter.Sample;
 import dev.muster.core.Order;
 import dev.muster.core.dispatch.Pace;
 import dev.muster.core.dispatch.Worklist;
@@ -67,6 +68,10 @@ final class Dispatcher {
 
     CloudDesk clouds() {
         return clouds;
+    }
+
+    void sample(List<Sample> samples) {
+        switchboard.sample(samples);
     }
 
     Optional<Lane> lane(String clusterUid) {

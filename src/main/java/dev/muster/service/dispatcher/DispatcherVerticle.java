@@ -1,6 +1,7 @@
 package dev.muster.service.dispatcher;
 
 import dev.muster.bus.DispatcherBus;
+import dev.muster.bus.meter.MeterBus;
 import dev.muster.model.Settings;
 import dev.muster.provider.Providers;
 import io.vertx.core.Future;
@@ -39,6 +40,7 @@ public final class DispatcherVerticle extends VerticleBase {
         clouds = dispatcher.clouds();
         return Future.all(List.of(
                 dispatcher.followMember(bus),
+                MeterBus.serve(bus, name, dispatcher::sample),
                 DispatcherBus.HOLDINGS.of(name).serve(bus, clouds::holdings),
                 DispatcherBus.DISCARD.of(name).serve(bus, clouds::discard),
                 DispatcherBus.ORDERS.of(name).serve(bus, dispatcher::take),

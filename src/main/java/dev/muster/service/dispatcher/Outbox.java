@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,6 +58,13 @@ final class Outbox {
     void drop(Ref cluster) {
         waiting.remove(cluster);
         sent.remove(cluster);
+    }
+
+    /** The sightings that the controller has not acknowledged. */
+    int size() {
+        return Stream.concat(waiting.values().stream(), sent.values().stream())
+                .mapToInt(Map::size)
+                .sum();
     }
 
     void clear() {

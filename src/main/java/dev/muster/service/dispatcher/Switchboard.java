@@ -1,5 +1,8 @@
 package dev.muster.service.dispatcher;
 
+import dev.muster.bus.meter.Counts;
+import dev.muster.bus.meter.Meter;
+import dev.muster.bus.meter.Sample;
 import dev.muster.core.dispatch.Call;
 import dev.muster.core.dispatch.Worklist;
 import dev.muster.model.Sighting;
@@ -27,6 +30,11 @@ import java.util.function.Supplier;
 final class Switchboard {
     private static final int MOST_CALLS_IN_A_TURN = 256;
 
+    private enum Result {
+        ANSWERED,
+        FAILED
+    }
+
     private record Flight(Lane lane, Instant deadline, boolean suspect, long number) {}
 
     private final Duration timeout;
@@ -37,6 +45,7 @@ final class Switchboard {
     private final StrayWatch strays;
     private final Alarm alarm;
     private final FailureLog failures = new FailureLog();
+    private final Counts<Result> results = new Counts<>(Result.class);
     private final Agenda sound = new Agenda();
     private final Agenda suspect = new Agenda();
 
@@ -79,6 +88,14 @@ final class Switchboard {
     void clear() {
         sound.clear();
         suspect.clear();
+    }
+
+    void sample(List<Sample> samples) {
+        Instant now = now();
+        samples.addAll(results.as(Meter.DISPATCH_CALLS));
+        samples.add(Meter.DISPATCH_CALLS_IN_FLIGHT.at(flights.size()));
+        samples.add(Meter.QUEUE_DEPTH.at(sound.dueBy(now) + suspect.dueBy(now), "calls"));
+        samples.add(Meter.QUEUE_DEPTH.at(outbox.size(), "sightings"));
     }
 
     private void turn() {
@@ -135,6 +152,7 @@ final class Switchboard {
                 .call(call)
                 .onComplete(
                         answer -> end(flight, lane -> {
+                            results.add(Result.ANSWERED);
                             lane.suspect = false;
                             outbox.add(lane.cluster(), reading.apply(answer, now()));
                         }),
@@ -143,6 +161,7 @@ final class Switchboard {
 
     private void fail(Flight flight, String reason) {
         end(flight, lane -> {
+            results.add(Result.FAILED);
             if (!lane.suspect && lane.answering()) failures.note(lane.cluster(), reason, now());
             lane.suspect = true;
             lane.worklist.failed(now());

@@ -78,7 +78,8 @@ final class AgentStream {
 
     void admit() {
         if (!closed && !hasJoined())
-            LOG.info("Node {} joined cluster {} from {}", node.name(), node.cluster(), origin());
+            Reception.idOf(request)
+                    .log(() -> LOG.info("Node {} joined cluster {} from {}", node.name(), node.cluster(), origin()));
         tell("");
     }
 
@@ -159,7 +160,9 @@ final class AgentStream {
     void close(String reason) {
         if (closed) return;
         closed = true;
-        if (hasJoined()) LOG.info("Node {} left cluster {}: {}", node.name(), node.cluster(), reason);
+        if (hasJoined())
+            Reception.idOf(request)
+                    .log(() -> LOG.info("Node {} left cluster {}: {}", node.name(), node.cluster(), reason));
         for (Promise<Answer> waiting : List.copyOf(calls.values())) {
             waiting.tryFail("The agent of node %s is gone: %s.".formatted(node.name(), reason));
         }

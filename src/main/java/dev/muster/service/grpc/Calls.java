@@ -128,7 +128,7 @@ final class Calls {
                     GrpcStatus.INVALID_ARGUMENT,
                     "The message is not what %s takes: %s".formatted(call.fullMethodName(), garbled.getMessage()));
         } catch (RuntimeException bug) {
-            LOG.error("The handler of {} threw", call.fullMethodName(), bug);
+            Reception.idOf(call).log(() -> LOG.error("The handler of {} threw", call.fullMethodName(), bug));
             fail(call.response(), GrpcStatus.INTERNAL, "Muster failed on this call. Its log has the cause.");
         }
         return false;

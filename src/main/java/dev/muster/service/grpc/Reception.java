@@ -4,6 +4,8 @@ import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.AuditBus;
 import dev.muster.bus.Gate;
 import dev.muster.bus.Permissions;
+import dev.muster.bus.RequestId;
+import dev.muster.bus.RequestLog;
 import dev.muster.format.Json;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.Key;
@@ -18,6 +20,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -38,6 +41,9 @@ final class Reception {
     /** Carries the verdict to the method's handler. Whatever a caller sends under this name is overwritten. */
     private static final String PRINCIPAL = "muster-principal";
 
+    private static final Set<Integer> OUR_TROUBLE = Set.of(GrpcStatus.INTERNAL.code, GrpcStatus.UNAVAILABLE.code);
+
+    private final RequestLog log = new RequestLog(Origin.Way.GRPC);
     private Gate gate;
     private Callers callers;
     private @Nullable CertifiedCallers certified;
@@ -59,6 +65,10 @@ final class Reception {
     /** {@link Principal#ANONYMOUS} if an open method was called without a valid token. */
     static Principal callerOf(GrpcServerRequest<?, ?> call) {
         return Json.read(call.headers().get(PRINCIPAL), Principal.class);
+    }
+
+    static RequestId idOf(GrpcServerRequest<?, ?> call) {
+        return RequestId.of(call.headers().get(RequestId.HEADER));
     }
 
     /** Whether the caller lacks the method's right for what its message is about. An anonymous one came by an open method. */
@@ -94,16 +104,45 @@ final class Reception {
     }
 
     void receive(HttpServerRequest request, GrpcServer server) {
+        long began = System.nanoTime();
+        RequestId id = RequestId.of(request.getHeader(RequestId.HEADER));
+        request.headers().set(RequestId.HEADER, id.text());
+        request.response().putHeader(RequestId.HEADER, id.text());
         Future<Outcome<Principal>> caller = identify(request);
         boolean waits = !caller.isComplete();
         if (waits) request.pause();
         caller.onSuccess(identified -> {
+            Principal principal = identified.fold(known -> known, unknown -> Principal.ANONYMOUS);
+            request.response().bodyEndHandler(ended -> logEnd(request, id, principal, began));
             Outcome<Principal> verdict = admit(request, identified);
             if (verdict instanceof Outcome.Ok<Principal> admitted) serve(request, server, admitted.value());
             else if (verdict instanceof Outcome.Refused<Principal> refused)
-                refuse(request, identified.fold(known -> known, unknown -> Principal.ANONYMOUS), refused.problem());
+                id.log(() -> refuse(request, principal, refused.problem()));
             if (waits) request.resume();
         });
+    }
+
+    private void logEnd(HttpServerRequest request, RequestId id, Principal caller, long began) {
+        HttpServerResponse response = request.response();
+        String code = response.headers().contains("grpc-status")
+                ? response.headers().get("grpc-status")
+                : response.trailers().get("grpc-status");
+        int status = code == null ? GrpcStatus.UNKNOWN.code : Integer.parseInt(code);
+        log.answered(new RequestLog.Entry(
+                id,
+                Objects.requireNonNullElse(methodOf(request), "none"),
+                caller,
+                status,
+                OUR_TROUBLE.contains(status),
+                null,
+                began));
+    }
+
+    /** Absent unless it is served here. */
+    private @Nullable String methodOf(HttpServerRequest request) {
+        String path = Objects.toString(request.path(), "");
+        String method = path.startsWith("/") ? path.substring(1) : path;
+        return methods.contains(method) ? method : null;
     }
 
     private Future<Outcome<Principal>> identify(HttpServerRequest request) {
@@ -142,9 +181,7 @@ final class Reception {
     /** The one place where a call that is not let in passes. */
     private void refuse(HttpServerRequest request, Principal caller, Problem problem) {
         LOG.debug("Refused a request of {}: {}", caller.name(), problem.code());
-        String method = Objects.toString(request.path(), "").replaceFirst("^/", "");
-        var origin = new Origin(
-                Origin.Way.GRPC, request.remoteAddress().hostAddress(), methods.contains(method) ? method : null);
+        var origin = new Origin(Origin.Way.GRPC, request.remoteAddress().hostAddress(), methodOf(request));
         record(caller, origin, AuditRecord.Target.NONE, problem);
         end(request, Calls.statusOf(problem), problem.detail() + " " + problem.remedy());
     }

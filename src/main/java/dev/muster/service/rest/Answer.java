@@ -1,5 +1,6 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.RequestId;
 import dev.muster.core.Reply;
 import dev.muster.format.EntityTags;
 import dev.muster.format.Json;
@@ -89,6 +90,10 @@ record Answer(HttpServerResponse response) {
         return response.setStatusCode(status)
                 .putHeader(HttpHeaders.CACHE_CONTROL, "no-store")
                 .putHeader("X-Content-Type-Options", "nosniff");
+    }
+
+    RequestId requestId() {
+        return new RequestId(response.headers().get(RequestId.HEADER));
     }
 
     boolean isOpen() {

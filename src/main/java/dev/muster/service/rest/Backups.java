@@ -62,7 +62,7 @@ record Backups(Backend backend, Limits limits) {
     /** Once the status has gone out, only a body without its end can say that the backup is not whole. */
     private static Future<Void> breakOff(Call call, Throwable cause) {
         if (call.answer().isOpen()) return Future.failedFuture(cause);
-        LOG.warn("A backup was broken off: {}", cause.getMessage());
+        call.answer().requestId().log(() -> LOG.warn("A backup was broken off: {}", cause.getMessage()));
         // The public ways to close wait until what was written has been read.
         var unused = ((ConnectionBase) call.request().connection())
                 .channelHandlerContext()

@@ -2,7 +2,10 @@ package dev.muster.service.rest;
 
 import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
+import dev.muster.bus.RequestId;
+import dev.muster.bus.RequestLog;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
@@ -42,6 +45,7 @@ final class Reception {
     private final Metrics metrics;
     private final OpenAPIContract contract;
     private final Router router;
+    private final RequestLog log = new RequestLog(Origin.Way.REST);
     private int inFlight;
 
     /** The handlers are by operation id, and every operation of the contract needs one. */
@@ -76,6 +80,7 @@ final class Reception {
     }
 
     void receive(HttpServerRequest request) {
+        identify(request);
         if (BAD_ESCAPE.matcher(request.uri()).find()) {
             turnAway(
                     request,
@@ -91,17 +96,25 @@ final class Reception {
 
     /** For what is not HTTP, or not within its limits. */
     void receiveBroken(HttpServerRequest request) {
+        identify(request);
         Throwable cause = request.decoderResult().cause();
         request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-        new Answer(request.response())
-                .problem(
-                        cause instanceof TooLongHttpLineException || cause instanceof TooLongHttpHeaderException
-                                ? new Problem(
-                                        ErrorCode.TOO_LARGE,
-                                        "The URL or the headers are longer than " + LONGEST_HEAD + " bytes.",
-                                        "Shorten them.")
-                                : malformed(cause));
+        Problem problem = cause instanceof TooLongHttpLineException || cause instanceof TooLongHttpHeaderException
+                ? new Problem(
+                        ErrorCode.TOO_LARGE,
+                        "The URL or the headers are longer than " + LONGEST_HEAD + " bytes.",
+                        "Shorten them.")
+                : malformed(cause);
+        new Answer(request.response()).problem(problem);
+        logUnrouted(request, problem);
         request.connection().close();
+    }
+
+    private static void identify(HttpServerRequest request) {
+        request.response()
+                .putHeader(
+                        RequestId.HEADER,
+                        RequestId.of(request.getHeader(RequestId.HEADER)).text());
     }
 
     private void handle(RoutingContext context, Signature signature, Call.Handler handler) {
@@ -118,9 +131,17 @@ final class Reception {
             admit(context, signature, identified, handler).onComplete(done -> {
                 inFlight--;
                 Principal principal = identified.fold(known -> known, unknown -> Principal.ANONYMOUS);
-                if (done.failed()) refuse(context, signature, principal, explain(request, done.cause()));
+                Problem problem = done.failed() ? explain(request, done.cause()) : null;
+                if (problem != null) refuse(context, signature, principal, problem);
+                int status = problem != null && !context.response().headWritten()
+                        ? problem.status()
+                        : context.response().getStatusCode();
                 if (context.response().headWritten())
-                    metrics.answered(signature.id(), context.response().getStatusCode(), System.nanoTime() - began);
+                    metrics.answered(signature.id(), status, System.nanoTime() - began);
+                // To say "not ready" is that probe's job.
+                boolean failed = status >= 500 && !signature.id().equals("getReadiness");
+                log.answered(
+                        new RequestLog.Entry(idOf(request), signature.id(), principal, status, failed, problem, began));
             });
         });
     }
@@ -165,7 +186,9 @@ final class Reception {
 
     /** The one place where the refusal of an operation passes, whichever step it came from. */
     private void refuse(RoutingContext context, Signature signature, Principal principal, Problem problem) {
-        LOG.debug("Refused {} to {}: {}", signature.id(), principal.name(), problem.code());
+        if (LOG.isDebugEnabled())
+            idOf(context.request())
+                    .log(() -> LOG.debug("Refused {} to {}: {}", signature.id(), principal.name(), problem.code()));
         Auditing.refused(context, signature, principal, problem);
         refuse(context.request(), problem);
     }
@@ -203,6 +226,22 @@ final class Reception {
     private void turnAway(HttpServerRequest request, Problem problem) {
         refuse(request, problem);
         metrics.answered(UNROUTED, problem.status(), 0);
+        logUnrouted(request, problem);
+    }
+
+    private void logUnrouted(HttpServerRequest request, Problem problem) {
+        log.answered(new RequestLog.Entry(
+                idOf(request),
+                UNROUTED,
+                Principal.ANONYMOUS,
+                problem.status(),
+                problem.status() >= 500,
+                problem,
+                System.nanoTime()));
+    }
+
+    private static RequestId idOf(HttpServerRequest request) {
+        return new Answer(request.response()).requestId();
     }
 
     /**
@@ -237,6 +276,6 @@ final class Reception {
 
     private static Problem explain(HttpServerRequest request, @Nullable Throwable cause) {
         if (cause instanceof Refusal refusal) return refusal.problem();
-        return Bugs.report(request.method() + " " + request.path(), cause);
+        return idOf(request).during(() -> Bugs.report(request.method() + " " + request.path(), cause));
     }
 }

@@ -11,6 +11,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.openapi.contract.OpenAPIContract;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,18 +27,26 @@ public final class RestVerticle extends VerticleBase {
     private final @Nullable ServerTls tls;
     private final Gate gate;
     private final Limits limits;
+    private final Sampling sampling;
     private @Nullable Metrics metrics;
     private volatile int port;
 
-    public RestVerticle(Settings settings, Gate gate, @Nullable ServerTls tls) {
-        this(settings.http().address(), tls, gate, Limits.STANDARD);
+    /** @param dispatchers the names of those in this process */
+    public RestVerticle(Settings settings, Gate gate, @Nullable ServerTls tls, List<String> dispatchers) {
+        this(
+                settings.http().address(),
+                tls,
+                gate,
+                Limits.STANDARD,
+                new Sampling(dispatchers, settings.metrics().perCluster()));
     }
 
     RestVerticle(HostPort address, Gate gate, Limits limits) {
-        this(address, null, gate, limits);
+        this(address, null, gate, limits, new Sampling(List.of(), false));
     }
 
-    private RestVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits) {
+    private RestVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits, Sampling sampling) {
+        this.sampling = sampling;
         this.tls = tls;
         this.address = address;
         this.gate = gate;
@@ -52,7 +61,8 @@ public final class RestVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         Future<OpenAPIContract> contract = Contract.load(vertx);
-        Future<Metrics> meters = vertx.executeBlocking(Metrics::new, false).onSuccess(made -> metrics = made);
+        Future<Metrics> meters =
+                vertx.executeBlocking(() -> new Metrics(sampling), false).onSuccess(made -> metrics = made);
         return Future.all(contract, meters)
                 .compose(loaded -> listen(contract.result(), meters.result()))
                 .onSuccess(server -> port = server.actualPort());

@@ -65,6 +65,10 @@ final class Consignment {
         });
     }
 
+    CircuitBreakerState state() {
+        return breaker.state();
+    }
+
     /** No more attempts are made, and the listener hears nothing more. */
     void end() {
         ended = true;

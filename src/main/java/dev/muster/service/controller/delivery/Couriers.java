@@ -1,5 +1,8 @@
 package dev.muster.service.controller.delivery;
 
+import dev.muster.bus.meter.Counts;
+import dev.muster.bus.meter.Meter;
+import dev.muster.bus.meter.Sample;
 import dev.muster.core.Observation;
 import dev.muster.core.Snapshot;
 import dev.muster.model.Cluster;
@@ -9,6 +12,7 @@ import dev.muster.model.Profile;
 import dev.muster.model.Resource;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Peer;
+import io.vertx.circuitbreaker.CircuitBreakerState;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
@@ -111,6 +115,16 @@ public final class Couriers {
             else awaited.remove(cluster);
         }
         ofMembers.values().forEach(courier -> courier.deliver(profile));
+    }
+
+    public void sample(List<Sample> samples) {
+        var states = new ArrayList<CircuitBreakerState>();
+        if (sole != null) states.addAll(sole.breakers());
+        ofMembers.values().forEach(courier -> states.addAll(courier.breakers()));
+        var breakers = new Counts<>(CircuitBreakerState.class);
+        states.forEach(breakers::add);
+        samples.addAll(breakers.as(Meter.BREAKERS));
+        samples.add(Meter.QUEUE_DEPTH.at(states.size(), "profiles"));
     }
 
     public Future<?> close() {

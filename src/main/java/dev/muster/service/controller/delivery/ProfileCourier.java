@@ -10,10 +10,12 @@ import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.Peer;
 import dev.muster.service.controller.delivery.CallQueue.Lane;
+import io.vertx.circuitbreaker.CircuitBreakerState;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -163,6 +165,15 @@ public final class ProfileCourier {
             entry.consignment = new Consignment(vertx, pauses, calls, profile, entry);
             entry.consignment.start();
         }
+    }
+
+    /** One for each profile that is not yet accepted. */
+    List<CircuitBreakerState> breakers() {
+        var states = new ArrayList<CircuitBreakerState>();
+        for (Entry entry : entries.values()) {
+            if (entry.consignment != null) states.add(entry.consignment.state());
+        }
+        return states;
     }
 
     public Future<?> close() {
