@@ -140,6 +140,17 @@ dial:
   # Addresses that are never dialled for a user: link-local ones, and the metadata services of clouds.
   deny: [169.254.0.0/16, "fe80::/10", "fd00:ec2::/32", "fd20:ce::254", "fd00:c1::a9fe:a9fe", 192.0.0.192, 100.100.100.200, 168.63.129.16]
 
+# At each port. See docs/limits.md.
+limits:
+  # For each token, and for each address that calls without one.
+  requestsPerSecond: 50000
+  # Of one token.
+  connections: 16000
+  # How long a connection may have no request in progress.
+  idleTimeout: 11m
+  # The same, until it has shown a valid token.
+  anonymousTimeout: 30s
+
 # For `muster serve --parts site`.
 site:
   # The cluster that its agents join, and its name in the file that registers it.

@@ -11,6 +11,9 @@ info:
     Replies leave out fields that have no value, and may leave out empty lists and maps. Outside `/v0`, every error is
     an RFC 9457 problem document with a stable `code`. After a 429 or 503, wait for `Retry-After` seconds. After
     `OutcomeUnknown`, repeat the write with the same `Idempotency-Key`.
+
+    Each token has a rate, and a share of connections, requests in progress, streams and memory. Past one, any operation but
+    `/healthz` answers 429 `Overloaded`, and nothing was done. A body, URL or header block that is too large gets 413.
 servers:
   - url: /
 security:

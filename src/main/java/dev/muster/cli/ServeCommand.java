@@ -125,7 +125,7 @@ final class ServeCommand implements Callable<Integer> {
         Settings settings = settings();
         Enrolment enrolment = clustered ? new Enrolment(settings, wanted, Main.version()) : null;
         Documents documents = apply.isEmpty()
-                ? new Documents(List.of(), List.of())
+                ? new Documents(List.of(), List.of(), 0)
                 : taken(Documents.read(Inputs.read(apply, shell.in())));
         try (var signal = new StopSignal();
                 var server = new Server(settings, data != null ? data : DataDirectory.standard(), enrolment)) {

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param manifests in the order in which they were written, but Stratos applications last
  * @param warnings those that are about no one resource
+ * @param values how many all of them hold, which is what takes memory
  */
-public record Documents(List<Manifest> manifests, List<String> warnings) {
+public record Documents(List<Manifest> manifests, List<String> warnings, long values) {
 
     private static final int MOST_WARNINGS = 100;
     private static final Dialect OURS = new MusterDialect();
@@ -190,7 +191,7 @@ public record Documents(List<Manifest> manifests, List<String> warnings) {
             }
             if (warningCount > MOST_WARNINGS)
                 warnings.add("And " + (warningCount - MOST_WARNINGS) + " more like these.");
-            return findings.outcome(new Documents(manifests, warnings));
+            return findings.outcome(new Documents(manifests, warnings, findings.held()));
         }
     }
 }

@@ -188,7 +188,7 @@ public final class Server implements AutoCloseable {
     private @Nullable HostPort startBridge(Gate gate) throws InterruptedException {
         HostPort address = settings.bridge().address();
         if (address == null) return null;
-        var bridge = new BridgeVerticle(address, keys.at(address), gate);
+        var bridge = new BridgeVerticle(address, keys.at(address), gate, settings.limits());
         verticles().listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
         return Verticles.reachable(address, bridge.port());
     }

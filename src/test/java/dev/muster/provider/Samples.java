@@ -55,6 +55,7 @@ public final class Samples {
                 SettingsReader.with().metadata(),
                 SettingsReader.with().clouds(),
                 SettingsReader.with("dial.loopbackOnly=true").dial(),
+                SettingsReader.with().limits(),
                 SettingsReader.with().bridge(),
                 SettingsReader.with().instances(),
                 SettingsReader.with().members(),

@@ -3,6 +3,7 @@ package dev.muster.service.bridge;
 import dev.muster.bus.Asker;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
+import dev.muster.model.RequestLimits;
 import dev.muster.rpc.pki.ServerTls;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -20,21 +21,23 @@ public final class BridgeVerticle extends VerticleBase {
     private final @Nullable ServerTls tls;
     private final Gate gate;
     private final Limits limits;
+    private final int requestsPerSecond;
     private volatile int port;
 
-    public BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate) {
-        this(address, tls, gate, Limits.STANDARD);
+    public BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, RequestLimits callers) {
+        this(address, tls, gate, Limits.STANDARD, callers.requestsPerSecond());
     }
 
-    BridgeVerticle(HostPort address, Gate gate, Limits limits) {
-        this(address, null, gate, limits);
+    BridgeVerticle(HostPort address, Gate gate, Limits limits, int requestsPerSecond) {
+        this(address, null, gate, limits, requestsPerSecond);
     }
 
-    private BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits) {
+    private BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits, int requestsPerSecond) {
         this.tls = tls;
         this.address = address;
         this.gate = gate;
         this.limits = limits;
+        this.requestsPerSecond = requestsPerSecond;
     }
 
     /** The port that it listens on, once started. */
@@ -47,7 +50,8 @@ public final class BridgeVerticle extends VerticleBase {
         var asker = new Asker(vertx.eventBus());
         Gate own = gate.at(vertx);
         var subscriptions = new Subscriptions(vertx, own, asker, limits);
-        var reception = new Reception(vertx, own, limits, Operations.byAddress(vertx, asker), subscriptions);
+        var reception =
+                new Reception(vertx, own, limits, requestsPerSecond, Operations.byAddress(vertx, asker), subscriptions);
         vertx.setPeriodic(limits.sweep().toMillis(), timer -> reception.sweep());
         var options = new NetServerOptions().setIdleTimeout((int) Limits.IDLE.toSeconds());
         if (tls != null) tls.secure(options);

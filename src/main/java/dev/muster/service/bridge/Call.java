@@ -4,6 +4,7 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.bus.IdempotencyKeys;
 import dev.muster.bus.Permissions;
 import dev.muster.core.Terms;
+import dev.muster.core.limits.Holder;
 import dev.muster.format.Parameters;
 import dev.muster.format.PlainBody;
 import dev.muster.model.Origin;
@@ -54,6 +55,10 @@ record Call(Frame frame, Principal principal, Origin origin) {
 
     Terms terms(boolean dryRun, Terms.@Nullable Precondition ifMatch) {
         return new Terms(principal, dryRun, ifMatch).from(origin);
+    }
+
+    Holder holder() {
+        return Holder.of(principal);
     }
 
     ControllerBus.@Nullable Idempotency idempotency(@Nullable String key) {

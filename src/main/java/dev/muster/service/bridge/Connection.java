@@ -1,5 +1,8 @@
 package dev.muster.service.bridge;
 
+import dev.muster.bus.BodyReading;
+import dev.muster.core.limits.Burdens;
+import dev.muster.core.limits.Holder;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
@@ -19,11 +22,12 @@ final class Connection {
     private final NetSocket socket;
     private final Limits limits;
     private final Listener listener;
+    private final Burdens<Connection> burdens;
     private final RecordParser pieces;
     private boolean awaitsLength = true;
     private boolean open = true;
     private boolean parting;
-    private boolean signedIn;
+    private Holder holder = Holder.STRANGERS;
     private boolean held;
     private long timer;
     private long unsentBytes;
@@ -39,11 +43,12 @@ final class Connection {
         void ended(Connection connection);
     }
 
-    Connection(Vertx vertx, NetSocket socket, Limits limits, Listener listener) {
+    Connection(Vertx vertx, NetSocket socket, Limits limits, Burdens<Connection> burdens, Listener listener) {
         this.vertx = vertx;
         this.socket = socket;
         this.limits = limits;
         this.listener = listener;
+        this.burdens = burdens;
         this.pieces = RecordParser.newFixed(Integer.BYTES, socket);
     }
 
@@ -60,15 +65,17 @@ final class Connection {
                         "Connect again, and send a frame at once. A ping with the authorization header will do.")));
         socket.closeHandler(closed -> end()).drainHandler(drained -> {
             stuckSweeps = 0;
+            if (hasCaughtUp()) burdens.clear(this);
             if (!held) pieces.resume();
             if (hasRoom()) listener.hasRoom(this);
         });
         pieces.exceptionHandler(broken -> drop()).handler(this::take);
     }
 
-    void signIn() {
-        if (!signedIn) vertx.cancelTimer(timer);
-        signedIn = true;
+    void signIn(Holder token) {
+        vertx.cancelTimer(timer);
+        burdens.clear(this);
+        holder = token;
     }
 
     /** Takes no more frames meanwhile, so that they keep their order, and a stranger's do not pile up. */
@@ -81,8 +88,28 @@ final class Connection {
         });
     }
 
-    boolean isSignedIn() {
-        return signedIn;
+    /** The first token that it showed. */
+    Holder holder() {
+        return holder;
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    boolean hasCaughtUp() {
+        return awaitsLength && !socket.writeQueueFull();
+    }
+
+    /** For the memory that it pins. */
+    void evict() {
+        socket.write(Frames.refusal(
+                Frame.NONE,
+                new Problem(
+                        ErrorCode.OVERLOADED,
+                        "Too much is half sent or unread, and this connection has held its part for longest.",
+                        "Connect again. Send fewer large frames at once, and read what comes.")));
+        drop();
     }
 
     boolean hasRoom() {
@@ -101,7 +128,9 @@ final class Connection {
             unsentBytes -= size;
             stuckSweeps = 0;
         });
-        if (socket.writeQueueFull()) pieces.pause();
+        if (!open || !socket.writeQueueFull()) return;
+        pieces.pause();
+        burdens.add(holder, this, size);
     }
 
     void sweep() {
@@ -123,10 +152,12 @@ final class Connection {
         } else if (length > 0) {
             awaitsLength = false;
             pieces.fixedSizeMode(length);
+            if (length > BodyReading.SMALL_BYTES) burdens.add(holder, this, length);
         } else {
             byte[] json = awaitsLength ? new byte[0] : piece.getBytes();
             awaitsLength = true;
             pieces.fixedSizeMode(Integer.BYTES);
+            if (hasCaughtUp()) burdens.clear(this);
             listener.received(this, FrameReading.read(json));
         }
     }
@@ -142,7 +173,7 @@ final class Connection {
                                         .formatted(Limits.FRAME_BYTES, length),
                                 "Send less at once, with each frame's length before it as 4 bytes, big-endian. This port does not speak HTTP, TLS or gRPC.")));
         parting = true;
-        pieces.fixedSizeMode(Limits.SMALL_BYTES);
+        pieces.fixedSizeMode(BodyReading.SMALL_BYTES);
         vertx.cancelTimer(timer);
         timer = vertx.setTimer(LINGER_MILLIS, id -> drop());
     }
@@ -152,12 +183,16 @@ final class Connection {
         // The public ways to close wait until what was written has been read.
         var unused =
                 ((NetSocketInternal) socket).channelHandlerContext().flush().close();
+        // The parser would keep half a frame until all other connections that are ready have been read.
+        pieces.fixedSizeMode(BodyReading.SMALL_BYTES);
+        pieces.handle(Buffer.buffer(0));
     }
 
     private void end() {
         if (!open) return;
         open = false;
         vertx.cancelTimer(timer);
+        burdens.clear(this);
         listener.ended(this);
     }
 }

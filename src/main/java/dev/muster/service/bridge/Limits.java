@@ -4,7 +4,7 @@ import dev.muster.bus.ControllerBus;
 import java.time.Duration;
 
 /**
- * The bounds on what clients may hold at once.
+ * The bounds on what one token may hold at once, if it is alone: see {@link dev.muster.core.limits.Shares}.
  *
  * @param requests being answered, over all connections
  * @param heldBytes of the large bodies of those requests
@@ -28,12 +28,9 @@ record Limits(
     /** A connection for which more than this waits is dropped, and not sent another frame. */
     static final int UNSENT_BYTES = 32 << 20;
 
-    /** A body up to this size is parsed on the event loop, and is never refused for the sake of others. */
-    static final int SMALL_BYTES = 16 << 10;
-
     /** Longer than any request waits for its answer. */
     static final Duration IDLE = ControllerBus.APPLY.timeout().plusMinutes(1);
 
     static final Limits STANDARD = new Limits(
-            256, 2000, 64L << 20, 256, Duration.ofSeconds(10), Duration.ofSeconds(30), Duration.ofSeconds(5));
+            256, 2000, 16L << 20, 256, Duration.ofSeconds(10), Duration.ofSeconds(30), Duration.ofSeconds(5));
 }

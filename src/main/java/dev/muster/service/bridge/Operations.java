@@ -1,6 +1,7 @@
 package dev.muster.service.bridge;
 
 import dev.muster.bus.Asker;
+import dev.muster.bus.BodyReading;
 import dev.muster.format.Verbs;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
@@ -19,7 +20,7 @@ final class Operations {
 
     static Map<String, Call.Handler> byAddress(Vertx vertx, Asker asker) {
         var reading = new Reading(vertx, asker);
-        var writing = new Writing(vertx, asker);
+        var writing = new Writing(vertx, asker, new BodyReading(vertx));
         var handlers = new HashMap<String, Call.Handler>();
         for (Kind kind : KINDS) {
             String one = Spelling.of(kind);

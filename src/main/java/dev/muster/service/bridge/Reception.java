@@ -1,8 +1,13 @@
 package dev.muster.service.bridge;
 
+import dev.muster.bus.BodyReading;
 import dev.muster.bus.Bugs;
 import dev.muster.bus.Gate;
 import dev.muster.bus.RequestLog;
+import dev.muster.core.limits.Burdens;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
+import dev.muster.core.limits.Traffic;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
@@ -34,14 +39,24 @@ final class Reception implements Connection.Listener {
     /** Oldest first, each with the number of its requests that are being answered. */
     private final Map<Connection, Integer> connections = new LinkedHashMap<>();
 
-    private int inFlight;
-    private long heldBytes;
+    private final Burdens<Connection> burdens = new Burdens<>(Connection::hasCaughtUp, Connection::evict);
+    private final Shares<Holder> signedIn;
+    private final Shares<Holder> heldBytes;
+    private final Traffic traffic;
 
     Reception(
-            Vertx vertx, Gate gate, Limits limits, Map<String, Call.Handler> operations, Subscriptions subscriptions) {
+            Vertx vertx,
+            Gate gate,
+            Limits limits,
+            int requestsPerSecond,
+            Map<String, Call.Handler> operations,
+            Subscriptions subscriptions) {
         this.vertx = vertx;
         this.gate = gate;
         this.limits = limits;
+        this.signedIn = new Shares<>(limits.connections());
+        this.heldBytes = new Shares<>(limits.heldBytes());
+        this.traffic = new Traffic(requestsPerSecond, limits.requests(), 0);
         this.operations = operations;
         this.subscriptions = subscriptions;
         auditing = new Auditing(vertx.eventBus(), operations.keySet());
@@ -51,11 +66,11 @@ final class Reception implements Connection.Listener {
     void accept(NetSocket socket) {
         if (isFull()) {
             connections.keySet().stream()
-                    .filter(each -> !each.isSignedIn())
+                    .filter(each -> !each.holder().hasToken())
                     .findFirst()
                     .ifPresent(stranger -> stranger.dismiss(crowded()));
         }
-        var connection = new Connection(vertx, socket, limits, this);
+        var connection = new Connection(vertx, socket, limits, burdens, this);
         connection.begin();
         if (isFull()) connection.dismiss(crowded());
         else connections.put(connection, 0);
@@ -88,6 +103,7 @@ final class Reception implements Connection.Listener {
     @Override
     public void ended(Connection connection) {
         connections.remove(connection);
+        if (connection.holder().hasToken()) signedIn.release(connection.holder(), 1);
         subscriptions.forget(connection);
     }
 
@@ -118,26 +134,26 @@ final class Reception implements Connection.Listener {
     }
 
     private void serve(Connection connection, Call call) {
-        connection.signIn();
+        if (!connection.isOpen() || !signIn(connection, call.holder())) return;
         Frame frame = call.frame();
         if (frame.type().equals("ping")) {
             connection.write(Frames.pong());
             return;
         }
         int size = frame.body().content().length;
-        int held = size > Limits.SMALL_BYTES ? size : 0;
-        Problem overload = overload(connection, held);
+        int held = size > BodyReading.SMALL_BYTES ? size : 0;
+        Problem overload = enter(connection, call.holder(), held);
         if (overload != null) {
             refuse(connection, frame, call.principal(), overload);
             return;
         }
-        count(connection, 1, held);
+
         Future.succeededFuture(call)
                 .compose(admitted -> route(connection, admitted))
                 .otherwise(cause ->
                         new Outcome.Refused<>(frame.id().during(() -> Bugs.report("A frame of the bridge", cause))))
                 .onSuccess(outcome -> {
-                    count(connection, -1, -held);
+                    leave(connection, call.holder(), held);
                     reply(connection, call, outcome);
                 });
     }
@@ -186,17 +202,29 @@ final class Reception implements Connection.Listener {
         }
     }
 
-    private void count(Connection connection, int requests, int bytes) {
-        inFlight += requests;
-        heldBytes += bytes;
-        connections.computeIfPresent(connection, (same, before) -> before + requests);
+    private boolean signIn(Connection connection, Holder holder) {
+        if (connection.holder().hasToken()) return true;
+        if (signedIn.take(holder, 1)) connection.signIn(holder);
+        else connection.dismiss(busy(signedIn.heldBy(holder) + " connections of this token"));
+        return connection.isOpen();
     }
 
-    private @Nullable Problem overload(Connection connection, int bytes) {
+    /** Unless it is refused, the request counts until {@link #leave}. */
+    private @Nullable Problem enter(Connection connection, Holder holder, int bytes) {
         if (connections.getOrDefault(connection, 0) >= Limits.REQUESTS_OF_ONE)
             return busy(Limits.REQUESTS_OF_ONE + " requests of this connection");
-        if (inFlight >= limits.requests()) return busy(limits.requests() + " requests");
-        return heldBytes + bytes > limits.heldBytes() ? busy("other large requests") : null;
+        if (!heldBytes.hasRoom(holder, bytes)) return busy("other large requests");
+        Problem overload = traffic.enter(holder, System.nanoTime());
+        if (overload != null) return overload;
+        heldBytes.add(holder, bytes);
+        connections.computeIfPresent(connection, (same, before) -> before + 1);
+        return null;
+    }
+
+    private void leave(Connection connection, Holder holder, int bytes) {
+        traffic.leave(holder);
+        heldBytes.release(holder, bytes);
+        connections.computeIfPresent(connection, (same, before) -> before - 1);
     }
 
     private static Problem busy(String with) {
@@ -207,13 +235,13 @@ final class Reception implements Connection.Listener {
     }
 
     private boolean isFull() {
-        return connections.size() >= limits.connections();
+        return connections.size() >= 2 * limits.connections();
     }
 
     private Problem crowded() {
         return new Problem(
                 ErrorCode.OVERLOADED,
-                "All " + limits.connections() + " connections of the bridge are in use.",
+                "All " + connections.size() + " connections of the bridge are in use.",
                 "Try again shortly, or close another.");
     }
 }

@@ -4,6 +4,8 @@ import dev.muster.bus.Asker;
 import dev.muster.bus.EventFilter;
 import dev.muster.bus.Gate;
 import dev.muster.bus.LiveFeed;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.format.Json;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Outcome;
@@ -22,7 +24,7 @@ final class Subscriptions {
 
     private final Vertx vertx;
     private final Gate gate;
-    private final Limits limits;
+    private final Shares<Holder> places;
     private final LiveFeed<List<byte[]>> feed;
     private final Map<Connection, Map<String, Subscription>> byConnection = new HashMap<>();
 
@@ -35,7 +37,7 @@ final class Subscriptions {
     Subscriptions(Vertx vertx, Gate gate, Asker asker, Limits limits) {
         this.gate = gate;
         this.vertx = vertx;
-        this.limits = limits;
+        this.places = new Shares<>(limits.subscriptions());
         this.feed = new LiveFeed<>(
                 vertx, asker, events -> events.stream().map(Json::showBytes).toList());
     }
@@ -53,8 +55,9 @@ final class Subscriptions {
                     "Register at %s, or at %s.LABEL with a label of your own.".formatted(ADDRESS, ADDRESS)));
         }
         return call.withOnly(Headers.Following.class, following -> {
-            Problem obstacle = obstacle(connection, address);
+            Problem obstacle = obstacle(connection, address, call.holder());
             if (obstacle != null) return Call.refuse(obstacle);
+            places.add(call.holder(), 1);
             var subscription = new Subscription(connection, address, call.principal());
             byConnection.computeIfAbsent(connection, none -> new HashMap<>()).put(address, subscription);
             return feed.placeOf(following.filter(call.purview()), following.after())
@@ -93,7 +96,7 @@ final class Subscriptions {
         return byConnection.getOrDefault(connection, Map.of());
     }
 
-    private @Nullable Problem obstacle(Connection connection, String address) {
+    private @Nullable Problem obstacle(Connection connection, String address, Holder holder) {
         if (of(connection).containsKey(address)) {
             return new Problem(
                     ErrorCode.ALREADY_EXISTS,
@@ -102,8 +105,7 @@ final class Subscriptions {
         }
         if (of(connection).size() >= Limits.SUBSCRIPTIONS_OF_ONE)
             return full("this connection", Limits.SUBSCRIPTIONS_OF_ONE);
-        int all = byConnection.values().stream().mapToInt(Map::size).sum();
-        return all >= limits.subscriptions() ? full("the bridge", limits.subscriptions()) : null;
+        return places.hasRoom(holder, 1) ? null : full("this token", (int) places.heldBy(holder));
     }
 
     private static Problem full(String whose, int most) {
@@ -117,6 +119,7 @@ final class Subscriptions {
     private final class Subscription implements LiveFeed.Reader<List<byte[]>> {
         private final Connection connection;
         private final String address;
+        private final Holder holder;
         private LiveFeed<List<byte[]>>.@Nullable Follower follower;
         private final Runnable unwatch;
         private boolean left;
@@ -124,6 +127,7 @@ final class Subscriptions {
         Subscription(Connection connection, String address, Principal reader) {
             this.connection = connection;
             this.address = address;
+            this.holder = Holder.of(reader);
             this.unwatch = gate.watch(reader, this::end);
         }
 
@@ -141,6 +145,7 @@ final class Subscriptions {
         void leave() {
             if (left) return;
             left = true;
+            places.release(holder, 1);
             unwatch.run();
             if (follower != null) follower.leave();
             of(connection).remove(address);

@@ -2,6 +2,7 @@ package dev.muster.service.bridge;
 
 import dev.muster.bus.Address;
 import dev.muster.bus.Asker;
+import dev.muster.bus.BodyReading;
 import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
@@ -17,9 +18,10 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** The operations that go to the controller. */
-record Writing(Vertx vertx, Asker asker) {
+record Writing(Vertx vertx, Asker asker, BodyReading reading) {
     Future<Outcome<Answer>> create(Call call, Kind kind) {
         return call.with(
                 Headers.Creation.class,
@@ -94,25 +96,39 @@ record Writing(Vertx vertx, Asker asker) {
             Call call, Function<ControllerBus.Apply, Future<Outcome<T>>> ask, BiFunction<List<String>, T, T> warned) {
         return call.with(
                 Headers.Applying.class,
-                headers -> read(call, body -> Documents.read(List.of(body), headers.prune()), documents -> {
-                    var terms = call.terms(headers.dryRun(), null);
-                    var apply = new ControllerBus.Apply(
-                            documents.manifests(),
-                            headers.ownership(),
-                            terms,
-                            call.idempotency(headers.idempotencyKey()));
-                    return ask.apply(apply)
-                            .compose(outcome -> Call.then(
-                                    outcome,
-                                    result -> Call.answerAtLength(vertx, warned.apply(documents.warnings(), result))));
-                }));
+                headers -> read(
+                        call, body -> Documents.read(List.of(body), headers.prune()), Documents::values, documents -> {
+                            var terms = call.terms(headers.dryRun(), null);
+                            var apply = new ControllerBus.Apply(
+                                    documents.manifests(),
+                                    headers.ownership(),
+                                    terms,
+                                    call.idempotency(headers.idempotencyKey()));
+                            return ask.apply(apply)
+                                    .compose(outcome -> Call.then(
+                                            outcome,
+                                            result -> Call.answerAtLength(
+                                                    vertx, warned.apply(documents.warnings(), result))));
+                        }));
     }
 
     private <T> Future<Outcome<Answer>> read(
             Call call, Function<Source, Outcome<T>> reader, Function<T, Future<Outcome<Answer>>> next) {
-        Source body = call.frame().body();
-        if (body.content().length <= Limits.SMALL_BYTES) return Call.then(reader.apply(body), next);
-        return vertx.executeBlocking(() -> reader.apply(body), false).compose(read -> Call.then(read, next));
+        return read(call, reader, content -> 0, next);
+    }
+
+    private <T> Future<Outcome<Answer>> read(
+            Call call,
+            Function<Source, Outcome<T>> reader,
+            ToLongFunction<T> values,
+            Function<T, Future<Outcome<Answer>>> next) {
+        Source source = call.frame().body();
+        var body = new BodyReading.Body<Outcome<T>>(
+                call.holder(),
+                source.content().length,
+                () -> reader.apply(source),
+                read -> read.fold(values::applyAsLong, invalid -> 0L));
+        return reading.read(body, read -> Call.then(read, next), Call::refuse);
     }
 
     private Future<Outcome<Answer>> write(Call call, Headers.Change change, Command command, List<String> warnings) {

@@ -2,6 +2,7 @@ package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
+import dev.muster.bus.Rotation;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Snapshot;
@@ -10,6 +11,7 @@ import dev.muster.core.control.Prune;
 import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
+import dev.muster.core.limits.Shares;
 import dev.muster.core.rehearsal.Forecast;
 import dev.muster.core.rehearsal.MoveCheck;
 import dev.muster.core.rehearsal.Rehearsal;
@@ -39,8 +41,8 @@ final class Studio {
 
     private final Vertx vertx;
     private final Controller controller;
-    private Future<?> last = Future.succeededFuture();
-    private int waiting;
+    private final Rotation<String> turns = new Rotation<>();
+    private final Shares<String> waiting = new Shares<>(MOST_WAITING);
 
     Studio(Vertx vertx, Controller controller) {
         this.vertx = vertx;
@@ -48,13 +50,15 @@ final class Studio {
     }
 
     Future<Outcome<Explanation>> explain(ControllerBus.Explain question) {
-        return study((snapshot, policy) -> Explainer.explain(
-                new Controller(snapshot, policy, 0, Term.now()).situation(), question.kind(), question.key()));
+        return study(
+                "namespace " + question.key().namespace(),
+                (snapshot, policy) -> Explainer.explain(
+                        new Controller(snapshot, policy, 0, Term.now()).situation(), question.kind(), question.key()));
     }
 
     Future<Outcome<Plan>> plan(ControllerBus.Apply apply) {
         List<Manifest> manifests = apply.manifests();
-        return study((snapshot, policy) -> {
+        return study(apply.terms().principal().uid(), (snapshot, policy) -> {
             List<Resource> resources = apply.resources();
             // Not on the rehearsal's fleet, where what is under way has ended already.
             Prune prune = apply.ownership().prune()
@@ -81,23 +85,25 @@ final class Studio {
 
     /** Refuses a drain or a move that could not finish. */
     Future<Outcome<Empty>> checkMove(Command.Targeted command, Principal asker) {
-        return study((snapshot, policy) -> MoveCheck.obstacle(rehearsal(snapshot, policy), command, asker)
-                .<Outcome<Empty>>map(Outcome.Refused::new)
-                .orElse(new Outcome.Ok<>(Empty.VALUE)));
+        return study(
+                asker.uid(),
+                (snapshot, policy) -> MoveCheck.obstacle(rehearsal(snapshot, policy), command, asker)
+                        .<Outcome<Empty>>map(Outcome.Refused::new)
+                        .orElse(new Outcome.Ok<>(Empty.VALUE)));
     }
 
-    private <T> Future<Outcome<T>> study(BiFunction<Snapshot, Policy, Outcome<T>> work) {
-        if (waiting >= MOST_WAITING)
-            return Future.succeededFuture(new Outcome.Refused<>(
-                    Troubles.overloaded(MOST_WAITING + " plans, explanations and drain checks are waiting already.")));
-        waiting++;
-        Future<Outcome<T>> result = last.transform(earlier -> {
+    private <T> Future<Outcome<T>> study(String asker, BiFunction<Snapshot, Policy, Outcome<T>> work) {
+        if (!waiting.take(asker, 1))
+            return Future.succeededFuture(new Outcome.Refused<>(Troubles.overloaded(
+                    waiting.heldBy(asker) + " plans, explanations and drain checks are waiting already.")));
+
+        Future<Outcome<T>> result = turns.run(asker, () -> {
             Situation situation = controller.situation();
             Snapshot snapshot = situation.fleet().snapshot();
             return vertx.executeBlocking(() -> work.apply(snapshot, situation.policy()), false);
         });
-        last = result;
-        return result.andThen(done -> waiting--);
+
+        return result.andThen(done -> waiting.release(asker, 1));
     }
 
     private static Rehearsal rehearsal(Snapshot snapshot, Policy policy) {

@@ -10,10 +10,12 @@ import dev.muster.core.Terms;
 import dev.muster.core.control.Batch;
 import dev.muster.core.control.Controller;
 import dev.muster.core.control.Request;
+import dev.muster.core.limits.Holder;
 import dev.muster.core.placement.Answer;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
 import dev.muster.service.controller.delivery.Couriers;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -172,10 +175,9 @@ final class Term {
 
     Future<Outcome<Reply>> submit(Command command, Terms terms, Waiters.@Nullable Receipts receipts) {
         if (ended != null) return Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(ended)));
-        if (waiters.isFull()) {
-            return Future.succeededFuture(
-                    new Outcome.Refused<>(Troubles.overloaded(Waiters.MOST + " writes are waiting already.")));
-        }
+
+        Optional<Problem> full = waiters.obstacle(Holder.of(terms.principal()));
+        if (full.isPresent()) return Future.succeededFuture(new Outcome.Refused<>(full.get()));
         Promise<Outcome<Reply>> reply = Promise.promise();
         long ticket = waiters.add(reply, command, terms, receipts);
         decide(() -> controller.submit(new Request(ticket, command, terms), now()));

@@ -5,6 +5,8 @@ import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.core.control.Batch;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
@@ -15,14 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The clients whose commands have no reply yet. */
 final class Waiters {
-    static final int MOST = 10_000;
+    private static final int MOST_OF_ONE = 10_000;
 
     private final Map<Long, Waiter> byTicket = new HashMap<>();
+    private final Shares<Holder> places = new Shares<>(MOST_OF_ONE);
     private long tickets;
 
     /** How to make the receipt of a reply that must outlive a crash. */
@@ -42,11 +46,16 @@ final class Waiters {
         return byTicket.size();
     }
 
-    boolean isFull() {
-        return byTicket.size() >= MOST;
+    /** Why the holder may add no more. */
+    Optional<Problem> obstacle(Holder holder) {
+        return places.hasRoom(holder, 1)
+                ? Optional.empty()
+                : Optional.of(
+                        Troubles.overloaded(places.heldBy(holder) + " writes of this token are waiting already."));
     }
 
     long add(Promise<Outcome<Reply>> promise, Command command, Terms terms, @Nullable Receipts receipts) {
+        places.add(Holder.of(terms.principal()), 1);
         byTicket.put(++tickets, new Waiter(promise, command, terms, receipts));
         return tickets;
     }
@@ -77,7 +86,9 @@ final class Waiters {
 
     void answer(long ticket, Outcome<Reply> reply) {
         Waiter waiter = byTicket.remove(ticket);
-        if (waiter != null) waiter.promise().complete(reply);
+        if (waiter == null) return;
+        places.release(Holder.of(waiter.terms().principal()), 1);
+        waiter.promise().complete(reply);
     }
 
     void refuseAll(Problem problem) {

@@ -114,8 +114,14 @@ public final class AgentService implements GrpcService {
                 timer -> refuse(request, GrpcStatus.DEADLINE_EXCEEDED, "The stream did not begin with a Hello."));
         request.exceptionHandler(cause -> vertx.cancelTimer(limit));
         Runnable noHello = () -> {
-            if (vertx.cancelTimer(limit))
-                refuse(request, GrpcStatus.INVALID_ARGUMENT, "The stream did not begin with a Hello that can be read.");
+            if (!vertx.cancelTimer(limit)) return;
+            Intake.refusalOf(request)
+                    .ifPresentOrElse(
+                            problem -> refuse(request, Calls.statusOf(problem), problem.detail()),
+                            () -> refuse(
+                                    request,
+                                    GrpcStatus.INVALID_ARGUMENT,
+                                    "The stream did not begin with a Hello that can be read."));
         };
         request.invalidMessageHandler(invalid -> noHello.run()).endHandler(end -> noHello.run());
         request.handler(first -> {

@@ -1,17 +1,14 @@
 package dev.muster.service.grpc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.muster.model.Bytes;
 import dev.muster.model.Problem;
 import dev.muster.rpc.CallFailed;
-import dev.muster.rpc.Caller;
 import dev.muster.rpc.Methods;
 import dev.muster.rpc.PeerText;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.grpc.common.GrpcMessageDecoder;
 import io.vertx.grpc.common.GrpcStatus;
-import io.vertx.grpc.common.MessageSizeOverflowException;
 import io.vertx.grpc.common.ServiceMethod;
 import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerRequest;
@@ -137,16 +134,8 @@ final class Calls {
     private static void refuseUnreadable(GrpcServerRequest<?, ?> call) {
         call.invalidMessageHandler(invalid -> {
             ignoreTheRest(call);
-            if (invalid instanceof MessageSizeOverflowException)
-                fail(
-                        call.response(),
-                        GrpcStatus.RESOURCE_EXHAUSTED,
-                        "A message may have %s at most.".formatted(new Bytes(Caller.MAX_MESSAGE_BYTES)));
-            else
-                fail(
-                        call.response(),
-                        GrpcStatus.INVALID_ARGUMENT,
-                        "The message cannot be unpacked. Send it plain, or with gzip.");
+            Problem problem = Intake.refusalOf(call).orElse(Intake.UNREADABLE);
+            fail(call.response(), statusOf(problem), problem.detail() + " " + problem.remedy());
         });
     }
 

@@ -4,6 +4,7 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
+import dev.muster.model.RequestLimits;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
@@ -34,6 +35,7 @@ public final class GrpcVerticle extends VerticleBase {
     private final HostPort address;
     private final @Nullable ServerTls tls;
     private final Reception reception;
+    private final Throttle throttle;
     private final Function<Vertx, List<GrpcService>> offered;
     private final Function<Vertx, Future<Boolean>> serving;
     private volatile int port;
@@ -64,18 +66,20 @@ public final class GrpcVerticle extends VerticleBase {
             Gate gate,
             Function<Vertx, List<GrpcService>> offered,
             Function<Vertx, Future<Boolean>> serving) {
-        this(settings.grpc().address(), tls, gate, offered, serving);
+        this(settings.grpc().address(), tls, gate, settings.limits(), offered, serving);
     }
 
     private GrpcVerticle(
             HostPort address,
             @Nullable ServerTls tls,
             Gate gate,
+            RequestLimits limits,
             Function<Vertx, List<GrpcService>> offered,
             Function<Vertx, Future<Boolean>> serving) {
         this.address = address;
         this.tls = tls;
-        this.reception = new Reception(gate);
+        this.throttle = new Throttle(limits);
+        this.reception = new Reception(gate, throttle);
         this.offered = offered;
         this.serving = serving;
         reception.open(HealthService.CHECK);
@@ -119,6 +123,7 @@ public final class GrpcVerticle extends VerticleBase {
                 settings.site().address(),
                 tls,
                 gate,
+                settings.limits(),
                 vertx -> List.of(new SiteService(vertx.eventBus(), refusal)),
                 vertx -> Future.succeededFuture(true));
     }
@@ -140,6 +145,8 @@ public final class GrpcVerticle extends VerticleBase {
         services.add(new HealthService(vertx, services, () -> serving.apply(vertx)));
         new Reflection(services).bind(server);
         services.forEach(service -> reception.know(service.descriptor()));
+        services.forEach(service -> throttle.expect(service.descriptor()));
+        Reflection.VERSIONS.forEach(throttle::expect);
         return Future.all(services.stream().map(service -> service.bind(server)).toList())
                 .compose(bound -> listen(server));
     }
@@ -164,7 +171,8 @@ public final class GrpcVerticle extends VerticleBase {
                 .setTcpKeepAlive(true)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));
         if (tls != null) tls.secureGrpc(options);
-        return vertx.createHttpServer(options)
+        return vertx.createHttpServer(throttle.crowd().watch(vertx, options))
+                .connectionHandler(throttle.crowd()::arrive)
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
                 .requestHandler(request -> reception.receive(request, server))
                 .listen(address.port(), address.host())

@@ -44,14 +44,16 @@ final class Reception {
     private static final Set<Integer> OUR_TROUBLE = Set.of(GrpcStatus.INTERNAL.code, GrpcStatus.UNAVAILABLE.code);
 
     private final RequestLog log = new RequestLog(Origin.Way.GRPC);
+    private final Throttle throttle;
     private Gate gate;
     private Callers callers;
     private @Nullable CertifiedCallers certified;
     private final Set<String> openPaths = new HashSet<>();
     private final Set<String> methods = new HashSet<>();
 
-    Reception(Gate gate) {
+    Reception(Gate gate, Throttle throttle) {
         this.gate = gate;
+        this.throttle = throttle;
         this.callers = new Callers(gate);
     }
 
@@ -108,6 +110,7 @@ final class Reception {
         RequestId id = RequestId.of(request.getHeader(RequestId.HEADER));
         request.headers().set(RequestId.HEADER, id.text());
         request.response().putHeader(RequestId.HEADER, id.text());
+        Throttle.Passage passage = throttle.begin(request);
         Future<Outcome<Principal>> caller = identify(request);
         boolean waits = !caller.isComplete();
         if (waits) request.pause();
@@ -115,7 +118,11 @@ final class Reception {
             Principal principal = identified.fold(known -> known, unknown -> Principal.ANONYMOUS);
             request.response().bodyEndHandler(ended -> logEnd(request, id, principal, began));
             Outcome<Principal> verdict = admit(request, identified);
-            if (verdict instanceof Outcome.Ok<Principal> admitted) serve(request, server, admitted.value());
+            if (verdict instanceof Outcome.Ok<Principal> admitted)
+                passage.enter(
+                        admitted.value(),
+                        call -> serve(call, server, admitted.value()),
+                        excess -> refuse(request, admitted.value(), excess));
             else if (verdict instanceof Outcome.Refused<Principal> refused)
                 id.log(() -> refuse(request, principal, refused.problem()));
             if (waits) request.resume();

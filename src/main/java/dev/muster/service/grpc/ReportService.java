@@ -6,6 +6,8 @@ import dev.muster.bus.ControllerBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.InvalidField;
@@ -27,7 +29,7 @@ public final class ReportService implements GrpcService {
     private static final int MOST_IN_FLIGHT = 4096;
 
     private final EventBus bus;
-    private int inFlight;
+    private final Shares<Holder> inFlight = new Shares<>(MOST_IN_FLIGHT);
 
     public ReportService(EventBus bus) {
         this.bus = bus;
@@ -68,14 +70,16 @@ public final class ReportService implements GrpcService {
     }
 
     private Future<ReportReceipt> write(Command command, Terms terms) {
-        if (inFlight >= MOST_IN_FLIGHT)
+        Holder holder = Holder.of(terms.principal());
+        if (!inFlight.take(holder, 1))
             return fail(
                     GrpcStatus.RESOURCE_EXHAUSTED,
-                    inFlight + " reports wait for the controller. Send this one again later.");
-        inFlight++;
+                    inFlight.heldBy(holder)
+                            + " reports of this token wait for the controller. Send this one again later.");
+
         return ControllerBus.WRITE
                 .ask(bus, new ControllerBus.Write(command, terms, null))
-                .andThen(done -> inFlight--)
+                .andThen(done -> inFlight.release(holder, 1))
                 .compose(
                         outcome -> outcome.fold(ReportService::receipt, problem -> refuse(command, terms, problem)),
                         cause -> fail(

@@ -1,12 +1,12 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.BodyReading;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.format.Source;
 import dev.muster.model.ErrorCode;
-import dev.muster.model.Spelling;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Receives request bodies into memory, within the limits for one and for all together. */
 final class Bodies {
@@ -26,11 +27,14 @@ final class Bodies {
 
     private final Vertx vertx;
     private final Limits limits;
-    private long heldBytes;
+    private final Shares<Holder> room;
+    private final BodyReading reading;
 
     Bodies(Vertx vertx, Limits limits) {
         this.vertx = vertx;
         this.limits = limits;
+        this.room = new Shares<>(limits.heldBytes());
+        this.reading = new BodyReading(vertx);
     }
 
     /**
@@ -40,13 +44,24 @@ final class Bodies {
      * @param use while it lasts, the body counts as held
      */
     <T, R> Future<R> read(Call call, int mostBytes, Function<List<Source>, T> parse, Function<T, Future<R>> use) {
+        return read(call, mostBytes, parse, parsed -> 0, use);
+    }
+
+    /** For a body that may stand for more values than its size suggests. */
+    <T, R> Future<R> read(
+            Call call,
+            int mostBytes,
+            Function<List<Source>, T> parse,
+            ToLongFunction<T> values,
+            Function<T, Future<R>> use) {
         HeaderValue type = mediaType(call);
-        var upload = new Upload(call.request(), mostBytes);
+        var upload = new Upload(vertx, limits, room, call, mostBytes);
         return upload.start()
-                .compose(body -> body.length <= Limits.SMALL_BYTES
-                        ? Future.succeededFuture(parse.apply(files(type, body)))
-                        : vertx.executeBlocking(() -> parse.apply(files(type, body)), false))
-                .compose(use)
+                .compose(whole -> reading.read(
+                        new BodyReading.Body<T>(
+                                call.holder(), upload.size(), () -> parse.apply(files(type, upload.bytes())), values),
+                        use,
+                        busy -> Future.failedFuture(new Refusal(busy))))
                 .andThen(done -> upload.release());
     }
 
@@ -84,80 +99,5 @@ final class Bodies {
                 ErrorCode.UNSUPPORTED_MEDIA_TYPE,
                 "This route takes no body with the " + what + " " + Refusal.quoted(value) + ".",
                 remedy);
-    }
-
-    /** One body on its way in. */
-    private final class Upload {
-        private final HttpServerRequest request;
-        private final int mostBytes;
-        private final Promise<byte[]> whole = Promise.promise();
-        private Buffer received = Buffer.buffer();
-        private long held;
-        private long timer = -1;
-
-        Upload(HttpServerRequest request, int mostBytes) {
-            this.request = request;
-            this.mostBytes = mostBytes;
-        }
-
-        Future<byte[]> start() {
-            String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-            if (declared != null && Query.checkedNumber("Content-Length", declared, 0, Long.MAX_VALUE) > mostBytes)
-                throw tooLarge();
-            request.handler(this::take)
-                    .endHandler(end -> whole.tryComplete(received.getBytes()))
-                    .exceptionHandler(cause -> whole.tryFail(incomplete("The body broke off: " + cause.getMessage())));
-            if (awaitsContinue(request)) {
-                request.headers().remove(HttpHeaders.EXPECT);
-                request.response().writeContinue();
-            }
-            watch(0);
-            return whole.future().andThen(done -> {
-                vertx.cancelTimer(timer);
-                received = Buffer.buffer(0);
-            });
-        }
-
-        private void take(Buffer chunk) {
-            if (whole.future().isComplete()) return;
-            long size = (long) received.length() + chunk.length();
-            long more = size > Limits.SMALL_BYTES ? size - held : 0;
-            if (size > mostBytes) {
-                whole.fail(tooLarge());
-            } else if (heldBytes + more > limits.heldBytes()) {
-                whole.fail(new Refusal(
-                        ErrorCode.OVERLOADED,
-                        "The server is busy with other large requests. Nothing was done.",
-                        "Try again shortly."));
-            } else {
-                held += more;
-                heldBytes += more;
-                received.appendBuffer(chunk);
-            }
-        }
-
-        private void watch(int lengthBefore) {
-            timer = vertx.setTimer(limits.stall().toMillis(), id -> {
-                if (received.length() > lengthBefore) watch(received.length());
-                else
-                    whole.tryFail(incomplete("Nothing more of the body came for " + Spelling.of(limits.stall()) + "."));
-            });
-        }
-
-        void release() {
-            heldBytes -= held;
-        }
-
-        private Refusal incomplete(String detail) {
-            return new Refusal(ErrorCode.INVALID, detail, "Send the request again.");
-        }
-
-        private Refusal tooLarge() {
-            return new Refusal(
-                    ErrorCode.TOO_LARGE,
-                    "The body is larger than the " + mostBytes / Limits.MIB + " MiB that this route takes.",
-                    "Send less at once. /api/v1/apply takes many resources, up to " + Limits.APPLY_BYTES / Limits.MIB
-                            + " MiB.");
-        }
     }
 }

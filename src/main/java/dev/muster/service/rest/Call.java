@@ -2,10 +2,12 @@ package dev.muster.service.rest;
 
 import dev.muster.bus.Permissions;
 import dev.muster.core.Terms;
+import dev.muster.core.limits.Holder;
 import dev.muster.model.Key;
 import dev.muster.model.Origin;
 import dev.muster.model.Principal;
 import dev.muster.model.Purview;
+import dev.muster.rpc.serving.Crowd;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -38,6 +40,10 @@ record Call(RoutingContext context, Signature signature, Principal principal, Qu
     /** With no conditions. */
     Terms terms() {
         return Terms.of(principal).from(origin());
+    }
+
+    Holder holder() {
+        return Crowd.holderOf(principal, request());
     }
 
     Answer answer() {

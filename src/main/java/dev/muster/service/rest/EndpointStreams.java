@@ -50,9 +50,9 @@ final class EndpointStreams {
     Future<?> open(Call call) {
         Key workload = call.key();
         var view = EndpointView.of(call, workload.name());
-        streams.requireRoom();
+        streams.requireRoom(call);
         return endpoints.read(view).compose(list -> frame(view, list)).map(first -> {
-            streams.requireRoom();
+            streams.requireRoom(call);
             if (call.answer().isOpen())
                 watches.computeIfAbsent(view, key -> new Watch(view, workload, first))
                         .add(call, first);

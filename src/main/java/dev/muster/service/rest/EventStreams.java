@@ -35,10 +35,10 @@ final class EventStreams {
         EventFilter filter = filterOf(call);
         Long after = startOf(call);
         long wanted = Objects.requireNonNullElse(call.query().number("limit"), Long.MAX_VALUE);
-        streams.requireRoom();
+        streams.requireRoom(call);
         // Asked before the headers go out, so that a revision that is gone can still be refused.
         return feed.placeOf(filter, after).map(Refusal::unless).map(place -> {
-            streams.requireRoom();
+            streams.requireRoom(call);
             if (call.answer().isOpen()) begin(streams.outletFor(call), filter, place, wanted);
             return place;
         });

@@ -4,6 +4,8 @@ import dev.muster.bus.Address;
 import dev.muster.bus.Empty;
 import dev.muster.bus.MetadataBus;
 import dev.muster.core.Reply;
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.format.Documents;
 import dev.muster.format.Source;
 import dev.muster.model.Briefing;
@@ -36,14 +38,13 @@ final class MetadataRoutes {
 
     private final Backend backend;
     private final Bodies bodies;
-    private final int mostUnchecked;
-    private int unchecked;
+    private final Shares<Holder> unchecked;
 
     MetadataRoutes(Backend backend, Bodies bodies, Limits limits) {
         this.backend = backend;
         this.bodies = bodies;
         // The rest stay free for callers who are known.
-        mostUnchecked = Math.max(1, limits.requests() / 4);
+        unchecked = new Shares<>(Math.max(1, limits.requests() / 4));
     }
 
     Map<String, Call.Handler> byId() {
@@ -98,13 +99,13 @@ final class MetadataRoutes {
 
     private <C> Future<Void> admitted(
             Call call, Address<C, Outcome<Empty>> check, C caller, Function<C, Future<Void>> work) {
-        if (unchecked >= mostUnchecked)
+        if (!unchecked.take(call.holder(), 1))
             throw new Refusal(
                     ErrorCode.OVERLOADED, "The metadata service is busy. Nothing was done.", "Try again shortly.");
-        unchecked++;
+
         call.request().pause();
         return check.ask(backend.bus(), caller).transform(verdict -> {
-            unchecked--;
+            unchecked.release(call.holder(), 1);
             try {
                 if (verdict.succeeded() && verdict.result() instanceof Outcome.Ok<Empty>) return work.apply(caller);
                 throw turnedAway(verdict.result());

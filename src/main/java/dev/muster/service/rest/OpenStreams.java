@@ -1,6 +1,9 @@
 package dev.muster.service.rest;
 
+import dev.muster.core.limits.Holder;
+import dev.muster.core.limits.Shares;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Spelling;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
@@ -12,10 +15,12 @@ import java.util.Set;
 /** The connections that are sent server-sent events: bounded in number, kept alive, and dropped when nobody reads them. */
 final class OpenStreams {
     private final Limits limits;
+    private final Shares<Holder> places;
     private final Set<Outlet> outlets = new LinkedHashSet<>();
 
     OpenStreams(Limits limits) {
         this.limits = limits;
+        this.places = new Shares<>(limits.streams());
     }
 
     int count() {
@@ -26,11 +31,12 @@ final class OpenStreams {
         List.copyOf(outlets).forEach(Outlet::sweep);
     }
 
-    void requireRoom() {
-        if (outlets.size() >= limits.streams()) {
+    void requireRoom(Call call) {
+        if (!places.hasRoom(call.holder(), 1)) {
             throw new Refusal(
                     ErrorCode.OVERLOADED,
-                    "All " + limits.streams() + " event streams are in use.",
+                    "This token has " + Spelling.count(places.heldBy(call.holder()), "open stream")
+                            + ", which is all of its share.",
                     "Close another stream, or poll the route without /stream.");
         }
     }
@@ -57,6 +63,7 @@ final class OpenStreams {
             onRoom = whenRoom;
             onEnd = whenEnded;
             outlets.add(this);
+            places.add(call.holder(), 1);
             call.context().addEndHandler(ended -> leave());
             call.answer()
                     .start(200)
@@ -95,7 +102,10 @@ final class OpenStreams {
 
         private boolean leave() {
             boolean wasOpen = outlets.remove(this);
-            if (wasOpen) onEnd.run();
+            if (wasOpen) {
+                places.release(call.holder(), 1);
+                onEnd.run();
+            }
             return wasOpen;
         }
     }

@@ -59,7 +59,7 @@ final class Operations {
         handlers.put("listNamespaceEndpoints", endpoints::ofNamespace);
         handlers.put("streamWorkloadEndpoints", endpointStreams::open);
         handlers.put(HEALTH, call -> call.answer().text("ok\n"));
-        handlers.put("getReadiness", reading::readiness);
+        handlers.put("getReadiness", new ReadinessProbe(backend)::answer);
         handlers.put("getMetrics", call -> metrics.serve(call, backend, streams.count()));
         handlers.put("getContract", pages::contract);
         handlers.put("getDocs", pages::docs);

@@ -4,7 +4,6 @@ import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Empty;
-import dev.muster.bus.EventFilter;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.TlsBus;
 import dev.muster.format.Json;
@@ -20,7 +19,6 @@ import dev.muster.model.Outcome;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 
 /** The operations that change nothing, and answer once. */
@@ -98,23 +96,6 @@ record Reading(Vertx vertx, Backend backend) {
                                 address.of(dispatcher),
                                 query.apply(instance.spec().clusterUid(), Berth.of(instance)))))
                 .map(Refusal::unless);
-    }
-
-    /** Open to all, so it names the part that is away and not the cause. */
-    Future<?> readiness(Call call) {
-        Future<Boolean> controller =
-                ControllerBus.READY.ask(backend.bus(), Empty.VALUE).otherwise(false);
-        Future<Boolean> store = backend.read(StoreBus.EVENTS, EventFilter.ALL.page(null, 1))
-                .timeout(ControllerBus.READY.timeout().toMillis(), TimeUnit.MILLISECONDS)
-                .map(true)
-                .otherwise(false);
-        return Future.all(controller, store).compose(both -> {
-            if (controller.result() && store.result()) return call.answer().text("ok\n");
-            throw new Refusal(
-                    ErrorCode.UNAVAILABLE,
-                    store.result() ? "The controller takes no writes now." : "The store does not answer.",
-                    "Try again shortly. If it lasts, see the server's log.");
-        });
     }
 
     private Future<String> dispatcherOf(Instance instance) {

@@ -42,23 +42,25 @@ final class Reception {
     private final Vertx vertx;
     private final Gate gate;
     private final Limits limits;
+    private final Throttle throttle;
     private final Metrics metrics;
     private final OpenAPIContract contract;
     private final Router router;
     private final RequestLog log = new RequestLog(Origin.Way.REST);
-    private int inFlight;
 
     /** The handlers are by operation id, and every operation of the contract needs one. */
     Reception(
             Vertx vertx,
             Gate gate,
             Limits limits,
+            Throttle throttle,
             Metrics metrics,
             OpenAPIContract contract,
             Map<String, Call.Handler> handlers) {
         this.vertx = vertx;
         this.gate = gate;
         this.limits = limits;
+        this.throttle = throttle;
         this.metrics = metrics;
         this.contract = contract;
         RouterBuilder builder = RouterBuilder.create(vertx, contract);
@@ -81,6 +83,7 @@ final class Reception {
 
     void receive(HttpServerRequest request) {
         identify(request);
+        throttle.notice(request);
         if (BAD_ESCAPE.matcher(request.uri()).find()) {
             turnAway(
                     request,
@@ -127,9 +130,8 @@ final class Reception {
         if (waits) request.pause();
         caller.onSuccess(identified -> {
             if (waits) request.resume();
-            inFlight++;
+
             admit(context, signature, identified, handler).onComplete(done -> {
-                inFlight--;
                 Principal principal = identified.fold(known -> known, unknown -> Principal.ANONYMOUS);
                 Problem problem = done.failed() ? explain(request, done.cause()) : null;
                 if (problem != null) refuse(context, signature, principal, problem);
@@ -151,13 +153,7 @@ final class Reception {
             RoutingContext context, Signature signature, Outcome<Principal> caller, Call.Handler handler) {
         try {
             Principal principal = Refusal.unless(caller);
-            // A busy server is alive, so its liveness probe is never refused.
-            if (inFlight > limits.requests() && !signature.id().equals(Operations.HEALTH)) {
-                throw new Refusal(
-                        ErrorCode.OVERLOADED,
-                        "The server is busy with " + limits.requests() + " requests. Nothing was done.",
-                        "Try again shortly, with fewer requests at once.");
-            }
+
             var call = new Call(
                     context,
                     signature,
@@ -165,7 +161,7 @@ final class Reception {
                     new Query(signature, context.request().query()));
             if (signature.secured()) call.requireRight();
             if (principal.isStored()) cutOffOnLapse(context, principal);
-            return handler.answer(call);
+            return throttle.answer(call, handler);
         } catch (RuntimeException failure) {
             return Future.failedFuture(failure);
         }

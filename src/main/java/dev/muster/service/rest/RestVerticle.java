@@ -1,8 +1,8 @@
 package dev.muster.service.rest;
 
-import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Gate;
 import dev.muster.model.HostPort;
+import dev.muster.model.RequestLimits;
 import dev.muster.model.Settings;
 import dev.muster.rpc.pki.ServerTls;
 import io.vertx.core.Future;
@@ -10,7 +10,6 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.openapi.contract.OpenAPIContract;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,13 +19,11 @@ import org.slf4j.LoggerFactory;
 public final class RestVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(RestVerticle.class);
 
-    /** Longer than any request waits for its answer. */
-    private static final Duration IDLE = ControllerBus.APPLY.timeout().plusMinutes(1);
-
     private final HostPort address;
     private final @Nullable ServerTls tls;
     private final Gate gate;
     private final Limits limits;
+    private final RequestLimits callers;
     private final Sampling sampling;
     private @Nullable Metrics metrics;
     private volatile int port;
@@ -38,19 +35,27 @@ public final class RestVerticle extends VerticleBase {
                 tls,
                 gate,
                 Limits.STANDARD,
+                settings.limits(),
                 new Sampling(dispatchers, settings.metrics().perCluster()));
     }
 
-    RestVerticle(HostPort address, Gate gate, Limits limits) {
-        this(address, null, gate, limits, new Sampling(List.of(), false));
+    RestVerticle(HostPort address, Gate gate, Limits limits, RequestLimits callers) {
+        this(address, null, gate, limits, callers, new Sampling(List.of(), false));
     }
 
-    private RestVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits, Sampling sampling) {
+    private RestVerticle(
+            HostPort address,
+            @Nullable ServerTls tls,
+            Gate gate,
+            Limits limits,
+            RequestLimits callers,
+            Sampling sampling) {
         this.sampling = sampling;
         this.tls = tls;
         this.address = address;
         this.gate = gate;
         this.limits = limits;
+        this.callers = callers;
     }
 
     /** The port that it listens on, once started. */
@@ -83,10 +88,12 @@ public final class RestVerticle extends VerticleBase {
             open.sweep();
             endpoints.sweep();
         });
+        var throttle = new Throttle(limits, callers);
         var reception = new Reception(
                 vertx,
                 gate.at(vertx),
                 limits,
+                throttle,
                 meters,
                 contract,
                 Operations.byId(vertx, backend, limits, open, events, endpoints, meters));
@@ -96,10 +103,10 @@ public final class RestVerticle extends VerticleBase {
                 .setPerFrameWebSocketCompressionSupported(false)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setMaxInitialLineLength(Reception.LONGEST_HEAD)
-                .setMaxHeaderSize(Reception.LONGEST_HEAD)
-                .setIdleTimeout((int) IDLE.toSeconds());
+                .setMaxHeaderSize(Reception.LONGEST_HEAD);
         if (tls != null) tls.secure(options);
-        HttpServer server = vertx.createHttpServer(options)
+        HttpServer server = vertx.createHttpServer(throttle.crowd().watch(vertx, options))
+                .connectionHandler(throttle.crowd()::arrive)
                 .requestHandler(reception::receive)
                 .invalidRequestHandler(reception::receiveBroken)
                 .exceptionHandler(cause -> LOG.debug("An HTTP connection failed", cause));

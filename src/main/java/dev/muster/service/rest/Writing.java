@@ -30,6 +30,8 @@ final class Writing {
     /** A message for the controller, with what the reader of its body warned of. */
     private record Parsed<T>(T message, List<String> warnings) {}
 
+    private record ApplyBody(Documents documents, ControllerBus.@Nullable Idempotency idempotency) {}
+
     Writing(Vertx vertx, Backend backend, Bodies bodies) {
         this.vertx = vertx;
         this.backend = backend;
@@ -86,19 +88,20 @@ final class Writing {
                 Limits.APPLY_BYTES,
                 files -> {
                     Documents documents = Refusal.unless(Documents.read(files, ownership.prune()));
-                    return new Parsed<>(
-                            new ControllerBus.Apply(
-                                    documents.manifests(),
-                                    ownership,
-                                    conditions.terms(),
-                                    conditions.idempotency(files)),
-                            documents.warnings());
+                    return new ApplyBody(documents, conditions.idempotency(files));
                 },
-                parsed -> backend.write(ControllerBus.APPLY, parsed.message())
+                read -> read.documents().values(),
+                read -> backend.write(
+                                ControllerBus.APPLY,
+                                new ControllerBus.Apply(
+                                        read.documents().manifests(),
+                                        ownership,
+                                        conditions.terms(),
+                                        read.idempotency()))
                         .compose(applied -> show(
                                 call,
                                 applied.allTaken() ? 200 : 409,
-                                ReaderWarnings.join(parsed.warnings(), applied))));
+                                ReaderWarnings.join(read.documents().warnings(), applied))));
     }
 
     Future<?> plan(Call call) {
@@ -108,6 +111,7 @@ final class Writing {
                 call,
                 Limits.APPLY_BYTES,
                 files -> Refusal.unless(Documents.read(files, ownership.prune())),
+                Documents::values,
                 documents -> backend.ask(
                                 "controller",
                                 ControllerBus.PLAN,

@@ -151,18 +151,18 @@ class BridgeLimitsTest {
 
     @Test
     void connectionsAreBoundedAndStrangersCannotHoldThem() throws Exception {
-        bench.start(new Limits(2, 100, 1 << 20, 16, NEVER, NEVER, NEVER));
+        bench.start(new Limits(1, 100, 1 << 20, 16, NEVER, NEVER, NEVER));
         Client first = bench.connect();
         ok(first.ask("listEvents", null));
         Client stranger = bench.connect();
         stranger.hearsOnlyAPong();
 
-        ok(bench.connect().ask("listEvents", null));
+        Client surplus = bench.connect();
         refused(stranger.next(), "Overloaded");
         assertThat(stranger.next()).isNull();
 
-        Client surplus = bench.connect();
-        refused(surplus.next(), "Overloaded");
+        assertThat(refused(surplus.ask("listEvents", null), "Overloaded").getString("detail"))
+                .contains("connections of this token");
         assertThat(surplus.next()).isNull();
         first.close();
         eventually(() -> assertThat(bench.connect().ask("listEvents", null).getString("type"))

@@ -8,6 +8,7 @@ import dev.muster.bus.Envelope;
 import dev.muster.bus.Gate;
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Json;
+import dev.muster.format.SettingsReader;
 import dev.muster.model.HostPort;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
@@ -133,7 +134,10 @@ class EndpointStreamsTest {
                     : Future.succeededFuture(new Outcome.Ok<>(new Page<>(List.of(instance(now)), null, now)));
         }));
         var rest = new RestVerticle(
-                new HostPort("127.0.0.1", 0), new Gate("secret"), new Limits(100, 1000, 3, NEVER, sweep));
+                new HostPort("127.0.0.1", 0),
+                new Gate("secret"),
+                new Limits(100, 1000, 3, NEVER, sweep),
+                SettingsReader.with().limits());
         await(vertx.deployVerticle(rest));
         port = rest.port();
     }

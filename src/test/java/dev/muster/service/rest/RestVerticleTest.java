@@ -13,6 +13,7 @@ import dev.muster.bus.Gate;
 import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Reply;
+import dev.muster.format.SettingsReader;
 import dev.muster.model.Briefing;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Event;
@@ -196,7 +197,7 @@ class RestVerticleTest {
         assertThat(request("POST /api/v1/apply", "Content-Length: 100")
                         .send("kind")
                         .rest())
-                .contains(" 400 ", "Nothing more of the body came");
+                .contains(" 400 ", "The body comes too slowly");
     }
 
     @Test
@@ -317,7 +318,11 @@ class RestVerticleTest {
     }
 
     private void start(Limits limits) {
-        var rest = new RestVerticle(new HostPort("127.0.0.1", 0), new Gate("secret"), limits);
+        var rest = new RestVerticle(
+                new HostPort("127.0.0.1", 0),
+                new Gate("secret"),
+                limits,
+                SettingsReader.with().limits());
         await(vertx.deployVerticle(rest));
         port = rest.port();
     }
