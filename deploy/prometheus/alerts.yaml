@@ -106,8 +106,8 @@ groups:
           description: Their clusters are Unavailable. Check the collector.
       - alert: MusterPollsFailing
         expr: |
-          sum by (job, instance) (rate(muster_polls_total{result=~"failed|timeout"}[5m]))
-            / sum by (job, instance) (rate(muster_polls_total[5m])) > 0.25
+          sum by (job, instance, member) (rate(muster_polls_total{result=~"failed|timeout"}[5m]))
+            / sum by (job, instance, member) (rate(muster_polls_total[5m])) > 0.25
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -12,6 +12,9 @@ info:
     an RFC 9457 problem document with a stable `code`. After a 429 or 503, wait for `Retry-After` seconds. After
     `OutcomeUnknown`, repeat the write with the same `Idempotency-Key`.
 
+    Every reply has an `X-Request-Id`, which the server's log has too. It is the request's own, if that is 1 to 128
+    letters, digits and `._:+/=-`.
+
     Each token has a rate, and a share of connections, requests in progress, streams and memory. Past one, any operation but
     `/healthz` answers 429 `Overloaded`, and nothing was done. A body, URL or header block that is too large gets 413.
 servers:

@@ -3,10 +3,13 @@ package dev.muster.cli;
 import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.HttpClients;
 import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.terminal.LoggedLines;
 import dev.muster.cli.terminal.Terminal;
+import dev.muster.server.LogOptions;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,11 +59,26 @@ public final class Main {
         System.setProperty("picocli.disable.closures", "true");
         var terminal = new Terminal(
                 new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
+                standardError(arguments),
                 Optional.ofNullable(System.console()).filter(Main::isTerminal).isPresent());
         int status = run(new Shell(System.in, terminal, System.getenv()), arguments);
         HttpClients.stopAll();
         System.exit(status);
+    }
+
+    /** The notes of a program that keeps running are part of its log. */
+    private static OutputStream standardError(String[] arguments) {
+        var plain = new FileOutputStream(FileDescriptor.err);
+        try {
+            boolean logs = verbFirst(List.of(arguments)).stream()
+                    .limit(1)
+                    .anyMatch(Set.of("serve", "agent", "simulator")::contains);
+            return LogOptions.of(System.getenv()).json() && logs ? new LoggedLines() : plain;
+        } catch (IllegalArgumentException wrong) {
+            new Terminal(plain, plain, false).note("error: " + wrong.getMessage());
+            System.exit(ExitCode.USAGE);
+            throw wrong;
+        }
     }
 
     /** Before Java 22 there is a console only on a terminal; from then on it has to be asked. */
@@ -133,11 +151,12 @@ public final class Main {
         commands.put("agent", () -> new AgentCommand(shell));
         commands.put("fake", () -> new FakeCommand(shell));
         commands.put("simulator", () -> new SimulatorCommand(shell));
+        commands.put("completion", () -> new CompletionCommand(shell));
         return commands;
     }
 
     /** Turns {@code -n shop get workloads} into {@code get -n shop workloads}, and {@code help get} into its option. */
-    private static List<String> verbFirst(List<String> arguments) {
+    static List<String> verbFirst(List<String> arguments) {
         int verb = skipLeading(arguments, 0);
         if (verb >= arguments.size()) return List.of();
         var moved = new ArrayList<>(arguments);
@@ -164,7 +183,7 @@ public final class Main {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 
-    private static CommandLine parser(Shell shell, String verb) {
+    static CommandLine parser(Shell shell, String verb) {
         var parser = new CommandLine(new Main());
         parser.getCommandSpec().version("muster " + version());
         // Reading every command's annotations would double the time that a short command takes.

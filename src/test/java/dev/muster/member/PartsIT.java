@@ -89,6 +89,14 @@ class PartsIT {
                 c.awaitLine("Muster is ready.");
                 runsAJobWithASecret(b.api(), agent);
                 followsTokensThatAnotherMemberStores(b);
+                assertThat(b.api().get("/metrics").body())
+                        .contains(
+                                "muster_controller_active{member=\"a\"} 1",
+                                "muster_placement_instances_total{member=\"a\"} 1",
+                                "muster_commit_seconds_count{member=\"a\"}",
+                                "muster_polled_clusters{member=\"c\"} 1",
+                                "muster_part_up{member=\"c\",part=\"c.dispatcher-1\"} 1")
+                        .doesNotContain("\nmuster_controller_active ", "member=\"b\"");
                 try (var members = MusterProcess.start(
                         "members", "--data", folder.resolve("b").toString())) {
                     assertThat(members.awaitExit()).isZero();

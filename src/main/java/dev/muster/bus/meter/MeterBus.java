@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** How a part is asked for its samples. No ask goes on to another member, so the members' series can be added up. */
+/** How a part is asked for its samples. No ask goes on to another member by itself, so no part is counted twice. */
 public final class MeterBus {
     public static final String CONTROLLER = "controller";
     public static final String COLLECTOR = "collector";
@@ -27,6 +27,10 @@ public final class MeterBus {
 
     public static Future<List<Sample>> ask(EventBus bus, String part) {
         return of(part).ask(bus, Empty.VALUE);
+    }
+
+    public static Future<List<Sample>> askAt(EventBus bus, String member, String part) {
+        return of(part).askAt(bus, member, Empty.VALUE);
     }
 
     private static Address<Empty, List<Sample>> of(String part) {

@@ -26,26 +26,21 @@ final class Exposition {
 
     /** Gauges and counters of the same series, as several dispatchers give them, are added up. */
     static MetricSnapshots of(List<Sample> samples) {
-        Map<Meter, Map<List<String>, Sample>> families = new EnumMap<>(Meter.class);
+        Map<Meter, Map<Labels, Sample>> families = new EnumMap<>(Meter.class);
         for (Sample sample : samples)
             families.computeIfAbsent(sample.meter(), meter -> new HashMap<>())
-                    .merge(
-                            sample.labels(),
-                            sample,
-                            (one, other) ->
-                                    new Sample(one.meter(), one.labels(), one.value() + other.value(), one.buckets()));
+                    .merge(labelsOf(sample), sample, Sample::plus);
         var snapshots = MetricSnapshots.builder();
         families.forEach((meter, series) -> snapshots.metricSnapshot(family(meter, List.copyOf(series.values()))));
         return snapshots.build();
     }
 
     private static MetricSnapshot family(Meter meter, List<Sample> series) {
-        List<String> names = meter.labels();
         return switch (meter.type()) {
             case GAUGE -> {
                 var family = GaugeSnapshot.builder().name(meter.family()).help(meter.help());
                 series.forEach(sample -> family.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                        .labels(Labels.of(names, sample.labels()))
+                        .labels(labelsOf(sample))
                         .value(sample.value())
                         .build()));
                 yield family.build();
@@ -53,7 +48,7 @@ final class Exposition {
             case COUNTER -> {
                 var family = CounterSnapshot.builder().name(meter.family()).help(meter.help());
                 series.forEach(sample -> family.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
-                        .labels(Labels.of(names, sample.labels()))
+                        .labels(labelsOf(sample))
                         .value(sample.value())
                         .build()));
                 yield family.build();
@@ -63,9 +58,15 @@ final class Exposition {
                 series.forEach(sample -> family.dataPoint(HistogramSnapshot.HistogramDataPointSnapshot.builder()
                         .classicHistogramBuckets(ClassicHistogramBuckets.of(BOUNDS, sample.buckets()))
                         .sum(sample.value())
+                        .labels(labelsOf(sample))
                         .build()));
                 yield family.build();
             }
         };
+    }
+
+    private static Labels labelsOf(Sample sample) {
+        Labels own = Labels.of(sample.meter().labels(), sample.labels());
+        return sample.member() == null ? own : own.add("member", sample.member());
     }
 }

@@ -1,7 +1,9 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.MemberBus;
 import dev.muster.bus.meter.Meter;
 import dev.muster.bus.meter.Sample;
+import dev.muster.core.member.Outlook;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -14,6 +16,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code /metrics} shows: the JVM, the requests, the parts and the fleet. Making one blocks. */
 final class Metrics implements AutoCloseable {
@@ -34,6 +38,7 @@ final class Metrics implements AutoCloseable {
     private final JvmGcMetrics collections = new JvmGcMetrics();
     private final Map<Series, Timer> timers = new HashMap<>();
     private final Sampling sampling;
+    private @Nullable Outlook outlook;
     /** Of the scrape that is being written. */
     private volatile MetricSnapshots sampled = MetricSnapshots.of();
 
@@ -52,6 +57,11 @@ final class Metrics implements AutoCloseable {
         registry.getPrometheusRegistry().register((MultiCollector) () -> sampled);
     }
 
+    /** Call on the event loop. */
+    Future<Void> followMembers(EventBus bus) {
+        return MemberBus.OUTLOOK.listen(bus, latest -> outlook = latest);
+    }
+
     /** Call on the event loop only. */
     void answered(String operation, int status, long nanos) {
         timers.computeIfAbsent(
@@ -65,7 +75,7 @@ final class Metrics implements AutoCloseable {
     }
 
     Future<?> serve(Call call, Backend backend, int openStreams) {
-        return sampling.gather(backend)
+        return sampling.gather(backend, outlook)
                 .compose(samples -> call.context().vertx().executeBlocking(() -> scrape(samples, openStreams), false))
                 .compose(text -> call.answer().bytes(200, MEDIA_TYPE, text));
     }

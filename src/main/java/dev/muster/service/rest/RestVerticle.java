@@ -110,7 +110,7 @@ public final class RestVerticle extends VerticleBase {
                 .requestHandler(reception::receive)
                 .invalidRequestHandler(reception::receiveBroken)
                 .exceptionHandler(cause -> LOG.debug("An HTTP connection failed", cause));
-        return Future.all(events.start(), endpoints.start())
+        return Future.all(events.start(), endpoints.start(), meters.followMembers(vertx.eventBus()))
                 .compose(
                         started -> server.listen(address.port(), address.host()).recover(this::cannotListen));
     }

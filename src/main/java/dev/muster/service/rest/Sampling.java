@@ -5,11 +5,13 @@ import dev.muster.bus.Unheard;
 import dev.muster.bus.meter.Meter;
 import dev.muster.bus.meter.MeterBus;
 import dev.muster.bus.meter.Sample;
+import dev.muster.core.member.Outlook;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterPhase;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Member;
 import dev.muster.model.Purview;
 import dev.muster.model.Resources;
 import dev.muster.model.Spelling;
@@ -32,20 +34,41 @@ record Sampling(List<String> dispatchers, boolean perCluster) {
     private static final int PAGE = 2000;
 
     /** Never fails: what does not answer is left out, and a series says so. */
-    Future<List<Sample>> gather(Backend backend) {
+    Future<List<Sample>> gather(Backend backend, @Nullable Outlook outlook) {
         var sources = new ArrayList<Future<List<Sample>>>();
         sources.add(fleet(backend).otherwise(List.of(Meter.STORE_UP.at(false))));
-        Stream.concat(Stream.of(MeterBus.CONTROLLER, MeterBus.COLLECTOR), dispatchers.stream())
-                .forEach(part -> sources.add(part(backend, part)));
+        parts(dispatchers).forEach(part -> sources.add(answerOf(part, MeterBus.ask(backend.bus(), part))));
+        for (Member member : outlook == null ? List.<Member>of() : spokenFor(outlook)) {
+            parts(member.card().dispatchers())
+                    .forEach(part -> sources.add(answerOf(part, MeterBus.askAt(backend.bus(), member.name(), part))
+                            .map(samples -> samples.stream()
+                                    .map(sample -> sample.of(member.name()))
+                                    .toList())));
+        }
         return Future.all(sources)
                 .map(all -> sources.stream()
                         .flatMap(source -> source.result().stream())
                         .toList());
     }
 
-    private static Future<List<Sample>> part(Backend backend, String part) {
-        return MeterBus.ask(backend.bus(), part)
-                .map(samples -> Stream.concat(samples.stream(), Stream.of(Meter.PART_UP.at(true, part)))
+    /** The first member that has an HTTP port speaks for those that have none. */
+    private static List<Member> spokenFor(Outlook outlook) {
+        List<Member> members = outlook.roll().members();
+        boolean speaks = members.stream()
+                .filter(member -> member.runs(Member.Part.REST))
+                .limit(1)
+                .anyMatch(first -> outlook.isSelf(first.name()));
+        return members.stream()
+                .filter(member -> speaks && !member.runs(Member.Part.REST))
+                .toList();
+    }
+
+    private static Stream<String> parts(List<String> dispatchers) {
+        return Stream.concat(Stream.of(MeterBus.CONTROLLER, MeterBus.COLLECTOR), dispatchers.stream());
+    }
+
+    private static Future<List<Sample>> answerOf(String part, Future<List<Sample>> asked) {
+        return asked.map(samples -> Stream.concat(samples.stream(), Stream.of(Meter.PART_UP.at(true, part)))
                         .toList())
                 .otherwise(cause -> Unheard.explains(cause) ? List.of() : List.of(Meter.PART_UP.at(false, part)));
     }
