@@ -3598,6 +3598,7 @@ components:
         kind: {type: string, enum: [Component, Group, GroupInstance]}
         alias: {type: string}
         parent: {type: string, description: Its id. Absent at the top.}
+        after: {type: array, items: {type: string}, description: The aliases of the members beside it that must be active before it starts.}
         phase: {$ref: '#/components/schemas/PartPhase'}
         reason: {type: string, description: What it waits for.}
         workload: {type: string, description: Of a component that Muster runs.}

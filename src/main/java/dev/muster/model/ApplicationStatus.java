@@ -30,6 +30,7 @@ public record ApplicationStatus(
      *
      * @param id the alias, and the numbers of the group instances around it unless those are 1: {@code db.2}; of a group
      *     instance, its group's id and its own number: {@code shard#2}
+     * @param after the aliases of the members beside it that must be active before it starts
      * @param since when its phase last changed
      * @param activeWith the minimum with which it was last active; absent once its failure has been acted on
      * @param demand of a group, the instances that its own load calls for
@@ -40,13 +41,18 @@ public record ApplicationStatus(
             PartKind kind,
             String alias,
             @Nullable String parent,
+            List<String> after,
             PartPhase phase,
             @Default("") String reason,
             @Nullable String workload,
             Instant since,
             @Nullable Integer activeWith,
             @Nullable Integer demand,
-            boolean leaving) {}
+            boolean leaving) {
+        public Part {
+            after = List.copyOf(after);
+        }
+    }
 
     public ApplicationStatus {
         parts = List.copyOf(parts);

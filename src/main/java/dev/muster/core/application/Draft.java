@@ -3,6 +3,7 @@ package dev.muster.core.application;
 import dev.muster.model.ApplicationStatus;
 import dev.muster.model.PartPhase;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ final class Draft {
     final ApplicationStatus.@Nullable Part before;
     private final @Nullable String parent;
 
+    List<String> after = List.of();
     PartPhase phase;
     String reason = "";
 
@@ -106,6 +108,6 @@ final class Draft {
 
     ApplicationStatus.Part done(Instant now) {
         return new ApplicationStatus.Part(
-                id, kind, alias, parent, phase, reason, workload, since(now), activeWith, demand, leaving);
+                id, kind, alias, parent, after, phase, reason, workload, since(now), activeWith, demand, leaving);
     }
 }

@@ -44,6 +44,8 @@ final class ScopeMonitor {
                     part instanceof Topology.Service service
                             ? new ComponentMonitor(look, service, this)
                             : new GroupMonitor(look, (Topology.Branch) part, this));
+        for (Monitor member : members.values())
+            member.draft().after = member.part().after().stream().sorted().toList();
     }
 
     Draft draft() {
