@@ -2,6 +2,7 @@ package dev.muster.service.bridge;
 
 import dev.muster.bus.Asker;
 import dev.muster.bus.BodyReading;
+import dev.muster.bus.Scans;
 import dev.muster.format.Verbs;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
@@ -39,6 +40,9 @@ final class Operations {
         handlers.put("explainWorkload", call -> reading.explain(call, Kind.WORKLOAD));
         handlers.put("explainInstance", call -> reading.explain(call, Kind.INSTANCE));
         handlers.put("listEvents", reading::events);
+        var scans = new Scans();
+        handlers.replaceAll((id, handler) ->
+                Scans.include(id) ? call -> scans.run(call.holder(), () -> handler.answer(call)) : handler);
         return handlers.entrySet().stream()
                 .collect(Collectors.toUnmodifiableMap(entry -> PREFIX + entry.getKey(), Map.Entry::getValue));
     }

@@ -1,7 +1,9 @@
 package dev.muster.service.rest;
 
+import dev.muster.bus.Scans;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,6 +66,15 @@ final class Operations {
         handlers.put("getContract", pages::contract);
         handlers.put("getDocs", pages::docs);
         handlers.put("getDocsFile", pages::docsFile);
+        var scans = new Scans();
+        handlers.replaceAll((id, handler) -> Scans.include(id) ? inTurn(scans, handler) : handler);
         return handlers;
+    }
+
+    /** Nothing is read for a client that has left meanwhile. */
+    private static Call.Handler inTurn(Scans scans, Call.Handler handler) {
+        return call -> scans.run(
+                call.holder(),
+                () -> call.answer().isOpen() ? handler.answer(call).mapEmpty() : Future.succeededFuture());
     }
 }

@@ -8,16 +8,20 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Envelope;
 import dev.muster.bus.Gate;
+import dev.muster.bus.StoreBus;
 import dev.muster.core.Reply;
 import dev.muster.format.SettingsReader;
 import dev.muster.model.HostPort;
 import dev.muster.model.Outcome;
+import dev.muster.model.Page;
+import dev.muster.model.Resource;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -122,6 +126,26 @@ class ConnectionLimitsTest {
         Wire member = connect();
         assertThat(member.head(LIST, TOKEN).reply()).contains(" 503 ");
         eventually(() -> assertThat(member.head(LIST, TOKEN).reply()).contains(" 429 ", "This token sends"));
+    }
+
+    @Test
+    void theListsOfOneTokenReachTheStoreAFewAtATime() throws Exception {
+        start(new Limits(6, 0, 1, Duration.ofHours(1), Duration.ofHours(1)));
+        Promise<Outcome<Page<Resource>>> page = Promise.promise();
+        var asked = new AtomicInteger();
+        await(StoreBus.LIST.serve(vertx.eventBus(), query -> {
+            asked.incrementAndGet();
+            return page.future();
+        }));
+        for (int i = 0; i < 6; i++) connect().head(LIST, TOKEN);
+        List<Wire> listing = List.copyOf(wires);
+
+        eventually(() ->
+                assertThat(connect().head("GET /api/v1/whoami", TOKEN).reply()).contains(" 429 "));
+        eventually(() -> assertThat(asked).hasValue(4));
+
+        page.complete(new Outcome.Ok<>(new Page<>(List.of(), null, 1)));
+        for (Wire wire : listing) assertThat(wire.reply()).contains(" 200 ");
     }
 
     private void start(Limits limits, String... settings) {
