@@ -27,6 +27,7 @@ export const hasStatus = (error, status) => error instanceof ApiError && error.s
  * @property {Record<string, string | number | boolean | undefined>} [query]
  * @property {string | object} [body] text is sent as YAML, anything else as JSON
  * @property {AbortSignal} [signal]
+ * @property {number} [accept] a status that is no failure here, unless it comes with a problem
  * @property {string} [token] one to try, instead of the session's
  */
 
@@ -34,7 +35,7 @@ export const hasStatus = (error, status) => error instanceof ApiError && error.s
  * @param {string} path below /api/v1/
  * @param {Options} [options]
  */
-export async function request(path, {method = "GET", query = {}, body, signal, token = currentToken()} = {}) {
+export async function request(path, {method = "GET", query = {}, body, signal, accept, token = currentToken()} = {}) {
   const url = new URL(`/api/v1/${path}`, location.origin);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
   const headers = new Headers({Authorization: `Bearer ${token}`});
@@ -45,7 +46,8 @@ export async function request(path, {method = "GET", query = {}, body, signal, t
     signal?.throwIfAborted();
     throw new ApiError(0, {detail: "The server does not answer.", remedy: "Check that it runs and can be reached."});
   });
-  if (response.ok) return response;
+  const isProblem = response.headers.get("Content-Type")?.includes("problem");
+  if (response.ok || (response.status === accept && !isProblem)) return response;
   const error = new ApiError(response.status, await response.json().catch(() => ({})));
   if (response.status === 401 && token === currentToken()) endSession(error.message);
   throw error;

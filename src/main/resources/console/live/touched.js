@@ -21,3 +21,19 @@ export function touched(plural, {kind, namespace, name, data}) {
     return {namespace: data.clusterNamespace ?? namespace, name: data.cluster};
   return undefined;
 }
+
+/**
+ * @param {FleetEvent} event
+ * @param {Plural} plural
+ * @param {Named} named
+ */
+export function concerns(event, plural, named) {
+  const subject = touched(plural, event);
+  return subject !== undefined && keyOf(subject) === keyOf(named);
+}
+
+/**
+ * @param {FleetEvent["kind"]} kind
+ * @returns {Plural | undefined} nothing for a kind that has no pages here
+ */
+export const pluralOf = (kind) => /** @type {Plural[]} */ (Object.keys(KINDS)).find((each) => KINDS[each] === kind);

@@ -1,5 +1,5 @@
 // A live copy of a list: read whole once, then mended where events touch it.
-/** @import {Named, Plural, Resources} from "../api/types.js" */
+/** @import {FleetEvent, Named, Plural, Resources} from "../api/types.js" */
 import {get, hasStatus, pathOf} from "../api/client.js";
 import {may} from "../api/session.js";
 import {keyOf, touched} from "./touched.js";
@@ -19,6 +19,7 @@ const RELIST_MILLIS = {least: 10_000, perItem: 6};
  * @property {(error: unknown) => void} fail
  * @property {Record<string, string>} [query] narrows the list on the server
  * @property {(item: T) => boolean} [keep] narrows it here, and must be at least as strict as the query
+ * @property {(event: FleetEvent) => boolean} [when] passes over events that cannot be about the narrowed list
  */
 
 /**
@@ -27,7 +28,7 @@ const RELIST_MILLIS = {least: 10_000, perItem: 6};
  * @param {P} plural
  * @param {ListWatch<Resources[P]>} watched
  */
-export function watchList(signal, plural, {show, fail, query, keep = () => true}) {
+export function watchList(signal, plural, {show, fail, query, keep = () => true, when = () => true}) {
   /** @type {Map<string, Resources[P]>} */
   let items = new Map();
   /** @type {Map<string, Named>} */
@@ -84,7 +85,7 @@ export function watchList(signal, plural, {show, fail, query, keep = () => true}
     gap: () => (relistAt = 0),
     when(event) {
       const named = touched(plural, event);
-      if (!named || !may("viewer", named.namespace)) return false;
+      if (!named || !when(event) || !may("viewer", named.namespace)) return false;
       // Past this many, the list is read whole anyway, and a hidden tab must not gather names without end.
       if (changed.size <= MOST_SINGLE_READS) changed.set(keyOf(named), named);
       return true;

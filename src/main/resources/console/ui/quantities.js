@@ -2,7 +2,7 @@
 /** @import {Cluster} from "../api/types.js" */
 
 const BINARY_UNITS = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-const NUMBERS = new Intl.NumberFormat("en", {maximumFractionDigits: 2});
+const NUMBERS = new Intl.NumberFormat("en", {maximumFractionDigits: 3});
 
 /**
  * Cores or bytes, from such as "250m" or "4Gi".
@@ -17,7 +17,7 @@ export function amountOf(quantity = "0") {
 }
 
 /** @param {number} value */
-export const showNumber = (value) => NUMBERS.format(value);
+export const showNumber = (value) => NUMBERS.format(value < 100 ? value : Math.round(value));
 
 /** @param {number} bytes */
 export function showBytes(bytes) {
