@@ -31,6 +31,7 @@ export function confirmThen({title, body, verb, dangerous = false, act}) {
     trouble,
     h("footer", {class: "row"}, cancel, go),
   );
+  /** @type {HTMLDialogElement} */
   const dialog = h("dialog", {"aria-label": title}, form);
   dialog.addEventListener("close", () => dialog.remove());
 
