@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.RawGrpc;
@@ -14,6 +15,7 @@ import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
@@ -146,6 +148,23 @@ class SmallHeapIT {
         assertThat(IntStream.range(0, 5000).anyMatch(i -> statusOf(upload + "10\r\n", noisy) == 429))
                 .isTrue();
         new Api(server.url(), quiet).put("namespaces/served", "{}").ok();
+    }
+
+    @Test
+    void aBurstOfNewConnectionsWithATokenIsAnsweredInFull() throws IOException {
+        int port = URI.create(server.url()).getPort();
+        byte[] put =
+                ("PUT /api/v1/namespaces/n HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\nAuthorization: Bearer "
+                                + server.token() + "\r\n\r\n{}")
+                        .getBytes(UTF_8);
+        long files =
+                ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getMaxFileDescriptorCount();
+
+        for (int i = 0; i < Math.min(12_000, files * 3 / 5); i++) sendAndHold(port, put);
+
+        for (Socket socket : sockets)
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .matches("HTTP/1.1 (200|201|429)");
     }
 
     /** Leaves the request open. */

@@ -37,8 +37,12 @@ import org.jspecify.annotations.Nullable;
 public final class Crowd {
     private static final long SWEEP_MILLIS = 1000;
 
+    /** A busy server accepts thousands of connections before it reads their tokens. */
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
     private final RequestLimits limits;
     private final long mostStrangers;
+    private final long mostStrangersAfterGrace;
     private final Map<HttpConnection, Guest> guests = new HashMap<>();
     private final Shares<Holder> connections;
     private final Burdens<Guest> burdens = new Burdens<>(Guest::hasCaughtUp, Guest::drop);
@@ -51,14 +55,17 @@ public final class Crowd {
     public Crowd(RequestLimits limits) {
         this.limits = limits;
         this.connections = new Shares<>(limits.connections());
-        this.mostStrangers = Math.min(limits.connections(), mostOpenFiles() / 4);
+        long quarterOfFiles = mostOpenFiles() / 4;
+        this.mostStrangers = Math.min(limits.connections(), 3 * quarterOfFiles);
+        this.mostStrangersAfterGrace = quarterOfFiles;
     }
 
     /** The timeout in the options is for a socket that is not yet a connection, since it has not said what it speaks. */
     public HttpServerOptions watch(Vertx vertx, HttpServerOptions options) {
         vertx.setPeriodic(SWEEP_MILLIS, timer -> {
-            dropIdle(idleStrangers, limits.anonymousTimeout());
-            dropIdle(idleMembers, limits.idleTimeout());
+            dropIdle(idleStrangers, limits.anonymousTimeout(), 0);
+            dropIdle(idleStrangers, GRACE, mostStrangersAfterGrace);
+            dropIdle(idleMembers, limits.idleTimeout(), 0);
         });
         return options.setIdleTimeout((int) limits.anonymousTimeout().toSeconds())
                 .setIdleTimeoutUnit(TimeUnit.SECONDS);
@@ -101,9 +108,10 @@ public final class Crowd {
         return null;
     }
 
-    private static void dropIdle(Set<Guest> idle, Duration timeout) {
+    private static void dropIdle(Set<Guest> idle, Duration timeout, long spared) {
         long now = System.nanoTime();
         List<Guest> overdue = idle.stream()
+                .limit(Math.max(0, idle.size() - spared))
                 .takeWhile(guest -> now - guest.idleSince > timeout.toNanos())
                 .toList();
         overdue.forEach(Guest::drop);
