@@ -1599,6 +1599,49 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Plan'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/what-if:
+    post:
+      operationId: whatIf
+      tags: [Fleet]
+      summary: Show what a loss, a drain or a change would do
+      description: >-
+        It runs the real decisions on a copy of the fleet, and changes nothing. Answers 400 if a value matches no cluster.
+      parameters:
+        - $ref: '#/components/parameters/listLimit'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/WhatIf'}}
+      responses:
+        '200':
+          description: What would follow, survivable or not.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Impact'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/what-if/each:
+    post:
+      operationId: whatIfEach
+      tags: [Fleet]
+      summary: Try every single loss, and rank them
+      description: >-
+        What the body supposes holds beside each loss, and may be nothing. It can take minutes on a large fleet.
+      parameters:
+        - name: by
+          in: query
+          required: true
+          description: One of cluster, region, zone, operator, country and provider, or `label:NAME`.
+          schema: {type: string, example: region}
+        - $ref: '#/components/parameters/listLimit'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/WhatIf'}}
+      responses:
+        '200':
+          description: The losses, survivable or not.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LossRanking'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/events:
     get:
       operationId: listEvents
@@ -2074,6 +2117,11 @@ components:
       in: query
       description: The most items on the page.
       schema: {type: integer, minimum: 1, maximum: 5000, default: 500}
+    listLimit:
+      name: limit
+      in: query
+      description: The most entries in each list of the answer.
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 200}
     cursor:
       name: cursor
       in: query
@@ -3999,6 +4047,166 @@ components:
         workload: {type: string}
         code: {$ref: '#/components/schemas/WaitCode'}
         reason: {type: string}
+    WhatIf:
+      type: object
+      description: What to suppose. It happens in the order add, apply, drain, lose.
+      properties:
+        lose: {type: array, items: {type: string}, description: "Clusters that stop answering, each as `KEY=VALUE,...`. A key is cluster, region, zone, operator, country, provider or `label:NAME`."}
+        drain: {type: array, items: {type: string}, description: "Clusters that are drained, chosen in the same way."}
+        resume: {type: boolean, description: "If failover would be held, go on as after it is resumed."}
+        add: {type: array, items: {$ref: '#/components/schemas/WhatIfFile'}, description: "Resources to create. One that exists is refused."}
+        apply: {type: array, items: {$ref: '#/components/schemas/WhatIfFile'}, description: "Resources to create or replace."}
+      example: {lose: [region=eu-west]}
+    WhatIfFile:
+      type: object
+      description: One file of documents, as apply takes them.
+      required: [text]
+      properties:
+        name: {type: string, description: "For messages."}
+        text: {type: string, description: "YAML or JSON."}
+    Impact:
+      type: object
+      description: What would follow, once every failover delay has passed. Each list is cut at `limit`, with the worst or largest first.
+      required: [revision, survivable, verdict, complete, failoverHeld, totals, cost, lost, drained, moves, workloadMoves, changes, unplaced, interrupted, applications, refused, warnings]
+      properties:
+        revision: {type: integer, format: int64, description: That of the fleet which was copied.}
+        survivable: {type: boolean}
+        verdict: {type: string, description: "One sentence."}
+        complete: {type: boolean, description: "False if time ran out. It then does not count as survivable."}
+        failoverHeld: {type: boolean, description: "Whether so many clusters would be unreachable that failover is held."}
+        totals: {$ref: '#/components/schemas/ImpactTotals'}
+        cost: {$ref: '#/components/schemas/ImpactCost'}
+        lost: {type: array, items: {$ref: '#/components/schemas/StruckCluster'}}
+        drained: {type: array, items: {$ref: '#/components/schemas/StruckCluster'}}
+        moves: {type: array, items: {$ref: '#/components/schemas/ClusterMove'}, description: "Summed over the workloads."}
+        workloadMoves: {type: array, items: {$ref: '#/components/schemas/WorkloadMove'}}
+        changes: {type: array, items: {$ref: '#/components/schemas/ImpactChange'}}
+        unplaced: {type: array, items: {$ref: '#/components/schemas/UnplacedWorkload'}}
+        interrupted: {type: array, items: {$ref: '#/components/schemas/QualifiedName'}, description: "Workloads that would have no ready replica for a while, and then come back."}
+        applications: {type: array, items: {$ref: '#/components/schemas/StoppedApplication'}}
+        refused: {type: array, items: {$ref: '#/components/schemas/AppliedItem'}, description: "The documents that would be refused."}
+        warnings: {type: array, items: {type: string}}
+    ImpactTotals:
+      type: object
+      description: The counts of an impact. From `moves` on, they are the full lengths of the lists of those names.
+      required: [lostClusters, drainedClusters, displaced, moved, started, stopped, missing, moves, workloadMoves, changes, unplaced, interrupted, applications, refused]
+      properties:
+        lostClusters: {type: integer}
+        drainedClusters: {type: integer}
+        displaced: {type: integer, description: "The instances on the lost and the drained clusters."}
+        moved: {type: integer}
+        started: {type: integer}
+        stopped: {type: integer}
+        missing: {type: integer, description: "Replicas with no place, but for those that are tolerated."}
+        moves: {type: integer}
+        workloadMoves: {type: integer}
+        changes: {type: integer}
+        unplaced: {type: integer}
+        interrupted: {type: integer}
+        applications: {type: integer}
+        refused: {type: integer}
+    ImpactCost:
+      type: object
+      description: The cores of the instances that run, at the prices of their clusters, for an hour.
+      required: [before, after, change]
+      properties:
+        before: {type: number, format: double}
+        after: {type: number, format: double}
+        change: {type: number, format: double}
+    QualifiedName:
+      type: object
+      description: A name with its namespace.
+      required: [namespace, name]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+    StruckCluster:
+      type: object
+      description: A cluster that is lost or drained, with the instances that it has then.
+      required: [namespace, name, instances]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        instances: {type: integer}
+    ClusterMove:
+      type: object
+      description: How many instances would move from one cluster to another.
+      required: [from, to, count]
+      properties:
+        from: {$ref: '#/components/schemas/QualifiedName'}
+        to: {$ref: '#/components/schemas/QualifiedName'}
+        count: {type: integer}
+    WorkloadMove:
+      type: object
+      description: How many instances of one workload would move from one cluster to another.
+      required: [namespace, workload, from, to, count]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        from: {$ref: '#/components/schemas/QualifiedName'}
+        to: {$ref: '#/components/schemas/QualifiedName'}
+        count: {type: integer}
+    ImpactChange:
+      type: object
+      description: The starts and stops of one workload on one cluster that are no move.
+      required: [namespace, workload, cluster, started, stopped]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        cluster: {$ref: '#/components/schemas/QualifiedName'}
+        started: {type: integer}
+        stopped: {type: integer}
+    UnplacedWorkload:
+      type: object
+      description: A workload that would be worse off.
+      required: [namespace, workload, wanted, ready, missing, tolerated, reason]
+      properties:
+        namespace: {type: string}
+        workload: {type: string}
+        wanted: {type: integer}
+        ready: {type: integer}
+        missing: {type: integer, description: "The replicas that would not be ready, or could not leave a drained cluster."}
+        tolerated: {type: boolean, description: "It runs on each cluster or node, and lacks only the replicas of those that are out."}
+        code: {$ref: '#/components/schemas/WaitCode'}
+        reason: {type: string}
+    StoppedApplication:
+      type: object
+      description: An application that would stop, in part or whole.
+      required: [namespace, name, phase, recovers, stoppedParts, reason]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        phase: {$ref: '#/components/schemas/PartPhase'}
+        recovers: {type: boolean, description: "Whether it would be Active again."}
+        stoppedParts: {type: array, items: {type: string}, description: "Those that Muster would stop, as by a termination behaviour."}
+        reason: {type: string}
+    LossRanking:
+      type: object
+      description: Every single loss of one sort, the worst first.
+      required: [revision, by, survivable, complete, verdict, total, tried, failing, losses, warnings]
+      properties:
+        revision: {type: integer, format: int64, description: That of the fleet which was copied.}
+        by: {type: string}
+        survivable: {type: boolean}
+        complete: {type: boolean, description: "Whether all were tried to their end. If not, it does not count as survivable."}
+        verdict: {type: string}
+        total: {type: integer}
+        tried: {type: integer}
+        failing: {type: integer, description: "How many of those that were tried are not survivable."}
+        losses: {type: array, items: {$ref: '#/components/schemas/RankedLoss'}}
+        warnings: {type: array, items: {type: string}}
+    RankedLoss:
+      type: object
+      description: The head of the impact of one loss.
+      required: [loss, survivable, verdict, complete, failoverHeld, totals, cost]
+      properties:
+        loss: {type: string, description: "As `lose` takes it."}
+        survivable: {type: boolean}
+        verdict: {type: string}
+        complete: {type: boolean}
+        failoverHeld: {type: boolean}
+        totals: {$ref: '#/components/schemas/ImpactTotals'}
+        cost: {$ref: '#/components/schemas/ImpactCost'}
 
     ClusterList:
       type: object

@@ -14,9 +14,11 @@ from .size import size
 from .soak import soak
 from .takeover import takeover
 from .trial import Finding, Trial
+from .what_if import what_if
 
 TRIALS = {
-    trial.__name__: trial for trial in (latency, idle, restart, cli, applications, size, overload, soak, takeover)
+    trial.__name__.replace("_", "-"): trial
+    for trial in (latency, idle, restart, cli, applications, what_if, size, overload, soak, takeover)
 }
 
 
@@ -39,7 +41,7 @@ def _options() -> argparse.Namespace:
     )
     for name, default, least, most, meaning in (
         ("--clusters", 10_000, 100, 200_000, "for every trial but applications and size"),
-        ("--instances", 100_000, 100, 2_000_000, "for restart and takeover; a multiple of 100"),
+        ("--instances", 100_000, 100, 2_000_000, "for restart, what-if and takeover; a multiple of 100"),
         ("--applications", 1000, 1, 10_000, "for applications: how many, of 10 parts each"),
         ("--most-clusters", 100_000, 100, 500_000, "for size"),
         ("--most-instances", 1_000_000, 1000, 5_000_000, "for size; a multiple of 1000"),
@@ -61,6 +63,7 @@ def _options() -> argparse.Namespace:
         made.error("--instances must be a multiple of 100, and --most-instances of 1000")
     for name, instances, clusters in (
         ("restart", options.instances, options.clusters),
+        ("what-if", options.instances, options.clusters),
         ("size", options.most_instances, options.most_clusters),
     ):
         if name in options.only and instances > clusters * work.SLOTS // 2:

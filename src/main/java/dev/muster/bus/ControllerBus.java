@@ -6,8 +6,11 @@ import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.model.Applied;
 import dev.muster.model.Explanation;
+import dev.muster.model.FailureDomain;
+import dev.muster.model.Impact;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.LossRanking;
 import dev.muster.model.Manifest;
 import dev.muster.model.Outcome;
 import dev.muster.model.Ownership;
@@ -15,6 +18,7 @@ import dev.muster.model.Plan;
 import dev.muster.model.Principal;
 import dev.muster.model.Remnants;
 import dev.muster.model.Resource;
+import dev.muster.model.Supposition;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,12 @@ public final class ControllerBus {
 
     /** What {@link #APPLY} would do with these. It changes nothing. */
     public static final Address<Apply, Outcome<Plan>> PLAN = Address.ofController("controller.plan", WRITING);
+
+    public static final Address<Suppose, Outcome<Impact>> WHAT_IF =
+            Address.ofController("controller.what-if", Duration.ofMinutes(10));
+
+    public static final Address<SupposeEach, Outcome<LossRanking>> WHAT_IF_EACH =
+            Address.ofController("controller.what-if-each", Duration.ofMinutes(10));
 
     public static final Address<Explain, Outcome<Explanation>> EXPLAIN =
             Address.ofController("controller.explain", WRITING);
@@ -80,6 +90,11 @@ public final class ControllerBus {
 
     /** About a workload or an instance. */
     public record Explain(Kind kind, Key key) {}
+
+    /** The limit is for each list of the answer. */
+    public record Suppose(Supposition supposition, Principal asker, int limit) {}
+
+    public record SupposeEach(FailureDomain domain, Suppose besides) {}
 
     public record News(List<Observation> observations) {}
 

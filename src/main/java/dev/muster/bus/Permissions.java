@@ -27,6 +27,8 @@ public final class Permissions {
         declare(Right.VIEW, "getSummary", "explainWorkload", "explainInstance", "getInstanceLogs", "getInstanceUsage");
         declare(Right.VIEW, "listWorkloadEndpoints", "streamWorkloadEndpoints", "listNamespaceEndpoints");
         declare(Right.VIEW, "listOrkaWorkloads", "getOrkaWorkload", "listOrkaInstances", "getOrkaInstance");
+        // The controller holds the documents of a question to the rights that an apply of them takes.
+        declare(Right.VIEW, "whatIf", "whatIfEach");
         declare(Right.VIEW_WORK, "listEvents", "streamEvents");
         declare(Right.VIEW_FLEET, "getMetrics", "listMembers");
 

@@ -116,6 +116,7 @@ public final class Main {
         commands.put("join", () -> new JoinCommand(shell));
         commands.put("kubeconfig", () -> new KubeconfigCommand(shell));
         commands.put("plan", () -> new PlanCommand(shell));
+        commands.put("what-if", () -> new WhatIfCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
         commands.put("describe", () -> new DescribeCommand(shell));
         commands.put("explain", () -> new ExplainCommand(shell));

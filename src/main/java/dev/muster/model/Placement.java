@@ -33,7 +33,7 @@ public record Placement(
     /** With keys that commas part. A cluster's value is the first of them that it has. */
     public static final String BY_ANY_LABEL = "anyLabel:";
 
-    private static final List<String> LEVELS = List.of(BY_CLUSTER, "zone", "region", "country", "operator", "provider");
+    static final List<String> LEVELS = List.of(BY_CLUSTER, "zone", "region", "country", "operator", "provider");
     private static final int MOST_RULES = 32;
 
     /** What becomes of a request for more than can be placed. */

@@ -65,6 +65,12 @@ class UsageTest {
             join --kubeconfig a --network b        | go with --clouds
             join --kubeconfig a --cloud b          | go with --clouds
             plan                                   | --file
+            what-if                                | Say what to suppose
+            what-if --lose eu-west                 | --lose must be like region=eu-west
+            what-if --drain planet=mars            | --drain has a key that must be one of cluster
+            what-if --each planet                  | --each must be one of cluster
+            what-if --each zone --limit 0          | from 1 to 10000
+            what-if --add - --apply -              | only once
             explain                                | Name a workload or an instance
             explain cluster/a                      | muster describe cluster/a
             explain web -f x                       | the files say what to explain
@@ -100,6 +106,7 @@ class UsageTest {
                 "release",
                 "failover",
                 "plan",
+                "what-if",
                 "explain",
                 "cordon",
                 "uncordon",

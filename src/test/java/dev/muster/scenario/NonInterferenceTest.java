@@ -65,6 +65,7 @@ class NonInterferenceTest {
             world.advanceSeconds(7);
             watched.tenant.look();
         }
+        watched.tenant.wonder();
         return String.join("\n", watched.tenant.told);
     }
 
@@ -81,6 +82,7 @@ class NonInterferenceTest {
             world.advanceSeconds(7);
             shop.tenant.look();
         }
+        shop.tenant.wonder();
         return shop.tenant.told.stream()
                 .map(text -> text.replaceAll("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "UID")
                         .replaceAll("(-\\d+)-[0-9a-f]{6}\\b", "$1-ID")

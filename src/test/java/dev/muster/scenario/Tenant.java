@@ -57,6 +57,12 @@ final class Tenant {
         return forecast;
     }
 
+    /** Asks about the loss of each of its regions, and of one by name. */
+    void wonder() {
+        told.add(Questions.each(world, principal, "region").fold(Json::show, Json::show));
+        told.add(Questions.ask(world, principal, Questions.losing("region=eu")).fold(Json::show, Json::show));
+    }
+
     /** Reads its resources and its new events, and has each workload and instance explained. */
     void look() {
         for (Resource resource : own(Resource.class)) {

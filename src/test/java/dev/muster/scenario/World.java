@@ -150,7 +150,7 @@ public final class World {
     }
 
     Rehearsal rehearsal() {
-        return new Rehearsal(database.snapshot(), policy, now, () -> false);
+        return new Rehearsal(situation().fleet().snapshot(), policy, now, () -> false);
     }
 
     Optional<Problem> obstacleTo(Command.Targeted command) {

@@ -70,6 +70,17 @@ public final class Controller {
         if (ledger.batch().size() < FULL_BATCH) reconciler.expireFinished();
     }
 
+    /** For a rehearsal: a tick after any time, all of which counts as watched. */
+    public void skipTo(Instant now) {
+        lastTick = now;
+        tick(now);
+    }
+
+    /** For a rehearsal, which has no dispatchers: spares it an order for every instance in its first batch. */
+    public void assumeOrdersKnown() {
+        ledger.assumeOrdersKnown();
+    }
+
     /** One for each scheduler; none while a round is out or nothing needs a place. */
     public List<Inquiry> takeInquiries(Instant now) {
         advanceTo(now);

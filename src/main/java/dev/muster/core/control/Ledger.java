@@ -85,6 +85,10 @@ final class Ledger {
         afresh.add(dispatcher);
     }
 
+    void assumeOrdersKnown() {
+        afresh.clear();
+    }
+
     void echo(Cluster cluster, Sighting taken) {
         orders.echo(cluster, taken, batch::order);
     }

@@ -80,7 +80,11 @@ public final class Fleet {
         resources.addAll(library.all());
         resources.addAll(clusters.values());
         resources.addAll(workloads.values());
-        resources.addAll(instances.all());
+        // In each cluster's own order, which is the one in which its workloads fail over.
+        for (Cluster cluster : clusters.values()) {
+            resources.addAll(instancesOn(cluster));
+            resources.addAll(finishedOn(cluster));
+        }
         return new Snapshot(revision, resources, List.copyOf(unregistrations.values()));
     }
 

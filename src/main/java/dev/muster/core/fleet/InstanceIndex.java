@@ -2,7 +2,6 @@ package dev.muster.core.fleet;
 
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,10 +25,6 @@ final class InstanceIndex {
 
     Map<String, Instance> finishedOf(String workloadUid) {
         return finishedByWorkload.getOrDefault(workloadUid, Map.of());
-    }
-
-    Collection<Instance> all() {
-        return byKey.values();
     }
 
     @Nullable

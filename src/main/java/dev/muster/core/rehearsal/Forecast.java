@@ -1,7 +1,5 @@
 package dev.muster.core.rehearsal;
 
-import dev.muster.core.ApplyOrder;
-import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
 import dev.muster.core.control.Prune;
@@ -48,21 +46,15 @@ public record Forecast(
             Rehearsal rehearsal, Principal asker, List<Resource> resources, Ownership ownership, Prune prune) {
         Terms terms = Terms.of(asker).under(ownership);
         Fleet fleet = rehearsal.situation().fleet();
-        var steps = new TreeMap<Integer, Step>();
         List<Optional<? extends Resource>> before = resources.stream()
                 .<Optional<? extends Resource>>map(resource -> fleet.find(resource.kind(), resource.key()))
                 .toList();
-        for (List<Integer> stage : ApplyOrder.stages(resources)) {
-            List<Outcome<Reply>> replies = rehearsal.run(
-                    stage.stream()
-                            .<Command>map(position -> new Command.Put(resources.get(position), false))
-                            .toList(),
-                    terms);
-            for (int i = 0; i < stage.size(); i++)
-                steps.put(stage.get(i), new Step(before.get(stage.get(i)).orElse(null), replies.get(i)));
-        }
+        List<Outcome<Reply>> replies = rehearsal.putAll(resources, false, terms);
+        List<Step> steps = IntStream.range(0, resources.size())
+                .mapToObj(i -> new Step(before.get(i).orElse(null), replies.get(i)))
+                .toList();
         var warnings = new ArrayList<String>();
-        boolean refused = steps.values().stream().anyMatch(step -> step.reply() instanceof Outcome.Refused);
+        boolean refused = steps.stream().anyMatch(step -> step.reply() instanceof Outcome.Refused);
         if (refused && !prune.isEmpty()) warnings.add(Prune.CALLED_OFF);
         List<Leftover> leftovers = refused ? List.of() : carryOut(rehearsal, prune, terms);
         rehearsal.finishRollouts();
@@ -71,11 +63,11 @@ public record Forecast(
                         resources.get(i) instanceof Cluster && before.get(i).isEmpty());
         if (newCluster
                 && resources.stream().anyMatch(resource -> resource.kind().takesRoom()))
-            warnings.add("New clusters are taken to be Ready, with the capacity that they declare and no other.");
+            warnings.add(Rehearsal.NEW_CLUSTERS);
         if (rehearsal.wasCutShort())
             warnings.add("Working this out took too long, so only the first of the starts and stops are shown.");
         return new Forecast(
-                List.copyOf(steps.values()),
+                steps,
                 leftovers,
                 counted(rehearsal.started(), asker),
                 counted(rehearsal.stopped(), asker),

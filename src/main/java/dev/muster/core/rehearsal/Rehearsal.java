@@ -1,5 +1,6 @@
 package dev.muster.core.rehearsal;
 
+import dev.muster.core.ApplyOrder;
 import dev.muster.core.Command;
 import dev.muster.core.Observation;
 import dev.muster.core.Reply;
@@ -9,10 +10,12 @@ import dev.muster.core.Writes;
 import dev.muster.core.control.Batch;
 import dev.muster.core.control.Controller;
 import dev.muster.core.control.Request;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.placement.Inquiry;
 import dev.muster.core.placement.Pool;
+import dev.muster.model.Cluster;
 import dev.muster.model.Event;
 import dev.muster.model.Health;
 import dev.muster.model.Instance;
@@ -29,6 +32,7 @@ import dev.muster.model.RolloutStatus;
 import dev.muster.model.Sighting;
 import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -40,7 +44,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -50,13 +57,18 @@ import java.util.stream.Stream;
  * pool is searched by the built-in rules.
  */
 public final class Rehearsal {
+    static final String NEW_CLUSTERS =
+            "New clusters are taken to be Ready, with the capacity that they declare and no other.";
+
     private final Controller controller;
+    private final long revision;
     private final BooleanSupplier outOfTime;
     private final Map<String, Pool> pools = new HashMap<>();
     private final Map<Long, Outcome<Reply>> replies = new HashMap<>();
     private final Map<String, Instance> started = new LinkedHashMap<>();
     private final Map<String, Instance> stopped = new LinkedHashMap<>();
     private final Set<Key> touched = new LinkedHashSet<>();
+    private Consumer<Writes> watcher = writes -> {};
     private Instant now;
     private long tickets;
     private boolean cutShort;
@@ -66,6 +78,8 @@ public final class Rehearsal {
         this.now = now;
         this.outOfTime = outOfTime;
         controller = new Controller(snapshot, policy, ~snapshot.revision(), now);
+        controller.assumeOrdersKnown();
+        revision = snapshot.revision();
         snapshot.resources().stream().filter(Instance.class::isInstance).forEach(resource -> play((Instance) resource));
         settle();
         started.clear();
@@ -75,6 +89,16 @@ public final class Rehearsal {
 
     public Situation situation() {
         return controller.situation();
+    }
+
+    /** That of the snapshot. */
+    long revision() {
+        return revision;
+    }
+
+    /** It is shown all that would be stored from now on. */
+    void watch(Consumer<Writes> newWatcher) {
+        watcher = newWatcher;
     }
 
     /** Whether time ran out, so that what it shows is only the beginning. */
@@ -98,6 +122,63 @@ public final class Rehearsal {
         return LongStream.rangeClosed(first, tickets)
                 .mapToObj(ticket -> Objects.requireNonNull(replies.get(ticket)))
                 .toList();
+    }
+
+    /** Puts them stage by stage, as an apply does. The replies are in the order of the resources. */
+    List<Outcome<Reply>> putAll(List<Resource> resources, boolean onlyNew, Terms terms) {
+        var byPosition = new TreeMap<Integer, Outcome<Reply>>();
+        for (List<Integer> stage : ApplyOrder.stages(resources)) {
+            List<Outcome<Reply>> outcomes = run(
+                    stage.stream()
+                            .<Command>map(position -> new Command.Put(resources.get(position), onlyNew))
+                            .toList(),
+                    terms);
+            for (int i = 0; i < stage.size(); i++) byPosition.put(stage.get(i), outcomes.get(i));
+        }
+        return List.copyOf(byPosition.values());
+    }
+
+    /** They all stop answering at the same moment, and stay away. */
+    void lose(Collection<Key> clusters) {
+        for (Key key : clusters) {
+            if (situation()
+                    .fleet()
+                    .cluster(key)
+                    .filter(cluster -> !cluster.status().health().state().isOut())
+                    .isPresent())
+                controller.observe(
+                        new Observation.HealthReported(key, null, Health.State.UNREACHABLE, "Supposed lost."), now);
+        }
+        settle();
+    }
+
+    /** Lets each failover delay pass, the shortest first, since that one has the first pick of the room. */
+    void finishFailovers() {
+        Fleet fleet = situation().fleet();
+        Duration usual = situation().policy().failover().after();
+        var delays = new TreeSet<Duration>();
+        fleet.clusters().stream()
+                .filter(cluster -> cluster.status().health().state().isOut())
+                .flatMap(cluster -> fleet.instancesOn(cluster).stream())
+                .flatMap(instance -> fleet.workloadOf(instance).stream())
+                .forEach(workload -> delays.add(
+                        Objects.requireNonNullElse(workload.spec().failover().after(), usual)));
+        // The clusters themselves are given up after the usual delay.
+        if (delays.higher(usual) != null) delays.add(usual);
+        List<Key> beating = fleet.clusters().stream()
+                .filter(cluster -> cluster.spec().heartbeat() != null
+                        && cluster.status().health().state() == Health.State.READY)
+                .map(Cluster::key)
+                .toList();
+        Instant began = now;
+        for (Duration delay : delays) {
+            if (cutShort) return;
+            now = began.plus(delay);
+            controller.skipTo(now);
+            beating.forEach(
+                    key -> controller.observe(new Observation.HealthReported(key, null, Health.State.READY, ""), now));
+            settle();
+        }
     }
 
     /** Lets the soak times of the workloads that were touched pass. */
@@ -150,6 +231,7 @@ public final class Rehearsal {
         }
         Batch batch = controller.takeBatch(now);
         batch.responses().forEach(response -> replies.put(response.ticket(), response.reply()));
+        watcher.accept(batch.writes());
         batch.followUps().profiles().forEach(this::accept);
         for (Writes.Saved saved : batch.writes().saved()) {
             Resource resource = saved.resource();

@@ -136,6 +136,12 @@ public final class ControllerVerticle extends VerticleBase {
                     refusing(
                             ControllerBus.EXPLAIN,
                             (term, question) -> term.studio().explain(question)),
+                    refusing(
+                            ControllerBus.WHAT_IF,
+                            (term, question) -> term.whatIf().one(question)),
+                    refusing(
+                            ControllerBus.WHAT_IF_EACH,
+                            (term, question) -> term.whatIf().each(question)),
                     refusing(ControllerBus.SWEEP, (term, request) -> new Sweep(bus, term, request).run()),
                     refusing(KeyBus.ROTATE, rotation::run),
                     refusing(

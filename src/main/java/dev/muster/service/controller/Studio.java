@@ -27,6 +27,7 @@ import dev.muster.model.Resource;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -107,8 +108,12 @@ final class Studio {
     }
 
     private static Rehearsal rehearsal(Snapshot snapshot, Policy policy) {
-        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
-        return new Rehearsal(snapshot, policy, Term.now(), () -> System.nanoTime() - deadline > 0);
+        return rehearsal(snapshot, policy, Term.now(), TIME_LIMIT);
+    }
+
+    static Rehearsal rehearsal(Snapshot snapshot, Policy policy, Instant now, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        return new Rehearsal(snapshot, policy, now, () -> System.nanoTime() - deadline > 0);
     }
 
     private static Plan.Item item(Manifest manifest, Forecast.Step step) {

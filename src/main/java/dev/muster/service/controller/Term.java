@@ -53,6 +53,7 @@ final class Term {
     private final Consumer<String> onEnd;
     private final Map<String, OrderFeed> feeds = new LinkedHashMap<>();
     private final Studio studio;
+    private final WhatIfDesk whatIf;
     private final Waiters waiters = new Waiters();
     private final Writer writer;
     private final MetadataDesk metadata;
@@ -87,6 +88,7 @@ final class Term {
         crew.dispatchers().keySet().forEach(this::openFeed);
         placers = new Placers(vertx.eventBus(), crew.clustered(), now(), this::end);
         studio = new Studio(vertx, controller);
+        whatIf = new WhatIfDesk(vertx, controller);
         writer = new Writer(vertx.eventBus(), this);
         metadata = new MetadataDesk(vertx, this);
         sampler = new Sampler(vertx.eventBus(), this);
@@ -162,6 +164,10 @@ final class Term {
 
     MetadataDesk metadata() {
         return metadata;
+    }
+
+    WhatIfDesk whatIf() {
+        return whatIf;
     }
 
     Studio studio() {

@@ -9,6 +9,7 @@ import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,9 @@ final class Auditing {
     /** The group is a kind's plural, on a route that has a kind. */
     private static final Pattern PLURAL = Pattern.compile("/(?:api/v1|v0)/(?:namespaces/[^/]+/)?([a-z]+)(?:/.*)?");
 
+    /** They are posted, and change nothing. */
+    private static final Set<String> QUESTIONS = Set.of("plan", "whatIf", "whatIfEach");
+
     private Auditing() {}
 
     static Origin originOf(RoutingContext context, Signature signature) {
@@ -25,8 +29,7 @@ final class Auditing {
     }
 
     static void refused(RoutingContext context, Signature signature, Principal principal, Problem problem) {
-        boolean writes = !context.request().method().equals(HttpMethod.GET)
-                && !signature.id().equals("plan");
+        boolean writes = !context.request().method().equals(HttpMethod.GET) && !QUESTIONS.contains(signature.id());
         AuditBus.refused(
                 context.vertx().eventBus(),
                 principal,

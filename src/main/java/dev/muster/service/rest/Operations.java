@@ -45,6 +45,7 @@ final class Operations {
         handlers.putAll(new TokenRoutes(backend, bodies).byId());
         handlers.putAll(new AuditRoutes(vertx, backend, bodies).byId());
         handlers.putAll(new ConsoleFiles(vertx).byId());
+        handlers.putAll(new WhatIfRoutes(vertx, backend, bodies).byId());
         handlers.put("apply", writing::apply);
         handlers.put("plan", writing::plan);
         handlers.put("explainWorkload", call -> reading.explain(call, Kind.WORKLOAD));

@@ -20,8 +20,10 @@ import dev.muster.model.Default;
 import dev.muster.model.Derived;
 import dev.muster.model.Explanation;
 import dev.muster.model.HostPort;
+import dev.muster.model.Impact;
 import dev.muster.model.KeyRotation;
 import dev.muster.model.Kind;
+import dev.muster.model.LossRanking;
 import dev.muster.model.MemberList;
 import dev.muster.model.Page;
 import dev.muster.model.Plan;
@@ -38,6 +40,7 @@ import dev.muster.model.Summary;
 import dev.muster.model.TlsFacts;
 import dev.muster.model.Token;
 import dev.muster.model.Usage;
+import dev.muster.model.WhatIf;
 import dev.muster.model.Withheld;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
@@ -61,6 +64,9 @@ class ContractTest {
     private static final Map<String, Class<?>> ROOTS = Map.ofEntries(
             Map.entry("Applied", Applied.class),
             Map.entry("Plan", Plan.class),
+            Map.entry("WhatIf", WhatIf.class),
+            Map.entry("Impact", Impact.class),
+            Map.entry("LossRanking", LossRanking.class),
             Map.entry("CloudLeftovers", Remnants.class),
             Map.entry("CloudLeftoverChoice", Remnants.Choice.class),
             Map.entry("EndpointList", EndpointView.Listed.class),
