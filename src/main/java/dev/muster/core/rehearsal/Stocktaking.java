@@ -2,6 +2,7 @@ package dev.muster.core.rehearsal;
 
 import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Application;
+import dev.muster.model.Cluster;
 import dev.muster.model.Impact;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
@@ -34,23 +35,30 @@ record Stocktaking(Map<Key, Holding> workloads, Map<Key, Application> applicatio
     static Stocktaking of(Scope scope) {
         Fleet fleet = scope.fleet();
         var workloads = new HashMap<Key, Holding>();
-        double cost = 0;
         for (Workload workload : fleet.workloads()) {
-            if (!scope.owns(workload)) continue;
-            List<Instance> instances = fleet.instancesOf(workload);
-            workloads.put(workload.key(), new Holding(workload, instances));
-            for (Instance instance : instances) {
-                Double price = fleet.clusterOf(instance).spec().price();
-                if (price != null && runs(instance))
-                    cost += price * instance.spec().resources().get(Resources.CPU) / 1000;
-            }
+            if (scope.owns(workload)) workloads.put(workload.key(), new Holding(workload, fleet.instancesOf(workload)));
         }
         var applications = new HashMap<Key, Application>();
         for (Resource resource : fleet.library().all()) {
             if (resource instanceof Application application && scope.owns(application))
                 applications.put(application.key(), application);
         }
-        return new Stocktaking(workloads, applications, Impact.Cost.rounded(cost));
+        return new Stocktaking(workloads, applications, costOf(scope));
+    }
+
+    private static double costOf(Scope scope) {
+        double cost = 0;
+        for (Cluster cluster : scope.fleet().clusters()) {
+            Double price = cluster.spec().price();
+            if (price == null) continue;
+            long cpuMillis = 0;
+            for (Instance instance : scope.fleet().instancesOn(cluster)) {
+                if (runs(instance) && scope.owns(instance))
+                    cpuMillis += instance.spec().resources().get(Resources.CPU);
+            }
+            cost += price * cpuMillis / 1000;
+        }
+        return Impact.Cost.rounded(cost);
     }
 
     static boolean runs(Instance instance) {
