@@ -6,7 +6,7 @@
 #   ./muster serve --clustered --config conf/clustered.yaml --set members.self=b --data b --http 127.0.0.1:8082 --grpc 127.0.0.1:50062 &
 #   ./muster serve --clustered --config conf/clustered.yaml --set members.self=c --data c --http 127.0.0.1:8083 --grpc 127.0.0.1:50063 &
 #
-# On three machines, give their addresses below, and listen at those too. See docs/clustering.md.
+# On three machines, give their addresses below, listen at those too, and set members.privateNetwork. See docs/clustering.md.
 
 members:
   # Each listens for the others at this port and at the next.

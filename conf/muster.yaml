@@ -49,6 +49,8 @@ members:
   all: {}
   # How long a member may be silent before the others take over its work.
   lease: 5s
+  # Says that only members reach those ports. Beyond loopback it is required, because Hazelcast's has no TLS.
+  privateNetwork: false
 
 collector:
   # HOST:PORT of another ClusterProtocol server. Without it, the built-in collector is used.

@@ -122,11 +122,13 @@ public record Settings(
      *
      * @param self which of them this process is
      * @param lease how long a member may be silent before the others take over its work
+     * @param privateNetwork says that only members reach the first of those ports, which has no TLS
      */
     public record Members(
             @Nullable String self,
             Map<String, HostPort> all,
-            @Default("5s") Duration lease) {
+            @Default("5s") Duration lease,
+            boolean privateNetwork) {
         private static final int LONGEST_NAME = 63;
 
         public Members {

@@ -43,6 +43,11 @@ public final class Enrolment {
                 !settings.providers().fakeAllowed()
                         || settings.providers().fake().simulator() != null,
                 "Members cannot share simulated clusters that live in one of them. Run `muster simulator`, and set providers.fake.simulator.");
+        HostPort own = Objects.requireNonNull(settings.members().all().get(self));
+        require(
+                Exposure.isLoopback(own) || settings.members().privateNetwork(),
+                "%s is not on loopback, and Hazelcast's port has no TLS. Let only the members reach it, and then set members.privateNetwork=true."
+                        .formatted(own));
         this.settings = settings;
         this.name = self;
         this.version = version;

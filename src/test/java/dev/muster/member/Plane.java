@@ -121,6 +121,8 @@ final class Plane {
                 "--grpc",
                 "0.0.0.0:50053",
                 "--set",
+                "members.privateNetwork=true",
+                "--set",
                 "members.self=" + name));
         settings.forEach(setting -> arguments.addAll(List.of("--set", setting)));
         String url = "http://" + host.address() + ":8080";
