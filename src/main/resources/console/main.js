@@ -16,6 +16,8 @@ async function signIn(token) {
   }
   endSession();
   const session = new AbortController();
+  // A page that the browser keeps for "Back" would hold on to its stream, and a host gets only six connections.
+  addEventListener("pagehide", () => session.abort(), {signal: session.signal});
   beginSession(token, bearer, (cause) => {
     session.abort();
     showSignIn(signIn, cause);
@@ -41,6 +43,7 @@ function enterWith(token) {
 }
 
 restoreTheme();
+addEventListener("pageshow", ({persisted}) => persisted && location.reload());
 addEventListener("hashchange", () => {
   const offered = takeOfferedToken();
   if (offered) enterWith(offered);

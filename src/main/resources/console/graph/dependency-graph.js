@@ -8,6 +8,10 @@ import {toneOf} from "../ui/tones.js";
 import {badge, empty} from "../ui/widgets.js";
 import {columnsOf} from "./columns.js";
 
+/** A wide graph shrinks to fit, but only so far; then it scrolls. */
+const SMALLEST = 0.72;
+const PADDING = 50;
+
 export function dependencyGraph() {
   const edges = svg("svg", {class: "edges", "aria-hidden": "true"});
   const sheet = h("div", {class: "sheet"});
@@ -37,6 +41,14 @@ export function dependencyGraph() {
       : h("div", {class: "lane"});
     boxes.set(slot, made);
     return made;
+  }
+
+  function fit() {
+    const whole = sheet.firstElementChild;
+    if (!(whole instanceof HTMLElement) || whole.offsetWidth === 0) return;
+    whole.style.zoom = "1";
+    whole.style.zoom = String(Math.max(SMALLEST, Math.min(1, (element.clientWidth - PADDING) / whole.offsetWidth)));
+    drawEdges();
   }
 
   function drawEdges() {
@@ -78,10 +90,10 @@ export function dependencyGraph() {
       made.className = `part ${part.kind.toLowerCase()} ${toneOf(part.phase)}${isSole ? " sole" : ""}`;
       fill(made.firstElementChild, caption(part, metadata.namespace));
     }
-    drawEdges();
+    fit();
   }
 
-  new ResizeObserver(drawEdges).observe(sheet);
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
   return Object.assign(element, {show});
 }
 

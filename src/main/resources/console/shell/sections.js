@@ -6,6 +6,7 @@ import {instancePage} from "../details/instance.js";
 import {workloadPage} from "../details/workload.js";
 import {listPage} from "../lists/page.js";
 import {overviewPage} from "../overview/page.js";
+import {whatIfPage} from "../what-if/page.js";
 
 /**
  * @typedef {object} Section
@@ -52,6 +53,12 @@ export const SECTIONS = [
     icon: "M6 1.5h4v4H6ZM1.5 10.5h4v4h-4ZM10.5 10.5h4v4h-4ZM8 5.5V8M3.5 10.5V8h9v2.5",
     page: listPage("applications"),
     detail: applicationPage,
+  },
+  {
+    path: "what-if",
+    title: "What if",
+    icon: "M1.5 8h4c3 0 2-4.5 5-4.5H14m-2-2 2 2-2 2M5.5 8c3 0 2 4.5 5 4.5H14m-2-2 2 2-2 2",
+    page: whatIfPage,
   },
   {
     path: "apply",
