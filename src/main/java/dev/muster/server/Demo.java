@@ -79,6 +79,7 @@ public final class Demo {
             lines.add("  export MUSTER_DATA=" + quoted(data.toString()));
         BiConsumer<String, String> step =
                 (why, arguments) -> lines.addAll(List.of("  # " + why, "  " + muster + " " + arguments));
+        step.accept("Open the web console.", "console");
         step.accept("See what runs where.", "get all");
         step.accept("Find the address of the real process, and open it.", "logs hello");
         step.accept("Ask for more.", "scale web --replicas 12");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.cli.Cli;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
+import dev.muster.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.muster.console;
+package dev.muster.testing;
 
 import static dev.muster.testing.Eventually.eventually;
 import static dev.muster.testing.Eventually.eventuallyGet;
@@ -24,11 +24,11 @@ import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 
 /** One tab of the headless Chromium on the PATH. Elements are named by CSS selectors, and every look waits until it holds. */
-final class Tab implements AutoCloseable {
+public final class Tab implements AutoCloseable {
     private final ChromeDriver driver;
 
     /** With both programs named, Selenium looks for none and downloads nothing. */
-    Tab(Path profile) {
+    public Tab(Path profile) {
         var options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -60,38 +60,42 @@ final class Tab implements AutoCloseable {
                 .orElseThrow(() -> new AssertionError("The console's tests need " + program + " on the PATH."));
     }
 
-    void open(String address) {
+    public void open(String address) {
         driver.get(address);
     }
 
-    String address() {
+    public String address() {
         return driver.getCurrentUrl();
     }
 
-    List<WebElement> all(String selector) {
+    public List<WebElement> all(String selector) {
         return driver.findElements(By.cssSelector(selector));
     }
 
-    WebElement find(String selector) {
+    public WebElement find(String selector) {
         return eventuallyGet(() -> driver.findElement(By.cssSelector(selector)));
     }
 
     /** The visible text of all that the selector matches has each of these. */
-    void shows(String selector, String... texts) {
+    public void shows(String selector, String... texts) {
         eventually(() -> assertThat(String.join(" ", texts(selector)).replace('\n', ' '))
                 .as(() -> selector + " at " + address() + ", where the page says " + texts("main"))
                 .contains(texts));
     }
 
-    List<String> texts(String selector) {
+    public List<String> texts(String selector) {
         return all(selector).stream().map(WebElement::getText).toList();
     }
 
-    void has(String selector, int count) {
+    public void has(String selector, int count) {
         eventually(() -> assertThat(all(selector)).as(selector).hasSize(count));
     }
 
-    void click(String selector, String text) {
+    public void click(String selector) {
+        eventually(() -> driver.findElement(By.cssSelector(selector)).click());
+    }
+
+    public void click(String selector, String text) {
         eventually(() -> all(selector).stream()
                 .filter(each -> each.getText().equals(text))
                 .findFirst()
@@ -99,23 +103,23 @@ final class Tab implements AutoCloseable {
                 .click());
     }
 
-    void type(String selector, String text) {
+    public void type(String selector, String text) {
         WebElement field = find(selector);
         field.clear();
         field.sendKeys(text);
     }
 
     /** To whatever has the focus. */
-    void press(CharSequence... keys) {
+    public void press(CharSequence... keys) {
         new Actions(driver).sendKeys(keys).perform();
     }
 
-    Object run(String script) {
+    public Object run(String script) {
         return driver.executeScript(script);
     }
 
     /** Leaves a picture in each theme in {@code target/screenshots}, to be looked at. */
-    void photograph(String name) throws IOException {
+    public void photograph(String name) throws IOException {
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
         for (String theme : List.of("dark", "light")) {
             driver.executeCdpCommand(
@@ -130,7 +134,7 @@ final class Tab implements AutoCloseable {
     }
 
     /** Since the last call: exceptions and violations of the policy. A refusal by the API is logged too, but is none. */
-    List<String> complaints() {
+    public List<String> complaints() {
         return driver.manage().logs().get("browser").getAll().stream()
                 .map(LogEntry::getMessage)
                 .filter(message -> !(message.contains("/api/v1/") && message.contains("Failed to load resource")))
@@ -138,7 +142,7 @@ final class Tab implements AutoCloseable {
     }
 
     /** Since the last call: what pages from the web have asked for. */
-    List<String> requests() throws IOException {
+    public List<String> requests() throws IOException {
         var json = new ObjectMapper();
         var urls = new ArrayList<String>();
         for (LogEntry entry : driver.manage().logs().get("performance")) {
