@@ -23,7 +23,9 @@ export function route(signal, show) {
     visit = new AbortController();
     const [, path = "", query = ""] = /^#?\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
     const [first = "", namespace, name] = path.split("/").map(decoded);
-    const section = SECTIONS.find((each) => each.path === first);
+    // Dots alone are no name, and in the path of a request they would lead to another resource.
+    const misleads = [namespace, name].some((step) => step === "." || step === "..");
+    const section = misleads ? undefined : SECTIONS.find((each) => each.path === first);
     const context = {signal: visit.signal, query: new URLSearchParams(query)};
     const page = name ? section?.detail?.(context, {namespace, name}) : section?.page(context);
     document.title = [name, section?.title, "Muster"].filter(Boolean).join(" · ");
