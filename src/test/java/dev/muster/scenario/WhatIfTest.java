@@ -95,6 +95,31 @@ class WhatIfTest {
     }
 
     @Test
+    void aDrainMayStopAWorkloadOnEachCluster() {
+        world.workload("probe", "per: cluster");
+
+        Impact impact = ask(world, supposing(List.of(), List.of("region=eu,us"), false, List.of(), List.of()));
+
+        assertThat(impact.totals().stopped()).isEqualTo(2);
+        assertThat(impact.survivable()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 0", "4, 1"})
+    void aRolloutWithNoRoomToFinishIsWarnedOf(int replicas, int warnings) {
+        String spec = "replicas: " + replicas + ", placement: {where: {region: [eu]}}";
+        world.workload("web", spec);
+        Resource next = ((Command.Put) World.put("web", spec + ", run: {process: {command: [newer]}}")).resource();
+
+        Impact impact = ask(world, supposing(List.of(), List.of(), false, List.of(), List.of(next)));
+
+        assertThat(impact.survivable()).isTrue();
+        assertThat(impact.warnings())
+                .hasSize(warnings)
+                .allSatisfy(warning -> assertThat(warning).contains("web", "its rollout would not finish"));
+    }
+
+    @Test
     void aLossOfMostClustersIsHeldUnlessItIsResumed() {
         world.cluster("b", "region: eu, price: 1")
                 .cluster("c", "region: eu, price: 1")

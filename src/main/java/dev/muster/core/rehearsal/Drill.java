@@ -46,6 +46,7 @@ public final class Drill {
         put(supposition.add(), true);
         put(supposition.apply(), false);
         rehearsal.finishRollouts();
+        if (!rehearsal.wasCutShort()) warnOfUnfinishedRollouts();
     }
 
     /** Each list of the answer has at most so many entries. */
@@ -94,6 +95,17 @@ public final class Drill {
             said.forEach(warning ->
                     warnings.add("%s %s: %s".formatted(Spelling.of(resource.kind()), resource.key(), warning)));
         }
+    }
+
+    /** The old version goes on serving, so no count of ready replicas shows it. */
+    private void warnOfUnfinishedRollouts() {
+        rehearsal
+                .touchedWorkloads()
+                .filter(scope::owns)
+                .filter(workload -> workload.status().job() == null
+                        && workload.status().updated() < workload.status().placed())
+                .forEach(workload -> warnings.add("Workload %s: its rollout would not finish. %s"
+                        .formatted(workload.key(), workload.status().reason())));
     }
 
     private Impact play(Set<Key> drained, Set<Key> lost, int limit) {
