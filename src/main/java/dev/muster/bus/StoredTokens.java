@@ -43,11 +43,12 @@ final class StoredTokens {
         known = new KnownTokens(vertx.eventBus());
         StoreBus.TOKENS_CHANGED.listen(vertx.eventBus(), notice -> {
             known.doubt(notice);
-            refresh();
+            catchUp();
         });
         vertx.setPeriodic(SWEEP_MILLIS, timer -> {
             endLapsed();
-            refresh();
+            // Where no stored token is in use, the database is left alone.
+            if (!known.isEmpty()) catchUp();
         });
     }
 
@@ -92,9 +93,8 @@ final class StoredTokens {
         });
     }
 
-    /** Where no stored token is in use, the database is left alone. */
-    private void refresh() {
-        if (!known.isEmpty()) known.catchUp().onSuccess(read -> endLapsed());
+    private void catchUp() {
+        known.catchUp().onSuccess(read -> endLapsed());
     }
 
     private void endLapsed() {

@@ -17,9 +17,6 @@ import java.util.Objects;
 
 /** Makes a member's clustered Vert.x. Hazelcast dials the named members and nothing else. */
 final class MemberNetwork {
-    /** Enough that the verticles which keep the lease share their loops with no other. Only those in use get a thread. */
-    private static final int EVENT_LOOPS = 128;
-
     private MemberNetwork() {}
 
     /** Only members with the same password join each other, and only those with the same key are heard. Throws {@link StartFailure}. */
@@ -30,19 +27,18 @@ final class MemberNetwork {
         long lease = members.lease().toMillis();
         // Hazelcast logs before it reads its configuration.
         System.setProperty("hazelcast.logging.type", "slf4j");
-        options.setEventLoopPoolSize(EVENT_LOOPS)
-                .setEventBusOptions(new EventBusOptions()
-                        .setSsl(true)
-                        // Without the optimizing compiler, this one is four times as fast as AES.
-                        .addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256")
-                        .setKeyCertOptions(key)
-                        .setTrustOptions(key)
-                        .setClientAuth(ClientAuth.REQUIRED)
-                        .setHost(bus.host())
-                        .setPort(bus.port())
-                        .setConnectTimeout((int) lease)
-                        .setClusterPingInterval(lease)
-                        .setClusterPingReplyInterval(lease));
+        options.setEventBusOptions(new EventBusOptions()
+                .setSsl(true)
+                // Without the optimizing compiler, this one is four times as fast as AES.
+                .addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256")
+                .setKeyCertOptions(key)
+                .setTrustOptions(key)
+                .setClientAuth(ClientAuth.REQUIRED)
+                .setHost(bus.host())
+                .setPort(bus.port())
+                .setConnectTimeout((int) lease)
+                .setClusterPingInterval(lease)
+                .setClusterPingReplyInterval(lease));
         try {
             return Verticles.await(Vertx.builder()
                     .with(options)

@@ -40,6 +40,9 @@ final class Verticles implements AutoCloseable {
         STORE
     }
 
+    /** Enough that no two verticles share one, so that a flooded port holds up no commit or lease. Only those in use get a thread. */
+    private static final int EVENT_LOOPS = 128;
+
     private static final Duration STOPPING = Duration.ofSeconds(10);
     private static final Logger LOG = LoggerFactory.getLogger(Verticles.class);
 
@@ -56,7 +59,10 @@ final class Verticles implements AutoCloseable {
 
     static VertxOptions options() {
         // Migrating and loading a large fleet take as long as they take.
-        return new VertxOptions().setMaxWorkerExecuteTime(10).setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES);
+        return new VertxOptions()
+                .setEventLoopPoolSize(EVENT_LOOPS)
+                .setMaxWorkerExecuteTime(10)
+                .setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES);
     }
 
     Vertx vertx() {

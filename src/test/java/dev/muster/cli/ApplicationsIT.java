@@ -116,10 +116,12 @@ class ApplicationsIT {
         assertThat(cli.run("delete --dry-run -f", folder.toString()).ok())
                 .contains("group/data (one) deleted only if all its users are (dry run)");
         Cli.Result deleted = cli.run("delete -f", folder.toString());
+        // Groups are asked for side by side, and reported as they are listed.
         assertThat(deleted.ok())
                 .containsSubsequence(
+                        "application/shop (one) deleted", "group/shard (one) deleted", "component/db (one) deleted")
+                .containsSubsequence(
                         "application/shop (one) deleted",
-                        "group/shard (one) deleted",
                         "group/data (one) deleted",
                         "component/db (one) deleted",
                         "secret/db (one) deleted");

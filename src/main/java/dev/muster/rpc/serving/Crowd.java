@@ -16,6 +16,7 @@ import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
@@ -117,6 +118,18 @@ public final class Crowd {
         overdue.forEach(Guest::drop);
     }
 
+    /** Zero if it declares none. */
+    private static long lengthOf(HttpServerRequest request) {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        try {
+            return length == null || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
+                    ? 0
+                    : Math.max(0, Long.parseLong(length));
+        } catch (NumberFormatException refusedLater) {
+            return 0;
+        }
+    }
+
     private static long mostOpenFiles() {
         return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                 ? unix.getMaxFileDescriptorCount()
@@ -168,6 +181,8 @@ public final class Crowd {
         private Holder holder = Holder.STRANGERS;
         private int requests;
         private int headBytes;
+        private long declaredBytes;
+        private long bodyToCome;
         private boolean gotRequest;
         private boolean hasLooseEnds;
         private long idleSince;
@@ -196,9 +211,14 @@ public final class Crowd {
             int size = message instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
             boolean awaitsHead = requests == 0 && unfinished == null;
             gotRequest = false;
+            declaredBytes = 0;
             context.fireChannelRead(message);
+            // A body is no head, though it may come while its sender's token is still being looked up.
+            if (gotRequest) bodyToCome = declaredBytes;
+            long beyondBody = size - bodyToCome;
+            bodyToCome = Math.max(0, -beyondBody);
             // A head may also hide behind another request.
-            boolean mayBeHead = (awaitsHead && !gotRequest) || (!holder.hasToken() && size > ORDINARY_HEAD_BYTES);
+            boolean mayBeHead = (awaitsHead && !gotRequest) || (!holder.hasToken() && beyondBody > ORDINARY_HEAD_BYTES);
             int more = Math.min(size, LONGEST_HEAD_BYTES - headBytes);
             if (!mayBeHead || more == 0) return;
             headBytes += more;
@@ -208,6 +228,7 @@ public final class Crowd {
 
         void requestBegan(HttpServerRequest request) {
             gotRequest = true;
+            declaredBytes = lengthOf(request);
             headBytes = 0;
             if (request.version() != HttpVersion.HTTP_2) hasLooseEnds = false;
             if (hasCaughtUp()) burdens.clear(this);
