@@ -1,6 +1,5 @@
 package dev.muster.service.rest;
 
-
 import dev.muster.testing.Tab;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
