@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -78,30 +79,25 @@ public final class HostCluster implements ClusterLink {
     @Override
     public Future<Probe> poll() {
         return attendance()
-                .compose(present -> ask(present.connected(), Host::inventory)
-                        .compose(Round::unlessSilent)
-                        .map(round -> {
-                            lastRoom = Rooms.of(round, present.gone(), lastRoom);
-                            return new Probe.Healthy(lastRoom);
-                        }));
+                .compose(present -> ask(present.connected(), Host::inventory).map(round -> {
+                    lastRoom = Rooms.of(round, present.gone(), lastRoom);
+                    return new Probe.Healthy(lastRoom);
+                }));
     }
 
     @Override
     public Future<List<Sighting>> start(Authority authority, List<Assignment> assignments) {
         return attendance()
                 .compose(present -> route(authority, present, assignments)
-                        .compose(shares ->
-                                ask(having(present, shares), host -> host.start(authority, shareOf(host, shares)))))
-                .compose(Round::unlessSilent)
+                        .compose(shares -> askAbout(present, shares, (host, share) -> host.start(authority, share))))
                 .map(round -> merged(round.answers().values()));
     }
 
     @Override
     public Future<List<Sighting>> stop(Authority authority, List<Berth> berths) {
         return attendance().compose(present -> {
-            Map<String, List<Berth>> shares = whereabouts(berths, present);
-            return ask(having(present, shares), host -> host.stop(authority, shareOf(host, shares)))
-                    .compose(Round::unlessSilent)
+            Map<String, List<Berth>> shares = whereabouts(present, berths, Berth::node);
+            return askAbout(present, shares, (host, share) -> host.stop(authority, share))
                     .map(round -> confirmed(round, berths, present.size()));
         });
     }
@@ -110,7 +106,6 @@ public final class HostCluster implements ClusterLink {
     public Future<Listing> list(Authority authority) {
         return attendance()
                 .compose(present -> ask(present.connected(), host -> host.list(authority))
-                        .compose(Round::unlessSilent)
                         .map(round -> new Listing(
                                 merged(round.answers().values()),
                                 round.answers().size() == present.size(),
@@ -126,7 +121,6 @@ public final class HostCluster implements ClusterLink {
                                         berth.node() == null || host.name().equals(berth.node()))
                                 .toList(),
                         host -> host.logs(berth, lines)))
-                .compose(Round::unlessSilent)
                 .map(round -> round.answers().values().stream()
                         .min(Comparator.comparing(outcome -> outcome instanceof Outcome.Refused))
                         .orElseGet(() -> new Outcome.Refused<>(new Problem(
@@ -142,7 +136,6 @@ public final class HostCluster implements ClusterLink {
     public Future<List<Berth>> berths(Authority authority) {
         return attendance()
                 .compose(present -> ask(present.connected(), host -> host.berths(authority)))
-                .compose(Round::unlessSilent)
                 .map(round -> round.answers().entrySet().stream()
                         .flatMap(answer ->
                                 answer.getValue().stream().map(berth -> new Berth(berth.instance(), answer.getKey())))
@@ -152,11 +145,7 @@ public final class HostCluster implements ClusterLink {
     @Override
     public Future<List<Usage>> usage(List<Berth> berths) {
         return attendance()
-                .compose(present -> {
-                    Map<String, List<Berth>> shares = whereabouts(berths, present);
-                    return ask(having(present, shares), host -> host.usage(shareOf(host, shares)));
-                })
-                .compose(Round::unlessSilent)
+                .compose(present -> askAbout(present, whereabouts(present, berths, Berth::node), Host::usage))
                 .map(round ->
                         round.answers().values().stream().flatMap(List::stream).toList());
     }
@@ -165,13 +154,8 @@ public final class HostCluster implements ClusterLink {
     @Override
     public Future<List<Plot>> erase(Authority authority, List<Plot> plots) {
         return attendance().compose(present -> {
-            var shares = new HashMap<String, List<Plot>>();
-            for (Plot plot : plots) {
-                if (plot.node() != null) give(shares, plot.node(), plot);
-                else present.connected().forEach(host -> give(shares, host.name(), plot));
-            }
-            return ask(having(present, shares), host -> host.erase(authority, shareOf(host, shares)))
-                    .compose(Round::unlessSilent)
+            Map<String, List<Plot>> shares = whereabouts(present, plots, Plot::node);
+            return askAbout(present, shares, (host, share) -> host.erase(authority, share))
                     .map(round -> {
                         Map<Plot, Long> votes = round.answers().values().stream()
                                 .flatMap(List::stream)
@@ -189,8 +173,11 @@ public final class HostCluster implements ClusterLink {
     public Future<Void> publish(Authority authority, NetworkMap map) {
         MapRelay relay = keep(new IssuedMap(authority, map));
         return attendance()
-                .compose(present ->
-                        ask(present.connected(), host -> relay.deliveryTo(host).map(true)))
+                .compose(present -> Round.ask(
+                        vertx,
+                        hostTimeout,
+                        present.connected(),
+                        host -> relay.deliveryTo(host).map(true)))
                 .compose(Round::unlessPartial)
                 .mapEmpty();
     }
@@ -230,16 +217,28 @@ public final class HostCluster implements ClusterLink {
         });
     }
 
+    /** Fails when none of them answers. */
     private <T> Future<Round<T>> ask(List<Host> asked, Function<Host, Future<T>> question) {
-        return Round.ask(vertx, hostTimeout, asked, question);
+        return Round.ask(vertx, hostTimeout, asked, question).compose(Round::unlessSilent);
+    }
+
+    /** Asks each host that has a share about that share. */
+    private <S, T> Future<Round<T>> askAbout(
+            Roster.Attendance present, Map<String, List<S>> shares, BiFunction<Host, List<S>, Future<T>> question) {
+        List<Host> having = present.connected().stream()
+                .filter(host -> shares.containsKey(host.name()))
+                .toList();
+        return ask(having, host -> question.apply(host, List.copyOf(shares.getOrDefault(host.name(), List.of()))));
     }
 
     /** By host. One without a node may be on any. */
-    private static Map<String, List<Berth>> whereabouts(List<Berth> berths, Roster.Attendance present) {
-        var shares = new HashMap<String, List<Berth>>();
-        for (Berth berth : berths) {
-            if (berth.node() != null) give(shares, berth.node(), berth);
-            else present.connected().forEach(host -> give(shares, host.name(), berth));
+    private static <T> Map<String, List<T>> whereabouts(
+            Roster.Attendance present, List<T> items, Function<T, @Nullable String> nodeOf) {
+        var shares = new HashMap<String, List<T>>();
+        for (T item : items) {
+            String node = nodeOf.apply(item);
+            if (node != null) give(shares, node, item);
+            else present.connected().forEach(host -> give(shares, host.name(), item));
         }
         return shares;
     }
@@ -255,18 +254,16 @@ public final class HostCluster implements ClusterLink {
             else give(shares, node, assignment);
         }
         if (unbound.isEmpty()) return Future.succeededFuture(shares);
-        return ask(present.connected(), host -> host.list(authority))
-                .compose(Round::unlessSilent)
-                .map(round -> {
-                    Map<String, String> holders = holders(round);
-                    boolean whole = round.answers().size() == present.size();
-                    for (Assignment assignment : unbound) {
-                        String holder = holders.get(assignment.berth().uid());
-                        if (holder != null) give(shares, holder, assignment);
-                        else if (whole) give(shares, homeOf(assignment, present.connected()), assignment);
-                    }
-                    return shares;
-                });
+        return ask(present.connected(), host -> host.list(authority)).map(round -> {
+            Map<String, String> holders = holders(round);
+            boolean whole = round.answers().size() == present.size();
+            for (Assignment assignment : unbound) {
+                String holder = holders.get(assignment.berth().uid());
+                if (holder != null) give(shares, holder, assignment);
+                else if (whole) give(shares, homeOf(assignment, present.connected()), assignment);
+            }
+            return shares;
+        });
     }
 
     private static Map<String, String> holders(Round<List<Sighting>> round) {
@@ -320,17 +317,7 @@ public final class HostCluster implements ClusterLink {
         return List.copyOf(byUid.values());
     }
 
-    private static List<Host> having(Roster.Attendance present, Map<String, ?> shares) {
-        return present.connected().stream()
-                .filter(host -> shares.containsKey(host.name()))
-                .toList();
-    }
-
     private static <T> void give(Map<String, List<T>> shares, String host, T item) {
         shares.computeIfAbsent(host, name -> new ArrayList<>()).add(item);
-    }
-
-    private static <T> List<T> shareOf(Host host, Map<String, List<T>> shares) {
-        return List.copyOf(shares.getOrDefault(host.name(), List.of()));
     }
 }

@@ -37,8 +37,7 @@ final class RackLink implements ClusterLink {
         this.hosts = hosts;
         this.awaited = awaited;
         this.nanos = nanos;
-        // Less than the time from the first miss to the one that makes a cluster unreachable, however polls are
-        // jittered.
+        // Less than the time from the first miss to the one that makes a cluster unreachable, whatever the jitter.
         this.harmless = pace.interval().multipliedBy(3L * (pace.misses() - 1)).dividedBy(4);
     }
 
