@@ -9,19 +9,17 @@ import dev.muster.model.Expose;
 import dev.muster.model.GivenFile;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
+import dev.muster.provider.PortNumbers;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What an instance means inside its VM: its ports, and the user data that bring its variables and files. */
 record Guest(Assignment assignment) {
     static final String VARIABLES_FILE = "/etc/muster/environment";
     private static final String HOME = "/var/lib/muster/";
-    private static final int FIRST_PICKED_PORT = 20_000;
     /** No line of base64 can hold it. */
     private static final String BOUNDARY = "=_muster_=";
 
@@ -32,11 +30,7 @@ record Guest(Assignment assignment) {
 
     /** Takes a name or a number. */
     int port(String named) {
-        return assignment.run().ports().stream()
-                .filter(port -> port.name().equals(named))
-                .findFirst()
-                .map(this::number)
-                .orElseGet(() -> Integer.parseInt(named));
+        return new PortNumbers(assignment.run().ports()).of(named);
     }
 
     List<Endpoint> endpoints(@Nullable String privateIp, @Nullable String publicIp) {
@@ -44,7 +38,7 @@ record Guest(Assignment assignment) {
         for (Run.Port port : assignment.run().ports()) {
             String host = port.expose() == Expose.PUBLIC || privateIp == null ? publicIp : privateIp;
             if (host != null && port.expose() != Expose.NONE)
-                endpoints.add(new Endpoint(port.name(), host, number(port)));
+                endpoints.add(new Endpoint(port.name(), host, port(port.name())));
         }
         return endpoints;
     }
@@ -64,7 +58,7 @@ record Guest(Assignment assignment) {
     /** A boothook runs before anything of the workload's own, and is not overridden by its {@code write_files}. */
     private String furnishing() {
         var variables = new LinkedHashMap<String, String>();
-        assignment.run().ports().forEach(port -> variables.put(port.variable(), Integer.toString(number(port))));
+        assignment.run().ports().forEach(port -> variables.put(port.variable(), Integer.toString(port(port.name()))));
         assignment.run().env().forEach(variable -> variables.put(variable.name(), assignment.valueOf(variable)));
         var lines = new StringBuilder();
         variables.forEach((name, value) ->
@@ -77,19 +71,6 @@ record Guest(Assignment assignment) {
                     assignment.contentOf(file),
                     file.permissions(file.secret() == null ? 0644 : 0600)));
         return script.toString();
-    }
-
-    private int number(Run.Port port) {
-        if (port.port() != null) return port.port();
-        List<Run.Port> ports = assignment.run().ports();
-        long earlier = ports.subList(0, ports.indexOf(port)).stream()
-                .filter(other -> other.port() == null)
-                .count();
-        return IntStream.iterate(FIRST_PICKED_PORT, number -> number + 1)
-                .filter(number -> ports.stream().noneMatch(other -> Objects.equals(other.port(), number)))
-                .skip(earlier)
-                .findFirst()
-                .orElseThrow();
     }
 
     private static String writing(String path, String content, int mode) {

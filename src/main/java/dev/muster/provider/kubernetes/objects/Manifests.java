@@ -4,6 +4,7 @@ import dev.muster.model.Assignment;
 import dev.muster.model.Berth;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Ref;
+import dev.muster.provider.PortNumbers;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -28,15 +29,15 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
 
     /** The assignment must be of a container. One that needs other objects gets no replica until {@link Patches#launching}. */
     public JsonObject running(Assignment assignment, Parts parts, Snapshot snapshot) {
-        PodTemplate pod = pod(assignment, parts, snapshot);
+        var numbers = new PortNumbers(assignment.run().ports());
         String ports = assignment.run().ports().stream()
-                .map(port -> ReplicaSet.spell(port, pod.number(port.name())))
+                .map(port -> ReplicaSet.spell(port, numbers.of(port.name())))
                 .collect(Collectors.joining(","));
         JsonObject notes =
                 notes(assignment.berth()).put(ReplicaSet.PORTS, ports).mergeIn(parts.notes());
         boolean alone = parts.isEmpty() && assignment.run().volumes().isEmpty();
         if (!alone) notes.put(ReplicaSet.PREPARING, "true");
-        return set(assignment.berth(), labels(assignment), notes, alone ? 1 : 0, pod.spec());
+        return set(assignment.berth(), labels(assignment), notes, alone ? 1 : 0, pod(assignment, parts, snapshot));
     }
 
     /** Takes the name of an instance that was never started. */
@@ -76,8 +77,8 @@ public record Manifests(String installation, Ref cluster, KubernetesSpec setting
         return stem.isEmpty() ? "instance" : stem;
     }
 
-    PodTemplate pod(Assignment assignment, Parts parts, Snapshot snapshot) {
-        return new PodTemplate(this, assignment, parts, snapshot.nodes());
+    JsonObject pod(Assignment assignment, Parts parts, Snapshot snapshot) {
+        return new PodTemplate(this, assignment, parts, snapshot.nodes()).spec();
     }
 
     JsonObject labels(Assignment assignment) {

@@ -9,17 +9,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.List;
 
 /** The {@link Parts} of one instance, as they are written while its ReplicaSet is being prepared. */
-public final class PartManifests {
-    private final Manifests manifests;
-    private final Assignment assignment;
-    private final ReplicaSet set;
-
-    public PartManifests(Manifests manifests, Assignment assignment, ReplicaSet set) {
-        this.manifests = manifests;
-        this.assignment = assignment;
-        this.set = set;
-    }
-
+public record PartManifests(Manifests manifests, Assignment assignment, ReplicaSet set) {
     public List<JsonObject> secrets() {
         return new SecretLayout(assignment.run(), set.parts())
                 .secrets(assignment).entrySet().stream()
@@ -36,7 +26,7 @@ public final class PartManifests {
      * its log and exit code, when the retries are used up.
      */
     public JsonObject job(Snapshot snapshot) {
-        JsonObject pod = manifests.pod(assignment, set.parts(), snapshot).spec().put("restartPolicy", "Never");
+        JsonObject pod = manifests.pod(assignment, set.parts(), snapshot).put("restartPolicy", "Never");
         JsonObject spec = JsonObject.of(
                 "suspend",
                 true,

@@ -9,26 +9,22 @@ import dev.muster.model.Readiness;
 import dev.muster.model.Ref;
 import dev.muster.model.Resources;
 import dev.muster.model.Run;
+import dev.muster.provider.PortNumbers;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The spec of an instance's pod. The container sees what it would see on a plain host. */
 final class PodTemplate {
-    private static final int FIRST_PICKED_PORT = 20_000;
     private static final String NODE_VARIABLE = "MUSTER_NODE";
     private static final String FILES = "files";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^()$]+)\\)");
@@ -39,7 +35,7 @@ final class PodTemplate {
     private final Map<String, Node> nodes;
     private final SecretLayout secrets;
     private final @Nullable Claims claims;
-    private final Map<String, Integer> ports = new LinkedHashMap<>();
+    private final PortNumbers ports;
     /** With each {@code $} doubled, because Kubernetes expands values, and hosts do not. */
     private final Map<String, String> variables = new LinkedHashMap<>();
 
@@ -57,19 +53,8 @@ final class PodTemplate {
         run.volumes()
                 .forEach(mount ->
                         variables.put(mount.variable(), rooted(mount.path()).replace("$", "$$")));
-        // A pod has an address of its own, so any number is free but those of its other ports.
-        Set<Integer> fixed = run.ports().stream()
-                .map(Run.Port::port)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet());
-        Iterator<Integer> free = IntStream.iterate(FIRST_PICKED_PORT, port -> port + 1)
-                .filter(port -> !fixed.contains(port))
-                .iterator();
-        for (Run.Port port : run.ports()) {
-            int number = port.port() != null ? port.port() : free.next();
-            ports.put(port.name(), number);
-            variables.put(port.variable(), Integer.toString(number));
-        }
+        ports = new PortNumbers(run.ports());
+        run.ports().forEach(port -> variables.put(port.variable(), Integer.toString(ports.of(port.name()))));
         Ref instance = assignment.berth().instance();
         variables.put("MUSTER_NAMESPACE", instance.namespace());
         variables.put("MUSTER_CLUSTER", manifests.cluster().name());
@@ -193,10 +178,10 @@ final class PodTemplate {
     /** Kubernetes allows fewer names than Muster, and needs none. */
     private JsonArray containerPorts() {
         var declared = new JsonArray();
-        ports.forEach((name, number) -> {
-            JsonObject port = JsonObject.of("containerPort", number);
-            declared.add(PORT_NAME.matcher(name).matches() ? port.put("name", name) : port);
-        });
+        for (Run.Port port : assignment.run().ports()) {
+            JsonObject entry = JsonObject.of("containerPort", ports.of(port.name()));
+            declared.add(PORT_NAME.matcher(port.name()).matches() ? entry.put("name", port.name()) : entry);
+        }
         return declared;
     }
 
@@ -233,12 +218,12 @@ final class PodTemplate {
                     "httpGet",
                     JsonObject.of(
                             "port",
-                            number(readiness.http().port()),
+                            ports.of(readiness.http().port()),
                             "path",
                             readiness.http().path()));
         if (readiness.tcp() != null)
             return probe.put(
-                    "tcpSocket", JsonObject.of("port", number(readiness.tcp().port())));
+                    "tcpSocket", JsonObject.of("port", ports.of(readiness.tcp().port())));
         return probe.put(
                 "exec",
                 JsonObject.of(
@@ -255,12 +240,6 @@ final class PodTemplate {
                         found.group(1) == null
                                 ? found.group()
                                 : variables.getOrDefault(found.group(1), found.group())));
-    }
-
-    /** Of a port that is given by its name or its number. */
-    int number(String port) {
-        Integer named = ports.get(port);
-        return named != null ? named : Integer.parseInt(port);
     }
 
     private static long seconds(Duration time) {
