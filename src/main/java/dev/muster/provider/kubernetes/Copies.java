@@ -70,8 +70,6 @@ final class Copies {
         if (!needed) return Future.succeededFuture(Optional.of(List.of()));
         return mirror.follow()
                 .map(following -> Optional.of(mirror.items()))
-                .recover(cause -> Declined.with(cause, Declined.FORBIDDEN)
-                        ? Future.succeededFuture(Optional.empty())
-                        : Future.failedFuture(cause));
+                .recover(Declined.meaning(Optional.empty(), Declined.FORBIDDEN));
     }
 }

@@ -63,9 +63,7 @@ record PodReader(ApiServer api, Paths paths, Ref cluster, Map<String, InstancePo
         if (uidsByPod.isEmpty()) return Future.succeededFuture(List.of());
         return api.get(paths.metrics() + "?labelSelector=" + ApiServer.encode(Mark.ANY))
                 .map(list -> usages(list, uidsByPod))
-                .recover(cause -> Declined.with(cause, Declined.NOT_FOUND, Declined.FORBIDDEN, Declined.UNAVAILABLE)
-                        ? Future.succeededFuture(List.of())
-                        : Future.failedFuture(cause));
+                .recover(Declined.meaning(List.of(), Declined.NOT_FOUND, Declined.FORBIDDEN, Declined.UNAVAILABLE));
     }
 
     private static List<Usage> usages(JsonNode list, Map<String, String> uidsByPod) {

@@ -107,9 +107,8 @@ record Retirement(ApiServer api, Batch batch, String node) {
 
     private Future<Optional<String>> delete() {
         return api.delete(path(), JsonObject.of())
-                .transform(done -> done.succeeded() || Declined.with(done.cause(), Declined.NOT_FOUND)
-                        ? Future.succeededFuture(Optional.empty())
-                        : Future.failedFuture(done.cause()));
+                .map(Optional.<String>empty())
+                .recover(Declined.meaning(Optional.empty(), Declined.NOT_FOUND));
     }
 
     private String path() {

@@ -63,9 +63,7 @@ record SetStore(ApiServer api, Paths paths, Mirror<ReplicaSet> copy, Rights righ
     Future<Optional<ReplicaSet>> abandon(ReplicaSet set) {
         return api.patch(paths.set(set.name()), Patches.abandoning(set, Instant.now()))
                 .map(stopped -> Optional.of(copy.learn(stopped)))
-                .recover(cause -> Declined.with(cause, Declined.INVALID)
-                        ? Future.succeededFuture(Optional.empty())
-                        : Future.failedFuture(cause));
+                .recover(Declined.meaning(Optional.empty(), Declined.INVALID));
     }
 
     Future<ReplicaSet> finish(ReplicaSet set, JobResult result) {

@@ -14,8 +14,10 @@ import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the ReplicaSets of stopped instances, once no start can be on its way any more, and those whose start was never taken
- * up again. Kubernetes deletes what they still own. */
+/**
+ * Deletes the ReplicaSets of stopped instances, once no start can be on its way any more, and those whose start was never taken
+ * up again. Kubernetes deletes what they still own.
+ */
 final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Duration KEPT = Duration.ofHours(1);

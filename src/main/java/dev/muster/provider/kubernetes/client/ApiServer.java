@@ -100,11 +100,7 @@ public final class ApiServer {
 
     /** Empty when it does not exist. */
     public Future<Optional<JsonNode>> find(String path) {
-        return get(path)
-                .map(Optional::of)
-                .recover(cause -> Declined.with(cause, Declined.NOT_FOUND)
-                        ? Future.succeededFuture(Optional.empty())
-                        : Future.failedFuture(cause));
+        return get(path).map(Optional::of).recover(Declined.meaning(Optional.empty(), Declined.NOT_FOUND));
     }
 
     public Future<JsonNode> create(String collection, JsonObject object) {

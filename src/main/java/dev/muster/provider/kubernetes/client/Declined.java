@@ -1,6 +1,8 @@
 package dev.muster.provider.kubernetes.client;
 
+import io.vertx.core.Future;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /** The API server answered, with a status that is no success. */
 public final class Declined extends RuntimeException {
@@ -29,6 +31,11 @@ public final class Declined extends RuntimeException {
 
     public static boolean with(Throwable cause, int... statuses) {
         return cause instanceof Declined declined && Arrays.stream(statuses).anyMatch(one -> one == declined.status);
+    }
+
+    /** For {@link Future#recover}, where these statuses are an answer and no failure. */
+    public static <T> Function<Throwable, Future<T>> meaning(T answer, int... statuses) {
+        return cause -> with(cause, statuses) ? Future.succeededFuture(answer) : Future.failedFuture(cause);
     }
 
     public int status() {
