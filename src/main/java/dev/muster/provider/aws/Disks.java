@@ -37,13 +37,10 @@ final class Disks {
             String type = disk.getKey();
             Long least = TYPES.get(type);
             if (least == null)
-                throw new CloudFault(
-                        CloudFault.Sort.INVALID,
-                        "EBS has no volume type %s. Ask for one of: %s."
-                                .formatted(type, String.join(", ", TYPES.keySet())));
+                throw CloudFault.invalid("EBS has no volume type %s. Ask for one of: %s."
+                        .formatted(type, String.join(", ", TYPES.keySet())));
             if (!free.hasNext())
-                throw new CloudFault(
-                        CloudFault.Sort.INVALID,
+                throw CloudFault.invalid(
                         "Image %s leaves no device for another disk. Ask for fewer.".formatted(image.id()));
             long size = Math.max(least, (disk.getValue() + Bytes.GIB - 1) / Bytes.GIB);
             String ebs = mapping(launch, ++count, free.next(), size);

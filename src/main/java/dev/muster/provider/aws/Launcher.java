@@ -110,8 +110,7 @@ final class Launcher {
         if (userData == null) return null;
         byte[] bytes = userData.text().getBytes(UTF_8);
         if (bytes.length > MOST_USER_DATA)
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
+            throw CloudFault.invalid(
                     "Its user data, with variables and files, have %d bytes, and EC2 takes at most %d. Let the machine fetch what is large."
                             .formatted(bytes.length, MOST_USER_DATA));
         return Base64.getEncoder().encodeToString(bytes);

@@ -123,6 +123,7 @@ final class CloudCluster {
         session.close();
     }
 
+    /** What the machines reserve is taken off the stock's use, so they are listed with it. The keeper's listing is of another moment. */
     private Future<Room> measure() {
         String owner = profile.cluster().uid();
         return session.cloud()

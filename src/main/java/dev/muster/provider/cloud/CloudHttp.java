@@ -75,7 +75,7 @@ public final class CloudHttp {
     public Future<Reply> send(HttpMethod method, URI url, Map<String, String> headers, @Nullable Buffer body) {
         boolean tls = "https".equalsIgnoreCase(url.getScheme());
         if (url.getHost() == null || url.getPort() > 65_535 || !(tls || "http".equalsIgnoreCase(url.getScheme())))
-            return Future.failedFuture(new CloudFault(CloudFault.Sort.INVALID, url + " is no HTTP URL."));
+            return Future.failedFuture(CloudFault.invalid(url + " is no HTTP URL."));
         long limit = settings.clouds().timeout().toMillis();
         var options = new RequestOptions()
                 .setMethod(method)

@@ -102,8 +102,7 @@ public record Xml(String name, Map<String, String> attributes, String text, List
 
     private static int allowed(int point) {
         if (point < ' ' || (point >= 0xD800 && point <= 0xDFFF) || point == 0xFFFE || point == 0xFFFF)
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
+            throw CloudFault.invalid(
                     "A name or credential holds a control character, which cannot be sent to this cloud. Remove it.");
         return point;
     }

@@ -145,8 +145,7 @@ final class FloatingIps {
                         .map(ip -> JsonObject.of("port_id", port.path("id").asText(), "fixed_ip_address", ip)))
                 .min(Comparator.comparing(
                         target -> !target.getString("fixed_ip_address").equals(machine.privateIp())))
-                .orElseThrow(() -> new CloudFault(
-                        CloudFault.Sort.INVALID,
+                .orElseThrow(() -> CloudFault.invalid(
                         "Machine %s has no IPv4 address for a floating IP to lead to. Give its network an IPv4 subnet."
                                 .formatted(machine.name())));
     }

@@ -31,8 +31,7 @@ record Image(String id, long leastDisk) {
                             .filter(image -> Named.of(image).name().equals(name))
                             .toList();
                     if (named.isEmpty())
-                        throw new CloudFault(
-                                CloudFault.Sort.INVALID,
+                        throw CloudFault.invalid(
                                 "The cloud has no image %s. `openstack image list` shows those that the project may use."
                                         .formatted(name));
                     List<JsonNode> active =
@@ -46,10 +45,8 @@ record Image(String id, long leastDisk) {
 
     private static Image of(String name, JsonNode image) {
         if (!isActive(image))
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
-                    "Image %s is %s, and only an active one can be used."
-                            .formatted(name, image.path("status").asText("of unknown status")));
+            throw CloudFault.invalid("Image %s is %s, and only an active one can be used."
+                    .formatted(name, image.path("status").asText("of unknown status")));
         long size =
                 Math.max(image.path("size").asLong(), image.path("virtual_size").asLong());
         return new Image(

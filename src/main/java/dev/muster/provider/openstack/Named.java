@@ -20,8 +20,7 @@ record Named(String id, String name) {
         if (found.isEmpty())
             found = all.stream().filter(each -> each.name.equals(wanted)).toList();
         if (found.size() == 1) return found.get(0);
-        throw new CloudFault(
-                CloudFault.Sort.INVALID,
+        throw CloudFault.invalid(
                 found.isEmpty()
                         ? "The cloud has no %s %s. It has: %s.".formatted(kind, wanted, names(all))
                         : "The cloud has %d %ss named %s. Give the id of one: %s."

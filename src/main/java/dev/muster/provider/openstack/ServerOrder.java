@@ -7,17 +7,14 @@ import dev.muster.model.Bytes;
 import dev.muster.model.CloudSpec;
 import dev.muster.model.MachineMark;
 import dev.muster.provider.CloudFault;
+import dev.muster.provider.cloud.Gzip;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 
 /**
  * The one call that makes a server. Nova makes its port and volumes, and so removes them with it.
@@ -92,21 +89,10 @@ record ServerOrder(Blueprint blueprint, CloudSpec spec, Site site, Image image, 
     private static String encoded(String userData) {
         byte[] plain = userData.getBytes(UTF_8);
         String text = Base64.getEncoder().encodeToString(plain);
-        if (text.length() > LONGEST_USER_DATA) text = Base64.getEncoder().encodeToString(compressed(plain));
+        if (text.length() > LONGEST_USER_DATA) text = Gzip.base64(plain);
         if (text.length() <= LONGEST_USER_DATA) return text;
-        throw new CloudFault(
-                CloudFault.Sort.INVALID,
+        throw CloudFault.invalid(
                 "Its user data, variables and files take %d bytes when compressed and encoded, and Nova takes %d. Let the machine fetch what is large."
                         .formatted(text.length(), LONGEST_USER_DATA));
-    }
-
-    private static byte[] compressed(byte[] plain) {
-        var bytes = new ByteArrayOutputStream();
-        try (var out = new GZIPOutputStream(bytes)) {
-            out.write(plain);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return bytes.toByteArray();
     }
 }

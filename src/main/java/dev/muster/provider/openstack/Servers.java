@@ -62,8 +62,7 @@ final class Servers {
         return project.send(order.call())
                 .map(answer -> {
                     if (answer.status() == Answer.NOT_ACCEPTABLE)
-                        throw new CloudFault(
-                                CloudFault.Sort.INVALID,
+                        throw CloudFault.invalid(
                                 "This Nova is older than Stein, and cannot make volumes of a type. Ask for no storage.");
                     return answer.ok();
                 })

@@ -34,8 +34,7 @@ record Site(String networkId, List<Named> externalNetworks, List<String> securit
     /** Throws {@link CloudFault} unless there is exactly one. */
     String externalNetworkId() {
         if (externalNetworks.size() == 1) return externalNetworks.get(0).id();
-        throw new CloudFault(
-                CloudFault.Sort.INVALID,
+        throw CloudFault.invalid(
                 externalNetworks.isEmpty()
                         ? "The cloud has no external network that floating IPs could come from."
                         : "The cloud has several external networks. Set externalNetwork to one of: %s."
@@ -53,8 +52,7 @@ record Site(String networkId, List<Named> externalNetworks, List<String> securit
                         inner,
                         own.or(network -> network.path("shared").asBoolean())));
         if (found.size() == 1) return found.get(0);
-        throw new CloudFault(
-                CloudFault.Sort.INVALID,
+        throw CloudFault.invalid(
                 found.isEmpty()
                         ? "The project has no network for machines. Make one, with a subnet."
                         : "The project has several networks. Set internalNetwork to one of: %s."
@@ -84,25 +82,20 @@ record Site(String networkId, List<Named> externalNetworks, List<String> securit
     private static Future<?> keyPair(Project project, @Nullable String wanted) {
         if (wanted == null) return Future.succeededFuture();
         return project.list(Service.NOVA, "/os-keypairs", "keypairs")
-                .map(all -> Named.pick(
-                        "key pair",
-                        wanted,
-                        all.stream()
-                                .map(pair -> pair.path("keypair").path("name").asText())
-                                .map(name -> new Named(name, name))
-                                .toList()));
+                .map(all -> Named.pick("key pair", wanted, byNameAlone(all, "/keypair/name")));
     }
 
     private static Future<?> zone(Project project, @Nullable String wanted) {
         if (wanted == null) return Future.succeededFuture();
         return project.list(Service.NOVA, "/os-availability-zone", "availabilityZoneInfo")
-                .map(all -> Named.pick(
-                        "availability zone",
-                        wanted,
-                        all.stream()
-                                .map(zone -> zone.path("zoneName").asText())
-                                .map(name -> new Named(name, name))
-                                .toList()));
+                .map(all -> Named.pick("availability zone", wanted, byNameAlone(all, "/zoneName")));
+    }
+
+    private static List<Named> byNameAlone(List<JsonNode> all, String pointer) {
+        return all.stream()
+                .map(thing -> thing.at(pointer).asText())
+                .map(name -> new Named(name, name))
+                .toList();
     }
 
     /** The project's own goes before another's of the same name. */

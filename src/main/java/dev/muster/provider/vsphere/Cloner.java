@@ -32,8 +32,8 @@ final class Cloner {
         Place place = room.place();
         return inventory
                 .read(place.template(room.machines(), image).ref(), Devices.PATH, "datastore")
-                .map(found -> found.orElseThrow(
-                        () -> new CloudFault(CloudFault.Sort.INVALID, "Template " + image + " has just been removed.")))
+                .map(found ->
+                        found.orElseThrow(() -> CloudFault.invalid("Template " + image + " has just been removed.")))
                 .compose(template ->
                         Devices.Socket.of(inventory, place).map(socket -> new Source(room, template, socket)));
     }

@@ -157,8 +157,7 @@ record Devices(List<Xml> all) {
         new TreeMap<>(disks).forEach((type, bytes) -> {
             if (bytes == 0) return;
             if (!units.hasNext())
-                throw new CloudFault(
-                        CloudFault.Sort.INVALID,
+                throw CloudFault.invalid(
                         "The template's SCSI controller has no place for so many disks. Ask for fewer types of storage.");
             changes.add(disk(place.storage(type), bytes, controller, units.next()));
         });

@@ -5,14 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.muster.model.Blueprint;
 import dev.muster.model.Confidential;
 import dev.muster.model.MachineMark;
+import dev.muster.provider.cloud.Gzip;
 import io.vertx.core.json.JsonObject;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPOutputStream;
 
 /** What Muster keeps in a machine's advanced settings: its mark, and what cloud-init's VMware datasource reads. */
 final class ExtraConfig {
@@ -66,12 +62,6 @@ final class ExtraConfig {
     }
 
     private static String packed(String text) {
-        var bytes = new ByteArrayOutputStream();
-        try (var gzip = new GZIPOutputStream(bytes)) {
-            gzip.write(text.getBytes(UTF_8));
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return Base64.getEncoder().encodeToString(bytes.toByteArray());
+        return Gzip.base64(text.getBytes(UTF_8));
     }
 }

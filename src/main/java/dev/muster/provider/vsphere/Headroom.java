@@ -60,8 +60,8 @@ record Headroom(Place place, List<Vm> machines) {
         }
         Map<Moref, Resources> loads = loadsBy("runtime.host");
         Function<Entity, Resources> left = host -> size(host).minus(loads.getOrDefault(host.ref(), Resources.NONE));
-        // A clone may be listed while it is still under way. So those that are coming spread the machines, but refuse
-        // none.
+        // A clone may be listed while it is under way. So those that are coming only spread the machines,
+        // and refuse none.
         return place.hosts().stream()
                 .filter(host -> host.links("datastore").containsAll(datastores))
                 .filter(host -> host.number(Place.THREADS, 0) * 1000 >= need.get(Resources.CPU)

@@ -73,10 +73,8 @@ record Place(
     Entity storage(String type) {
         Entity found = storage().get(type);
         if (found == null)
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
-                    "No datastore is in service as storage %s. There are: %s."
-                            .formatted(type, String.join(", ", storage().keySet())));
+            throw CloudFault.invalid("No datastore is in service as storage %s. There are: %s."
+                    .formatted(type, String.join(", ", storage().keySet())));
         return found;
     }
 

@@ -91,7 +91,7 @@ final class Tree {
             message = "vCenter has no %s there. Set %s to one of: %s.".formatted(what, field, paths(candidates));
         else
             message = "vCenter shows this user no %s there. Check %s and the user's privileges.".formatted(what, field);
-        throw new CloudFault(CloudFault.Sort.INVALID, message);
+        throw CloudFault.invalid(message);
     }
 
     private String paths(List<Entity> some) {

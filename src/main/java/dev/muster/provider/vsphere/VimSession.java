@@ -107,15 +107,12 @@ final class VimSession {
 
     private Xml serviceContent(CloudHttp.Reply reply) {
         if (reply.status() < 500 && reply.status() != 429 && body(reply).isEmpty())
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
+            throw CloudFault.invalid(
                     "%s answers with status %d and no SOAP. Give a url such as https://vcenter.example.com/sdk."
                             .formatted(url, reply.status()));
         Xml content = required(response("RetrieveServiceContent", reply), "returnval");
         if (content.textAt("about", "apiType").equals(Optional.of("HostAgent")))
-            throw new CloudFault(
-                    CloudFault.Sort.INVALID,
-                    url + " is an ESXi host, which cannot clone. Give the url of its vCenter.");
+            throw CloudFault.invalid(url + " is an ESXi host, which cannot clone. Give the url of its vCenter.");
         return content;
     }
 

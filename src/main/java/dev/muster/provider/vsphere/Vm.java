@@ -49,8 +49,7 @@ record Vm(Entity entity, @Nullable MachineMark mark) {
         if (mark == null) return Optional.empty();
         String connection = entity.text("runtime.connectionState");
         boolean connected = connection.equals("connected");
-        // A machine that vCenter has lost sight of may well be running, or be brought back by HA. So it is never
-        // FAILED.
+        // One that vCenter has lost sight of may well be running, or be brought back by HA. So it is never FAILED.
         Machine.State state = connected ? Machine.State.OFF : Machine.State.BUILDING;
         if (entity.is(POWER, "poweredOn") && (connected || connection.equals("disconnected")))
             state = Machine.State.RUNNING;

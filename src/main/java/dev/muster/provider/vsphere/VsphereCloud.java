@@ -142,7 +142,6 @@ final class VsphereCloud implements Cloud {
     }
 
     private static Future<Void> noAddresses() {
-        return Future.failedFuture(
-                new CloudFault(CloudFault.Sort.INVALID, "vSphere gives no public addresses. Use the machine's own."));
+        return Future.failedFuture(CloudFault.invalid("vSphere gives no public addresses. Use the machine's own."));
     }
 }

@@ -7,17 +7,15 @@ import dev.muster.model.Credentials;
 import dev.muster.model.HostPort;
 import dev.muster.model.Provision;
 import dev.muster.model.ProvisionStatus;
-import java.io.ByteArrayOutputStream;
+import dev.muster.provider.cloud.Gzip;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a node does at its first boot. The scripts are resources of this package, and take all that varies from a file of settings. */
@@ -90,13 +88,10 @@ public final class NodeSetup {
 
     /** EC2 takes 16 KB of user data. */
     private static String pack(String name) {
-        var packed = new ByteArrayOutputStream();
-        try (InputStream in = Objects.requireNonNull(NodeSetup.class.getResourceAsStream(name), name);
-                var out = new GZIPOutputStream(packed)) {
-            in.transferTo(out);
+        try (InputStream in = Objects.requireNonNull(NodeSetup.class.getResourceAsStream(name), name)) {
+            return Gzip.base64(in.readAllBytes());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        return Base64.getEncoder().encodeToString(packed.toByteArray());
     }
 }
