@@ -24,17 +24,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class Ec2Test {
-
+    @AutoClose
     private final ScriptedAws aws = new ScriptedAws();
-
-    @AfterEach
-    void stop() {
-        aws.close();
-    }
 
     @Test
     void theSignatureCoversWhatArrives() throws Exception {

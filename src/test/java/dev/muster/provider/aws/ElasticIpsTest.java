@@ -9,7 +9,7 @@ import dev.muster.model.Machine;
 import dev.muster.model.PublicAddress;
 import dev.muster.provider.Cloud;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ElasticIpsTest {
@@ -17,12 +17,8 @@ class ElasticIpsTest {
     private static final String LISTED =
             "<allocationId>eipalloc-1</allocationId><publicIp>127.0.0.8</publicIp>" + marked();
 
+    @AutoClose
     private final ScriptedAws aws = new ScriptedAws();
-
-    @AfterEach
-    void stop() {
-        aws.close();
-    }
 
     @Test
     void anAddressIsMarkedAsItIsAllocated() {

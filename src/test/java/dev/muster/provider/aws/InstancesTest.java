@@ -16,18 +16,14 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class InstancesTest {
     private static final Machine MACHINE = new Machine("i-1", "web-1", MARK, Machine.State.RUNNING, "127.0.0.9", "");
 
+    @AutoClose
     private final ScriptedAws aws = new ScriptedAws();
-
-    @AfterEach
-    void stop() {
-        aws.close();
-    }
 
     @Test
     void onlyMarkedInstancesThatAreNotGoneAreListed() {

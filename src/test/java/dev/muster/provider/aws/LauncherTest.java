@@ -16,19 +16,15 @@ import dev.muster.model.Bytes;
 import dev.muster.model.Confidential;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class LauncherTest {
     private static final String SUBNET =
             "<subnetId>subnet-1</subnetId><vpcId>vpc-2</vpcId><availabilityZone>eu-west-1b</availabilityZone>";
 
+    @AutoClose
     private final ScriptedAws aws = new ScriptedAws();
-
-    @AfterEach
-    void stop() {
-        aws.close();
-    }
 
     @Test
     void oneCallMakesTheInstanceWithAllThatBelongsToIt() {

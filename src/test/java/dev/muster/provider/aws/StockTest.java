@@ -9,18 +9,14 @@ import dev.muster.model.Stock;
 import dev.muster.provider.Cloud;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class StockTest {
     private static final String QUOTA = "ServiceQuotasV20190624.GetServiceQuota";
 
+    @AutoClose
     private final ScriptedAws aws = new ScriptedAws();
-
-    @AfterEach
-    void stop() {
-        aws.close();
-    }
 
     @Test
     void roomIsTheQuotaLessWhatEverybodyUsesOfIt() {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.provider.Trusting;
 import dev.muster.provider.kubernetes.Programs;
-import dev.muster.rpc.pki.Certificates;
 import dev.muster.testing.Api;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,14 +19,11 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /**
  * Plays a master that has booted: the real kubeadm issues certificates from its user data, and a real etcd and API server use them
@@ -121,7 +118,7 @@ public final class BootedMaster implements AutoCloseable {
         assertThat(pki).as("Only a master's user data hold keys").isDirectory();
         issueCertificates(userData.kubeadm());
         token = Files.readString(pki.resolve("tokens.csv")).split(",", -1)[0];
-        client = trusting(Files.readString(pki.resolve("ca.crt")));
+        client = Trusting.client(Files.readString(pki.resolve("ca.crt")));
         startEtcd();
         startApiServer();
         boolean ready = eventuallyGet(() -> {
@@ -205,19 +202,5 @@ public final class BootedMaster implements AutoCloseable {
         return JSON.createObjectNode()
                 .put("apiVersion", "kubeadm.k8s.io/v1beta4")
                 .put("kind", kind);
-    }
-
-    private static HttpClient trusting(String authority) throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        store.setCertificateEntry("cluster", Certificates.read(authority).get(0));
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .sslContext(context)
-                .build();
     }
 }

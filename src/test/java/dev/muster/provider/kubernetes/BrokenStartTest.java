@@ -16,12 +16,10 @@ import dev.muster.provider.kubernetes.objects.ReplicaSet;
 import dev.muster.provider.kubernetes.objects.Snapshot;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -32,19 +30,10 @@ class BrokenStartTest {
         "container": {"image": "batch"}, "restart": "never", "ports": [{"name": "http"}], "files": [{"path": "a", "content": "a"}]
         """;
 
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void aStartThatBrokeOffIsNotListedAndTheNextOneCompletesIt() {

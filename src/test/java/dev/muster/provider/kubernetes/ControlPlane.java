@@ -4,9 +4,10 @@ import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.provider.Trusting;
 import dev.muster.testing.Api;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,16 +15,12 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /**
  * A real etcd, API server, controller manager and scheduler on loopback, with the role of docs/kubernetes.md. It has two nodes of 4
@@ -41,6 +38,7 @@ final class ControlPlane implements AutoCloseable {
     private static ControlPlane shared;
 
     private final Path folder;
+    private final String authority;
     private final HttpClient client;
     private final Kubelet kubelet;
     private volatile Map<String, String> launch;
@@ -55,7 +53,8 @@ final class ControlPlane implements AutoCloseable {
                     "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=clients -keyout %s -out %s"
                             .formatted(folder.resolve("clients.key"), folder.resolve("clients.crt")));
             up();
-            client = trusting(folder.resolve("server.crt"));
+            authority = Files.readString(folder.resolve("server.crt"));
+            client = Trusting.client(authority);
             apply(documentedRole());
             kubelet = new Kubelet(this, folder);
             List.of("node-1", "node-2").forEach(name -> kubelet.addNode(name, "\"cpu\": \"4\", \"memory\": \"8Gi\""));
@@ -66,9 +65,9 @@ final class ControlPlane implements AutoCloseable {
     }
 
     /** One for all tests of this JVM. Each leaves its nodes as it found them, and no pod running. */
-    static synchronized ControlPlane shared() throws IOException {
+    static synchronized ControlPlane shared() {
         if (shared == null) {
-            Path folder = Files.createTempDirectory("muster-kubernetes");
+            Path folder = temporaryFolder();
             shared = new ControlPlane(folder);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 shared.close();
@@ -110,8 +109,8 @@ final class ControlPlane implements AutoCloseable {
         return launch.get("ENDPOINT");
     }
 
-    String authority() throws IOException {
-        return Files.readString(folder.resolve("server.crt"));
+    String authority() {
+        return authority;
     }
 
     String adminToken() {
@@ -226,20 +225,11 @@ final class ControlPlane implements AutoCloseable {
         return page.substring(start, page.indexOf("```", start));
     }
 
-    private static HttpClient trusting(Path certificate) throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        try (InputStream in = Files.newInputStream(certificate)) {
-            store.setCertificateEntry(
-                    "server", CertificateFactory.getInstance("X.509").generateCertificate(in));
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("muster-kubernetes");
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .sslContext(context)
-                .build();
     }
 }

@@ -18,8 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,19 +33,10 @@ class CredentialsTest {
     @TempDir
     Path folder;
 
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void aRefusedTokenIsReplacedOnTheSameLink() throws IOException {

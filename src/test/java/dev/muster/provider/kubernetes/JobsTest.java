@@ -9,30 +9,19 @@ import dev.muster.model.Assignment;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Outcome;
 import dev.muster.model.Sighting;
-import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Jobs under Kubernetes' real job controller and garbage collector. */
 @Tag("backends")
 class JobsTest {
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void aJobKeepsItsLogsUntilItIsStoppedAndHoldsNoPortOrSecretMeanwhile() {

@@ -5,7 +5,6 @@ import dev.muster.model.Profile;
 import dev.muster.model.Run;
 import dev.muster.model.Settings;
 import dev.muster.provider.FeatureContract;
-import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 
 /** A real control plane, and no rights but those of the documented role. */
@@ -14,7 +13,7 @@ class KubernetesContractTest extends FeatureContract {
     private ControlPlane plane;
 
     @Override
-    protected Settings settings() throws IOException {
+    protected Settings settings() {
         plane = ControlPlane.shared();
         Credentials.Kubernetes credentials = LinkBench.token(plane, plane.token());
         LinkBench.serve(vertx, () -> credentials);

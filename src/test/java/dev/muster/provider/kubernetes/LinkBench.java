@@ -32,7 +32,6 @@ import dev.muster.provider.ClusterLink;
 import dev.muster.provider.Provider;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ final class LinkBench implements AutoCloseable {
     private ClusterLink link;
     private long revision;
 
-    LinkBench() throws IOException {
+    LinkBench() {
         plane = ControlPlane.shared();
         signInWith(token(plane, plane.token()));
         serve(vertx, () -> credentials);
@@ -71,7 +70,7 @@ final class LinkBench implements AutoCloseable {
                 key -> Future.succeededFuture(new Outcome.Ok<>(new Credentials(null, credentials.get(), null, null)))));
     }
 
-    static Credentials.Kubernetes token(ControlPlane plane, String token) throws IOException {
+    static Credentials.Kubernetes token(ControlPlane plane, String token) {
         return new Credentials.Kubernetes(plane.authority(), null, false, new Confidential(token), null, null, null);
     }
 

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.provider.Authority;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -21,13 +21,14 @@ class RetirementTest {
     private final String node = "/api/v1/nodes/" + name;
     private final String pods = "/api/v1/namespaces/" + name + "/pods";
     private final String budgets = "/apis/policy/v1/namespaces/" + name + "/poddisruptionbudgets";
-    private LinkBench bench;
-    private ControlPlane plane;
+
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
+
+    private final ControlPlane plane = bench.plane;
 
     @BeforeEach
-    void addANode() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
+    void addANode() {
         bench.signInWith(LinkBench.token(plane, plane.adminToken()));
         plane.call("POST", "/api/v1/namespaces", "{\"metadata\": {\"name\": \"%s\"}}".formatted(name))
                 .ok();
@@ -38,7 +39,6 @@ class RetirementTest {
     void removeIt() {
         plane.call("DELETE", pods + "?gracePeriodSeconds=0", "").ok();
         plane.call("DELETE", node, "");
-        bench.close();
     }
 
     @Test

@@ -10,9 +10,8 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Sighting;
 import io.vertx.core.Future;
-import java.io.IOException;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,13 +29,14 @@ class RightsTest {
 
     private final String namespace = "rights-" + UUID.randomUUID();
     private final String rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/" + namespace;
-    private LinkBench bench;
-    private ControlPlane plane;
+
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
+
+    private final ControlPlane plane = bench.plane;
 
     @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
+    void bindAnEmptyRole() {
         plane.call("POST", "/api/v1/namespaces", "{\"metadata\": {\"name\": \"%s\"}}".formatted(namespace))
                 .ok();
         plane.call("POST", rbac + "/roles", "{\"metadata\": {\"name\": \"muster\"}}")
@@ -45,11 +45,6 @@ class RightsTest {
         {"metadata": {"name": "muster"}, "roleRef": {"kind": "Role", "name": "muster"},
          "subjects": [{"kind": "ServiceAccount", "name": "muster", "namespace": "muster"}]}
         """).ok();
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
     }
 
     @Test

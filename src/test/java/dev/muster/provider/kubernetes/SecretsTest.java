@@ -10,31 +10,20 @@ import dev.muster.model.Confidential;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Sighting;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Secrets and files, under a real API server's validation. */
 @Tag("backends")
 class SecretsTest {
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void valuesAreOnlyInSecretsThatTheInstanceOwnsAndGoWithIt() {

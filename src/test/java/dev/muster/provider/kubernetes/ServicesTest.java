@@ -9,10 +9,8 @@ import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Sighting;
-import java.io.IOException;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -24,19 +22,10 @@ class ServicesTest {
         "ports": [{"name": "http", "port": 80, "expose": "public"}, {"name": "admin"}, {"name": "health", "expose": "none"}]
         """;
 
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void onlyPublicPortsGetANodePortAndAServiceThatIsDeletedIsMissed() {

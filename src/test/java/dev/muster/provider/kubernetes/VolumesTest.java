@@ -12,10 +12,8 @@ import dev.muster.model.KubernetesSpec;
 import dev.muster.model.Plot;
 import dev.muster.model.Sighting;
 import dev.muster.provider.kubernetes.objects.Claims;
-import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -27,19 +25,10 @@ class VolumesTest {
         "volumes": [{"name": "data", "path": "var/data"}, {"name": "files", "path": "/files", "size": "5Gi"}]
         """;
 
-    private LinkBench bench;
-    private ControlPlane plane;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
 
-    @BeforeEach
-    void connect() throws IOException {
-        bench = new LinkBench();
-        plane = bench.plane;
-    }
-
-    @AfterEach
-    void disconnect() {
-        bench.close();
-    }
+    private final ControlPlane plane = bench.plane;
 
     @Test
     void claimsOutliveTheirInstancesServeOneAtATimeAndGoOnlyByAnErase() {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.model.Berth;
-import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -14,22 +14,22 @@ import org.junit.jupiter.api.Test;
 /** What Muster shows while the network to a real API server fails. */
 @Tag("backends")
 class WatchTest {
-    private LinkBench bench;
+    @AutoClose
+    private final LinkBench bench = new LinkBench();
+
     private Wire wire;
     private Berth web;
 
     @BeforeEach
-    void runOneInstance() throws IOException {
-        bench = new LinkBench();
+    void runOneInstance() {
         wire = new Wire(bench.vertx, bench.plane.url());
         bench.register(wire.url(), null);
         web = bench.running("node-1");
     }
 
     @AfterEach
-    void disconnect() {
+    void mend() {
         wire.mend();
-        bench.close();
     }
 
     @Test
