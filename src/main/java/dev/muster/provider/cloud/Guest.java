@@ -59,7 +59,10 @@ record Guest(Assignment assignment) {
     private String furnishing() {
         var variables = new LinkedHashMap<String, String>();
         assignment.run().ports().forEach(port -> variables.put(port.variable(), Integer.toString(port(port.name()))));
-        assignment.run().env().forEach(variable -> variables.put(variable.name(), assignment.valueOf(variable)));
+        assignment
+                .run()
+                .env()
+                .forEach(variable -> variables.putIfAbsent(variable.name(), assignment.valueOf(variable)));
         var lines = new StringBuilder();
         variables.forEach((name, value) ->
                 lines.append(name).append('=').append(Quoting.shell(value)).append('\n'));

@@ -72,7 +72,8 @@ class GuestUserDataTest {
                 "vm",
                 JsonObject.of("image", "debian", "userData", own),
                 "env",
-                List.of(Map.of("name", "WORDS", "value", AWKWARD)),
+                // As on a host, the port that Muster gives outranks a variable of the same name.
+                List.of(Map.of("name", "WORDS", "value", AWKWARD), Map.of("name", "PORT_HTTP", "value", "1")),
                 "ports",
                 List.of(Map.of("name", "http")),
                 "files",
