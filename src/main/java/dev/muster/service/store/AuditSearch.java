@@ -5,7 +5,6 @@ import dev.muster.bus.AuditBus.Query;
 import dev.muster.format.Json;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.Outcome;
-import dev.muster.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Pool;
@@ -57,10 +56,7 @@ record AuditSearch(Vertx vertx, Pool pool) {
     Future<Outcome<Page>> list(Query query) {
         Matcher cursor = CURSOR.matcher(Objects.requireNonNullElse(query.cursor(), END + "-" + END));
         if (!cursor.matches()) {
-            return Future.succeededFuture(new Outcome.Refused<>(Problem.invalid(
-                    "cursor",
-                    "is not one that this list gave out",
-                    "Pass the `next` of the previous page unchanged, or leave the cursor out to start again.")));
+            return Future.succeededFuture(new Outcome.Refused<>(Cursor.FOREIGN));
         }
         AuditRecord.Result outcome = query.outcome();
         Future<Strand> changes = read(

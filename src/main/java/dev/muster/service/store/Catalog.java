@@ -124,10 +124,7 @@ final class Catalog {
                     .filter(key ->
                             query.namespace() == null || query.namespace().equals(key.namespace()));
             if (after.isEmpty()) {
-                return Future.succeededFuture(new Outcome.Refused<>(Problem.invalid(
-                        "cursor",
-                        "is not one that this list gave out",
-                        "Pass the `next` of the previous page unchanged, or leave the cursor out to start again.")));
+                return Future.succeededFuture(new Outcome.Refused<>(Cursor.FOREIGN));
             }
             String name = where.parameter(after.get().name());
             where.add(

@@ -2,6 +2,7 @@ package dev.muster.service.store;
 
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Problem;
 import dev.muster.model.Require;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -9,6 +10,11 @@ import java.util.Optional;
 
 /** Where a list goes on: after this key. It needs no state on the server, and never expires. */
 record Cursor(Kind kind, Key after) {
+    static final Problem FOREIGN = Problem.invalid(
+            "cursor",
+            "is not one that this list gave out",
+            "Pass the `next` of the previous page unchanged, or leave the cursor out to start again.");
+
     /** Empty unless a list of this kind gave out the text. */
     static Optional<Cursor> parse(Kind kind, String text) {
         String[] parts;

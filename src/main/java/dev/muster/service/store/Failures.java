@@ -7,6 +7,11 @@ import java.util.Objects;
 final class Failures {
     private Failures() {}
 
+    static String cannotConnect(Database database, Throwable failure) {
+        return "Cannot connect to the database %s: %s. Check database.url, and that PostgreSQL runs."
+                .formatted(database, describe(failure));
+    }
+
     /** The innermost cause, on one line and without a full stop. */
     static String describe(Throwable failure) {
         Throwable cause = failure;

@@ -34,13 +34,8 @@ public final class Restore {
      * Throws {@link BackupRefusal}.
      *
      * @param replace whether what the database holds may be lost
+     * @param keyAtHand without the backup's key, the database takes that of the first server
      */
-    public static void into(Database database, BackupFile backup, boolean replace)
-            throws IOException, InterruptedException {
-        into(database, backup, replace, true);
-    }
-
-    /** Without the backup's key at hand, the database takes that of the first server. */
     public static void into(Database database, BackupFile backup, boolean replace, boolean keyAtHand)
             throws IOException, InterruptedException {
         backup.requireKnownSchema();
@@ -58,10 +53,7 @@ public final class Restore {
         try {
             return Tables.connect(database, "muster-restore");
         } catch (SQLException failure) {
-            throw new BackupRefusal(
-                    "Cannot connect to the database %s: %s. Check database.url, and that PostgreSQL runs."
-                            .formatted(database, Failures.describe(failure)),
-                    failure);
+            throw new BackupRefusal(Failures.cannotConnect(database, failure), failure);
         }
     }
 

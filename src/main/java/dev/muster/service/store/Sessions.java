@@ -57,9 +57,7 @@ final class Sessions {
                 .map(session -> session);
         return attempt.timeout(CONNECT_SECONDS, TimeUnit.SECONDS).recover(cause -> {
             attempt.onSuccess(SqlConnection::close);
-            return Future.failedFuture(
-                    "Cannot connect to the database %s: %s. Check database.url, and that PostgreSQL runs."
-                            .formatted(database, Failures.describe(cause)));
+            return Future.failedFuture(Failures.cannotConnect(database, cause));
         });
     }
 

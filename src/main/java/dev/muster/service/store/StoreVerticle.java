@@ -189,8 +189,7 @@ public final class StoreVerticle extends VerticleBase {
                 .connectingTo(() -> tls.settle(database.options("muster-reader")
                                 .addProperty("statement_timeout", "15s")
                                 // Which index suits a list depends on its values. It must be one that gives the order,
-                                // even
-                                // when the statistics still tell of an empty table.
+                                // even when the statistics still tell of an empty table.
                                 .addProperty("plan_cache_mode", "force_custom_plan")
                                 .addProperty("enable_sort", "off"))
                         .map(options -> options))

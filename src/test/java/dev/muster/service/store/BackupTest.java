@@ -63,7 +63,7 @@ class BackupTest {
             }
             lastIssued = store.revision;
             eventually(() -> assertThat(sql(store.database, SNAPSHOTS)).isEmpty());
-            Restore.into(target, file(bytes.toByteArray()), false);
+            Restore.into(target, file(bytes.toByteArray()), false, true);
         }
         assertThat(Long.parseLong(sql(target, "select epoch from muster.state").get(0)))
                 .isGreaterThan(before.epoch());
@@ -113,7 +113,7 @@ class BackupTest {
         assertThat(backup.wasMadeWith(VAULT)).isTrue();
         assertThat(backup.wasMadeWith(new Vault("cd".repeat(32)))).isFalse();
         Database target = TestDatabase.create();
-        Restore.into(target, backup, false);
+        Restore.into(target, backup, false, true);
 
         try (var store = new StoreClient(target)) {
             List<Resource> resources = store.takeOver().snapshot().resources();
@@ -156,31 +156,34 @@ class BackupTest {
         try (var store = new StoreClient(target)) {
             store.takeOver();
             store.save(List.of(instance("mine")));
-            assertThatThrownBy(() -> Restore.into(target, good, true)).hasMessageContaining("Stop every server");
+            assertThatThrownBy(() -> Restore.into(target, good, true, true)).hasMessageContaining("Stop every server");
         }
         sql(target, "update muster.state set epoch = 8e15, revision = 7e15");
-        assertThatThrownBy(() -> Restore.into(target, good, false)).hasMessageContainingAll("1 resource", "--replace");
+        assertThatThrownBy(() -> Restore.into(target, good, false, true))
+                .hasMessageContainingAll("1 resource", "--replace");
 
         var events = new Table("events", List.of("revision", "kind", "namespace", "name", "document"));
         var odd = new Table("state\" from stdin; drop schema muster cascade; --", List.of("x"));
-        assertThatThrownBy(() -> Restore.into(target, made(Schema.VERSION + 1, events, ""), true))
+        assertThatThrownBy(() -> Restore.into(target, made(Schema.VERSION + 1, events, ""), true, true))
                 .hasMessageContainingAll("schema version " + (Schema.VERSION + 1), "newer Muster");
-        assertThatThrownBy(() -> Restore.into(target, made(1, odd, ""), true)).hasMessageContaining("unknown");
-        assertThatThrownBy(() -> Restore.into(target, made(1, new Table("events", List.of("revision) --")), ""), true))
+        assertThatThrownBy(() -> Restore.into(target, made(1, odd, ""), true, true))
+                .hasMessageContaining("unknown");
+        assertThatThrownBy(() ->
+                        Restore.into(target, made(1, new Table("events", List.of("revision) --")), ""), true, true))
                 .hasMessageContaining("other columns");
-        assertThatThrownBy(() -> Restore.into(target, made(1, events, ""), true))
+        assertThatThrownBy(() -> Restore.into(target, made(1, events, ""), true, true))
                 .hasMessageContaining("lacks the table");
-        assertThatThrownBy(() -> Restore.into(target, made(1, events, "one\n"), true))
+        assertThatThrownBy(() -> Restore.into(target, made(1, events, "one\n"), true, true))
                 .hasMessageContainingAll("invalid input", "as it was");
         sql(target, "create view public.report as select name from muster.resources");
-        assertThatThrownBy(() -> Restore.into(target, good, true)).hasMessageContainingAll("depend", "as it was");
+        assertThatThrownBy(() -> Restore.into(target, good, true, true)).hasMessageContainingAll("depend", "as it was");
         assertThat(sql(target, "select name from public.report")).containsExactly("mine");
         assertThat(sql(target, "select nspname from pg_namespace where nspname like 'muster%'"))
                 .containsExactly("muster");
         sql(target, "drop view public.report");
 
         sql(target, "create schema %1$s; create table %1$s.state (left_by_a_crash int)".formatted(Restore.DRAFT));
-        Restore.into(target, good, true);
+        Restore.into(target, good, true, true);
         assertThat(sql(target, "select name from muster.resources"))
                 .contains("web")
                 .doesNotContain("mine");
@@ -191,7 +194,7 @@ class BackupTest {
                 .containsExactly("t");
 
         sql(target, "update muster.flyway_schema_history set version = '999' where version = '1'");
-        assertThatThrownBy(() -> Restore.into(target, good, true)).hasMessageContaining("schema version 999");
+        assertThatThrownBy(() -> Restore.into(target, good, true, true)).hasMessageContaining("schema version 999");
     }
 
     @Test
