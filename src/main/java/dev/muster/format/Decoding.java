@@ -19,7 +19,9 @@ final class Decoding {
     private final String file;
     private final ByteBuffer bytes;
     private final CharsetDecoder decoder;
-    private final CharBuffer ahead;
+    private final char[] ahead;
+    private int at;
+    private int end;
     private int line;
     private int column;
     private boolean lineEnded;
@@ -29,17 +31,26 @@ final class Decoding {
         file = source.name();
         bytes = ByteBuffer.wrap(source.content());
         decoder = charset(source.content()).newDecoder();
-        ahead = CharBuffer.allocate(Math.min(bytes.remaining() + 4, 8192)).flip();
+        ahead = new char[Math.min(bytes.remaining() + 4, 8192)];
     }
 
     /** Gives {@link #END} after the last one. Throws {@link Unreadable} at what is no text. */
     int next() {
+        // Nearly every character: one in the middle of a line, which is neither a control nor a mark.
+        if (at < end && !lineEnded && ahead[at] >= ' ' && ahead[at] != MARK) {
+            column++;
+            return ahead[at++];
+        }
+        return nextWithCare();
+    }
+
+    private int nextWithCare() {
         if (lineEnded) {
             line++;
             column = 0;
         }
         // Files that were joined together keep their marks.
-        while (column == 0 && peek(0) == MARK) ahead.get();
+        while (column == 0 && peek(0) == MARK) at++;
         int c = peek(0);
         lineEnded = c == '\n' || c == '\r';
         if (c == END || (c == DOS_END_OF_FILE && peek(1) == END)) return END;
@@ -49,10 +60,10 @@ final class Decoding {
         if (c == 0)
             throw new Unreadable(
                     place(), "the text has a NUL character; remove it, or check that this is a YAML or JSON file");
-        ahead.get();
+        at++;
         if (c != '\r') return c;
-        if (peek(0) == '\r' && peek(1) == '\n') ahead.get();
-        if (peek(0) == '\n') ahead.get();
+        if (peek(0) == '\r' && peek(1) == '\n') at++;
+        if (peek(0) == '\n') at++;
         return '\n';
     }
 
@@ -66,11 +77,14 @@ final class Decoding {
     }
 
     private int peek(int offset) {
-        if (ahead.remaining() <= offset) {
-            decoder.decode(bytes, ahead.compact(), true);
-            if (ahead.flip().remaining() <= offset) return bytes.hasRemaining() ? MALFORMED : END;
+        if (end - at <= offset) {
+            CharBuffer room = CharBuffer.wrap(ahead, at, end - at).compact();
+            decoder.decode(bytes, room, true);
+            at = 0;
+            end = room.position();
+            if (end <= offset) return bytes.hasRemaining() ? MALFORMED : END;
         }
-        return ahead.get(ahead.position() + offset);
+        return ahead[at + offset];
     }
 
     /** Without a mark, the zero bytes of the first character tell, since a document starts with ASCII. */
