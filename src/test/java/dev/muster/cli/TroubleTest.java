@@ -53,6 +53,26 @@ class TroubleTest {
                 .toList();
     }
 
+    private static HttpHandler page(String name, String rest) {
+        return answer(200, "{'items': [{'metadata': {'name': '%s'}}]%s}".formatted(name, rest));
+    }
+
+    @Test
+    void aListIsShownInOrderAndAPageThatFailsFailsItAll() {
+        server.on(CLUSTERS, page("a", ", 'next': 'x'"), busy(503), page("b", ", 'next': 'y'"), page("c", ""));
+        assertThat(cli.run("get clusters").ok().lines().skip(1))
+                .map(line -> line.charAt(0))
+                .containsExactly('a', 'b', 'c');
+        assertThat(server.calls(CLUSTERS))
+                .map(ScriptedServer.Call::query)
+                .containsExactly("limit=1000", "limit=1000&cursor=x", "limit=1000&cursor=x", "limit=1000&cursor=y");
+
+        server.on(CLUSTERS, page("a", ", 'next': 'x'"), answer(400, "{'status': 400, 'detail': 'No such cursor.'}"));
+        Cli.Result broken = cli.run("get clusters");
+        assertThat(broken.failedWith(1)).contains("No such cursor.");
+        assertThat(broken.out()).isEmpty();
+    }
+
     @Test
     void aWriteIsRepeatedUnderOneKeyAndTheNextWriteHasAnother() {
         server.on(SCALE, busy(429), hangUp(), busy(503), answer(200, "{}"));

@@ -26,6 +26,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Calls one server, through no proxy and following no redirect. Threads may share it. */
 public final class Api {
@@ -72,19 +73,26 @@ public final class Api {
         }
     }
 
-    /** Follows the cursors of a list, and hands over each page as it comes. */
+    /** Follows the cursors of a list, and hands over each page on the calling thread, while the next is read. */
     public void pages(Request list, Consumer<Document> each) {
-        pages(list, this::read, each);
+        Parallel.chain(page(list, null), this::read, page -> following(list, page), each);
     }
 
-    /** The same, with the caller's own way to read a page. */
+    /** The same, with the caller's own way to read a page, and one step at a time. */
     public static void pages(Request list, Function<Request, Document> reader, Consumer<Document> each) {
-        String cursor = null;
-        do {
-            Document page = reader.apply(list.with("limit", PAGE).with("cursor", cursor));
+        for (Optional<Request> next = Optional.of(page(list, null)); next.isPresent(); ) {
+            Document page = reader.apply(next.get());
             each.accept(page);
-            cursor = page.has("next") ? page.text("next") : null;
-        } while (cursor != null);
+            next = following(list, page);
+        }
+    }
+
+    private static Optional<Request> following(Request list, Document page) {
+        return page.has("next") ? Optional.of(page(list, page.text("next"))) : Optional.empty();
+    }
+
+    private static Request page(Request list, @Nullable String cursor) {
+        return list.with("limit", PAGE).with("cursor", cursor);
     }
 
     /** The revision of the latest event. */

@@ -5,15 +5,25 @@ import dev.muster.cli.terminal.Table;
 import dev.muster.model.Resources;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Function;
 
 /** What a cluster has, and how much of it is taken. */
 record ClusterRoom(Resources declared, Resources reported, Resources others, Resources reserved) {
     static ClusterRoom of(Document cluster) {
+        return of(cluster, Figures::counters);
+    }
+
+    /** For a list, which must not pay for reading the counters that it does not show. It is CPU or memory. */
+    static String share(Document cluster, String counter) {
+        return of(cluster, capacity -> Figures.counter(capacity, counter)).share(counter);
+    }
+
+    private static ClusterRoom of(Document cluster, Function<Document, Resources> reader) {
         return new ClusterRoom(
-                Figures.counters(cluster.get("spec.capacity")),
-                Figures.counters(cluster.get("status.room.total")),
-                Figures.counters(cluster.get("status.room.usedByOthers")),
-                Figures.counters(cluster.get("status.allocated")));
+                reader.apply(cluster.get("spec.capacity")),
+                reader.apply(cluster.get("status.room.total")),
+                reader.apply(cluster.get("status.room.usedByOthers")),
+                reader.apply(cluster.get("status.allocated")));
     }
 
     private Resources limit() {
@@ -21,7 +31,7 @@ record ClusterRoom(Resources declared, Resources reported, Resources others, Res
     }
 
     /** What Muster has reserved, out of what it may: {@code 1.5/64}. */
-    String share(String counter) {
+    private String share(String counter) {
         Resources limit = limit();
         return limit.has(counter)
                 ? Figures.amount(counter, reserved.get(counter)) + "/" + Figures.amount(counter, limit.get(counter))

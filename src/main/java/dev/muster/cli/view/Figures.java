@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -50,14 +51,21 @@ public final class Figures {
                 : "";
     }
 
+    /** Only the CPU, or only the memory, of a capacity as the API writes it. */
+    static Resources counter(Document capacity, String counter) {
+        String text = capacity.text(counter);
+        if (text.isEmpty()) return Resources.NONE;
+        long amount = counter.equals(Resources.CPU)
+                ? Quantities.cpu(text).millis()
+                : Quantities.bytes(text).count();
+        return Resources.of(Map.of(counter, amount));
+    }
+
     /** Reads a capacity as the API writes it. */
     static Resources counters(Document capacity) {
-        var counters = new HashMap<String, Long>();
-        if (capacity.has("cpu"))
-            counters.put(Resources.CPU, Quantities.cpu(capacity.text("cpu")).millis());
-        if (capacity.has("memory"))
-            counters.put(
-                    Resources.MEMORY, Quantities.bytes(capacity.text("memory")).count());
+        var counters = new HashMap<>(counter(capacity, Resources.CPU)
+                .plus(counter(capacity, Resources.MEMORY))
+                .asMap());
         if (capacity.has("eips")) counters.put(Resources.EIPS, capacity.number("eips"));
         capacity.get("storage")
                 .fields()

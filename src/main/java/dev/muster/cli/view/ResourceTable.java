@@ -114,8 +114,8 @@ public final class ResourceTable {
                         wide("PRICE", cluster -> cluster.text("spec.price")),
                         wide("SCHEDULER", cluster -> cluster.text("status.homeScheduler")),
                         column("INSTANCES", cluster -> Long.toString(cluster.number("status.instances"))),
-                        column("CPU", cluster -> ClusterRoom.of(cluster).share(Resources.CPU)),
-                        column("MEMORY", cluster -> ClusterRoom.of(cluster).share(Resources.MEMORY)),
+                        column("CPU", cluster -> ClusterRoom.share(cluster, Resources.CPU)),
+                        column("MEMORY", cluster -> ClusterRoom.share(cluster, Resources.MEMORY)),
                         column("CORDON", CordonView::brief),
                         column("TAINTS", CordonView::taints));
             case WORKLOAD ->

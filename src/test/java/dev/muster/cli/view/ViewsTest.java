@@ -28,13 +28,13 @@ class ViewsTest {
 
     @Test
     void aClusterShowsWhatIsReservedOutOfWhatMusterMayUse() {
-        var room = ClusterRoom.of(document("""
+        Document cluster = document("""
                 {'spec': {'capacity': {'cpu': 64, 'storage': {'ssd': '1536Gi'}}},
                  'status': {'allocated': {'cpu': '1500m', 'memory': '256Mi'},
-                            'room': {'total': {'cpu': 16, 'memory': '16700000000'}, 'usedByOthers': {'cpu': 4}}}}"""));
-        assertThat(room.share("cpu")).isEqualTo("1.5/12");
-        assertThat(room.share("memory")).isEqualTo("256Mi/15.5Gi");
-        assertThat(room.table().lines())
+                            'room': {'total': {'cpu': 16, 'memory': '16700000000'}, 'usedByOthers': {'cpu': 4}}}}""");
+        assertThat(ClusterRoom.share(cluster, "cpu")).isEqualTo("1.5/12");
+        assertThat(ClusterRoom.share(cluster, "memory")).isEqualTo("256Mi/15.5Gi");
+        assertThat(ClusterRoom.of(cluster).table().lines())
                 .map(line -> line.replaceAll(" +", " "))
                 .contains("cpu 64 16 4 1.5 10.5", "storage/ssd 1.5Ti - - 0 1.5Ti");
     }
