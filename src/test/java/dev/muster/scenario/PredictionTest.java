@@ -43,15 +43,12 @@ class PredictionTest {
         World world = fleet(random);
         String region = "r" + random.nextInt(2);
         boolean drains = random.nextInt(4) == 0;
-        List<String> choice = List.of("region=" + region);
+        String choice = "region=" + region;
         Map<String, String> were = places(world);
         double costBefore = cost(world);
         int events = world.database.events.size();
 
-        Impact impact = Questions.ask(
-                world,
-                Questions.supposing(
-                        drains ? List.of() : choice, drains ? choice : List.of(), false, List.of(), List.of()));
+        Impact impact = Questions.ask(world, drains ? Questions.draining(choice) : Questions.losing(choice));
         assertThat(world.settle().database.events).hasSize(events);
 
         List<Cluster> struck = world.database.all(Cluster.class).stream()

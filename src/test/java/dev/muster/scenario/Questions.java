@@ -24,6 +24,10 @@ final class Questions {
         return supposing(List.of(choices), List.of(), false, List.of(), List.of());
     }
 
+    static Supposition draining(String choice) {
+        return supposing(List.of(), List.of(choice), false, List.of(), List.of());
+    }
+
     static Supposition supposing(
             List<String> lose, List<String> drain, boolean resume, List<Resource> add, List<Resource> apply) {
         return new WhatIf(lose, drain, resume, List.of(), List.of())

@@ -1,6 +1,7 @@
 package dev.muster.scenario;
 
 import static dev.muster.scenario.Questions.ask;
+import static dev.muster.scenario.Questions.draining;
 import static dev.muster.scenario.Questions.losing;
 import static dev.muster.scenario.Questions.supposing;
 import static dev.muster.scenario.Questions.taken;
@@ -94,14 +95,36 @@ class WhatIfTest {
         assertThat(ask(world, losing("region=eu", "region=us")).survivable()).isFalse();
     }
 
-    @Test
-    void aDrainMayStopAWorkloadOnEachCluster() {
-        world.workload("probe", "per: cluster");
+    @ParameterizedTest
+    @ValueSource(strings = {"cluster", "node"})
+    void aDrainMayStopAWorkloadThatRunsEverywhereWhileSomeOfItIsLeft(String per) {
+        world.workload("probe", "per: " + per);
 
-        Impact impact = ask(world, supposing(List.of(), List.of("region=eu,us"), false, List.of(), List.of()));
+        Impact one = ask(world, draining("region=eu"));
+        Impact all = ask(world, draining("region=eu,us"));
 
-        assertThat(impact.totals().stopped()).isEqualTo(2);
-        assertThat(impact.survivable()).isTrue();
+        assertThat(one.totals().stopped()).isEqualTo(1);
+        assertThat(one.survivable()).isTrue();
+        assertThat(all.totals().stopped()).isEqualTo(2);
+        assertThat(all.verdict()).isEqualTo("Not survivable: 2 replicas of 1 workload would have no place.");
+        assertThat(all.unplaced())
+                .extracting(Impact.Unplaced::workload, Impact.Unplaced::ready, Impact.Unplaced::code)
+                .containsExactly(tuple("probe", 0, WaitCode.NO_ROOM));
+        assertThat(ask(world, supposing(List.of("region=us"), List.of("region=eu"), false, List.of(), List.of()))
+                        .survivable())
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "0, true"})
+    void aDrainIsJudgedByWhatRunsOnceTheDocumentsAreApplied(int replicas, boolean survivable) {
+        String spec = "per: cluster, placement: {where: {region: [eu]}}, replicas: ";
+        world.workload("probe", spec + (1 - replicas));
+        Resource next = ((Command.Put) World.put("probe", spec + replicas)).resource();
+
+        Impact impact = ask(world, supposing(List.of(), List.of("region=eu"), false, List.of(), List.of(next)));
+
+        assertThat(impact.survivable()).isEqualTo(survivable);
     }
 
     @ParameterizedTest
@@ -183,7 +206,7 @@ class WhatIfTest {
     void aDrainInterruptsNothingAndNamesWhatCannotLeave() {
         world.workload("web", CHEAPEST).workload("db", "failover: {mode: never}, " + CHEAPEST);
 
-        Impact impact = ask(world, supposing(List.of(), List.of("region=eu"), false, List.of(), List.of()));
+        Impact impact = ask(world, draining("region=eu"));
 
         assertThat(impact.workloadMoves())
                 .containsExactly(new Impact.WorkloadMove("default", "web", key("cheap"), key("dear"), 1));

@@ -1,13 +1,16 @@
 package dev.muster.core.rehearsal;
 
 import dev.muster.core.Writes;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.model.Application;
+import dev.muster.model.Cluster;
 import dev.muster.model.Event;
 import dev.muster.model.EventType;
 import dev.muster.model.Impact;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.PartPhase;
+import dev.muster.model.WaitCode;
 import dev.muster.model.Workload;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -25,6 +28,8 @@ final class Casualties {
     private final Stocktaking before;
     private final Set<Key> unserved = new HashSet<>();
     private final Map<Key, Set<String>> stoppedParts = new HashMap<>();
+    /** For each workload that runs on each cluster or node, its ready replicas on the clusters that are drained. */
+    private final Map<Key, Integer> evicted = new HashMap<>();
 
     Casualties(Stocktaking before) {
         this.before = before;
@@ -44,6 +49,15 @@ final class Casualties {
                 stoppedParts
                         .computeIfAbsent(new Key(namespace, application), key -> new LinkedHashSet<>())
                         .add(part);
+        }
+    }
+
+    /** Call it before the cluster is drained. */
+    void willDrain(Fleet fleet, Cluster cluster) {
+        for (Instance instance : fleet.instancesOn(cluster)) {
+            if (instance.status().ready()
+                    && fleet.workloadOf(instance).filter(Workload::isEverywhere).isPresent())
+                evicted.merge(instance.workloadKey(), 1, Integer::sum);
         }
     }
 
@@ -90,7 +104,7 @@ final class Casualties {
                                 instance -> instance.status().ready()
                                         && drained.contains(instance.spec().clusterKey()))
                         .cardinality();
-        if (stuck + is.unready() == 0) return Optional.empty();
+        if (stuck + is.unready() == 0) return drainedAway(is);
         Stocktaking.Holding was = before.workloads().get(workload.key());
         int unreadyBefore = was == null ? 0 : was.unready();
         if (stuck == 0 && was != null && is.unready() <= unreadyBefore && !losesReplica(was, is))
@@ -111,6 +125,22 @@ final class Casualties {
                 tolerated,
                 workload.status().code(),
                 workload.status().reason()));
+    }
+
+    /** It wants no replica on a drained cluster, so with none left it is short of nothing, and yet gone. */
+    private Optional<Impact.Unplaced> drainedAway(Stocktaking.Holding is) {
+        Workload workload = is.workload();
+        int had = evicted.getOrDefault(workload.key(), 0);
+        if (had == 0 || is.ready() > 0 || workload.status().job() != null) return Optional.empty();
+        return Optional.of(new Impact.Unplaced(
+                workload.metadata().namespace(),
+                workload.metadata().name(),
+                had,
+                0,
+                had,
+                false,
+                WaitCode.NO_ROOM,
+                "The drain would stop it, and it would run nowhere else."));
     }
 
     /** The counts alone would hide it, where a failover that was due anyway makes up for it. */

@@ -3,6 +3,7 @@ package dev.muster.core.rehearsal;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
 import dev.muster.core.Terms;
+import dev.muster.core.fleet.Fleet;
 import dev.muster.core.fleet.Outages;
 import dev.muster.model.Applied;
 import dev.muster.model.Cluster;
@@ -110,6 +111,8 @@ public final class Drill {
 
     private Impact play(Set<Key> drained, Set<Key> lost, int limit) {
         List<Impact.Struck> emptied = scope.struck(drained);
+        Fleet fleet = scope.fleet();
+        drained.forEach(key -> fleet.cluster(key).ifPresent(cluster -> casualties.willDrain(fleet, cluster)));
         rehearsal.run(drained.stream()
                 .<Command>map(cluster -> new Command.SetCordon(cluster, null, Command.SetCordon.Step.DRAIN, true))
                 .toList());

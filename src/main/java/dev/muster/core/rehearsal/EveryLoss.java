@@ -133,7 +133,7 @@ public final class EveryLoss {
                 warnings);
     }
 
-    /** A guest knows the names of the clusters that are shared with it, but not what their owner has written on them. */
+    /** A guest can try a label on the clusters that are shared with it, but is never shown what their owner has written on them. */
     private static String name(Principal asker, ClusterChoice choice, Set<Key> clusters) {
         if (clusters.stream().anyMatch(cluster -> asker.has(cluster.namespace()))) return choice.toString();
         return new ClusterChoice(
