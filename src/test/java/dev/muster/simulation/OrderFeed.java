@@ -1,27 +1,19 @@
 package dev.muster.simulation;
 
 import dev.muster.core.Order;
-import java.util.ArrayList;
+import dev.muster.core.dispatch.OrderQueue;
 import java.util.List;
 
-/** Carries orders to one dispatcher in sequence, and asks for all of them afresh when a message may have been lost. */
+/** Carries the messages of a real {@link OrderQueue} to one dispatcher, or loses them. */
 final class OrderFeed {
     private final Simulation world;
     private final Life life;
     private final String dispatcher;
     private final long epoch;
     private final Runnable askForAll;
-    private List<Order> waiting = new ArrayList<>();
-    private State state = State.AWAITING_ALL;
-    private long sequence;
+    private final OrderQueue queue = new OrderQueue();
     private boolean sending;
     private Dispatcher receiver;
-
-    private enum State {
-        IN_STEP,
-        LOST,
-        AWAITING_ALL
-    }
 
     OrderFeed(Simulation world, Life life, String dispatcher, long epoch, Runnable askForAll) {
         this.world = world;
@@ -32,33 +24,25 @@ final class OrderFeed {
     }
 
     void add(List<Order> orders, boolean afresh) {
-        if (afresh) {
-            state = State.IN_STEP;
-            sequence = 0;
-            waiting.clear();
-        }
-        if (state == State.IN_STEP) waiting.addAll(orders);
+        queue.add(orders, afresh);
         send();
     }
 
     void close() {
-        state = State.LOST;
+        queue.close();
     }
 
     void tick() {
         Dispatcher current = world.dispatchers.get(dispatcher);
         if (sending || !current.isReachable()) return;
-        if (state == State.LOST || (state == State.IN_STEP && current != receiver)) {
-            state = State.AWAITING_ALL;
-            askForAll.run();
-        }
+        if (current != receiver) queue.lose();
+        if (queue.recover()) askForAll.run();
     }
 
     private void send() {
-        if (sending || state != State.IN_STEP || (waiting.isEmpty() && sequence > 0)) return;
-        List<Order> orders = waiting;
-        waiting = new ArrayList<>();
-        long number = sequence++;
+        if (sending || !queue.hasNews()) return;
+        long number = queue.sequence();
+        List<Order> orders = queue.take();
         sending = true;
         Timeline time = world.time;
         boolean lost = world.faults.strikes(Fault.ORDERS_LOST, dispatcher);
@@ -70,7 +54,7 @@ final class OrderFeed {
                     boolean taken = !lost && receiver.isReachable() && receiver.take(epoch, number, orders);
                     life.after(1, () -> {
                         sending = false;
-                        if (!taken && state == State.IN_STEP) state = State.LOST;
+                        if (!taken) queue.lose();
                         send();
                     });
                 });

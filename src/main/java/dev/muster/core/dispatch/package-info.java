@@ -1,4 +1,7 @@
-/** Decides which call a cluster gets next, and what its answers mean. Start reading at {@link Worklist}. */
+/**
+ * Decides which orders a dispatcher is sent, which call a cluster gets next, and what its answers mean. Start reading at
+ * {@link Worklist}.
+ */
 @NullMarked
 package dev.muster.core.dispatch;
 
