@@ -176,6 +176,15 @@ class ProvisioningTest {
     }
 
     @Test
+    void theReplyToAChangeShowsTheStepThatFollowsFromIt() {
+        build(1, 1);
+
+        var changed = (Cluster) world.accepted(put(1, 2, "")).resource();
+
+        assertThat(changed.status().provision().step()).isEqualTo(Step.CREATING_MACHINES);
+    }
+
+    @Test
     void aWorkerIsDrainedBeforeItsMachineGoesAndStaysWhileItsWorkHasNowhereToGo() {
         build(1, 2);
         world.workload("web", "replicas: 3").advanceSeconds(5);

@@ -118,7 +118,9 @@ final class Frontdesk {
         if (resource == null) return reply;
         if (resource instanceof Workload && reply.effect() != Reply.Effect.UNCHANGED)
             reconciler.settleWorkload(resource.key());
-        if (resource instanceof Cluster cluster && cluster.status().provision() != null) reconciler.drain();
+        // Its step follows from its spec, and a client that waits must not be shown the Done of the last one.
+        if (resource instanceof Cluster cluster && cluster.status().provision() != null)
+            reconciler.settleCluster(cluster.uid());
         if (resource instanceof Application) reconciler.settleApplication(resource.key());
         Optional<? extends Resource> stored = ledger.fleet().find(resource.kind(), resource.key());
         if (stored.isEmpty() && reply.effect() == Reply.Effect.DELETING)

@@ -75,7 +75,7 @@ final class Reconciler {
         while (true) {
             reviewHold();
             if (!agenda.clusters.isEmpty()) {
-                settleCluster(Agenda.takeFirst(agenda.clusters));
+                reviewCluster(Agenda.takeFirst(agenda.clusters));
             } else if (!agenda.workloads.isEmpty()) {
                 while (!agenda.workloads.isEmpty()) settleWorkload(Agenda.takeFirst(agenda.workloads));
             } else if (!agenda.applications.isEmpty()) {
@@ -142,7 +142,12 @@ final class Reconciler {
         applicationAlarms.set(key, review.again());
     }
 
-    private void settleCluster(String uid) {
+    void settleCluster(String uid) {
+        reviewHold();
+        while (ledger.agenda().clusters.remove(uid)) reviewCluster(uid);
+    }
+
+    private void reviewCluster(String uid) {
         Optional<Cluster> cluster = ledger.fleet().cluster(uid);
         if (cluster.isEmpty()) newsdesk.forget(uid);
         Review review = cluster.map(found -> ClusterUpkeep.review(ledger.situation(), found))
