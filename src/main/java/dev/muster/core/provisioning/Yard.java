@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +34,7 @@ public final class Yard {
     private final Map<Task, Lot> inFlight = new HashMap<>();
     private final Map<String, Standing> ended = new LinkedHashMap<>();
     private final Map<String, Instant> inherited = new HashMap<>();
-    private Map<String, List<Machine>> listedMachines = Map.of();
-    private Map<String, List<PublicAddress>> listedAddresses = Map.of();
+    private Inventory listing = Inventory.EMPTY;
     /** A cloud that throttles one call would throttle the next machine's too. */
     private Instant pausedUntil = Instant.MIN;
 
@@ -75,18 +73,18 @@ public final class Yard {
     }
 
     /** Reserves it before any machine needs it. */
-    public void wantAddress(String uid) {
+    void wantAddress(String uid) {
         lot(addresses, uid).persistent = true;
     }
 
     /** With the address of the same uid. */
     public void drop(String uid) {
-        if (ended.containsKey(uid) && !listedMachines.containsKey(uid)) return;
+        if (ended.containsKey(uid) && !listing.machines().containsKey(uid)) return;
         lot(machines, uid).wanted = false;
-        if (addresses.containsKey(uid) || listedAddresses.containsKey(uid)) dropAddress(uid);
+        if (addresses.containsKey(uid) || listing.addresses().containsKey(uid)) dropAddress(uid);
     }
 
-    public void dropAddress(String uid) {
+    void dropAddress(String uid) {
         lot(addresses, uid).wanted = false;
     }
 
@@ -96,13 +94,13 @@ public final class Yard {
         dropAll();
     }
 
-    public boolean isClearing() {
+    boolean isClearing() {
         return clearing;
     }
 
     private void dropAll() {
-        listedMachines.keySet().forEach(uid -> lot(machines, uid));
-        listedAddresses.keySet().forEach(uid -> lot(addresses, uid));
+        listing.machines().keySet().forEach(uid -> lot(machines, uid));
+        listing.addresses().keySet().forEach(uid -> lot(addresses, uid));
         lots().forEach(lot -> lot.wanted = false);
     }
 
@@ -120,12 +118,7 @@ public final class Yard {
     public List<Task> listed(long began, Holdings holdings, Instant now) {
         listedAt = began;
         inherited.values().removeIf(now::isAfter);
-        listedMachines = holdings.machines().stream()
-                .collect(Collectors.groupingBy(
-                        machine -> machine.mark().uid(), LinkedHashMap::new, Collectors.toList()));
-        listedAddresses = holdings.addresses().stream()
-                .collect(Collectors.groupingBy(
-                        address -> address.mark().uid(), LinkedHashMap::new, Collectors.toList()));
+        listing = Inventory.of(holdings);
         if (clearing) dropAll();
         dropLatecomers();
         var tasks = new ArrayList<Task>();
@@ -160,8 +153,8 @@ public final class Yard {
         lot.failed(task.getClass(), message, now);
         if (result == Task.Result.POSTPONED) pausedUntil = now.plus(Lot.FIRST_PAUSE);
         Lot machine = machines.get(lot.uid);
-        // One that has been in service, or that an earlier controller made, may hold data, and is not given up for a
-        // refusal.
+        // One that has been in service, or that an earlier controller made, may hold data,
+        // and is not given up for a refusal.
         if (result == Task.Result.REFUSED && machine != null && !machine.made && machine.attempt > 0)
             giveUpUnlessPersistent(machine, message);
     }
@@ -169,14 +162,9 @@ public final class Yard {
     public Standing standing(String uid) {
         Lot lot = machines.get(uid);
         if (lot == null) return ended.getOrDefault(uid, new Standing(Standing.State.UNKNOWN, null, null, ""));
-        Machine machine = best(lot);
+        Machine machine = listing.bestMachine(lot);
         Lot address = lot.address == null ? null : addresses.get(lot.address);
-        PublicAddress attached = machine == null || address == null
-                ? null
-                : found(address).stream()
-                        .filter(each -> machine.id().equals(each.machineId()))
-                        .findFirst()
-                        .orElse(null);
+        PublicAddress attached = machine == null || address == null ? null : listing.attached(address, machine);
         Standing.State state;
         if (!lot.wanted) state = Standing.State.LEAVING;
         else if (machine != null
@@ -193,17 +181,17 @@ public final class Yard {
     /** The uids of all machines that are listed, or on their way in or out. */
     public Set<String> uids() {
         var uids = new LinkedHashSet<>(machines.keySet());
-        uids.addAll(listedMachines.keySet());
+        uids.addAll(listing.machines().keySet());
         return uids;
     }
 
     public Optional<Machine> listedMachine(String uid) {
-        return listedMachines.getOrDefault(uid, List.of()).stream().min(Comparator.comparing(Machine::state));
+        return listing.machinesOf(uid).stream().min(Comparator.comparing(Machine::state));
     }
 
-    public Optional<String> ipOf(String address) {
+    Optional<String> ipOf(String address) {
         return Optional.ofNullable(addresses.get(address))
-                .map(this::bestAddress)
+                .map(listing::bestAddress)
                 .map(PublicAddress::ip);
     }
 
@@ -216,16 +204,12 @@ public final class Yard {
 
     /** Whether nothing is listed, and nothing may yet be. */
     public boolean isEmpty() {
-        return listedAt >= 0
-                && machines.isEmpty()
-                && addresses.isEmpty()
-                && listedMachines.isEmpty()
-                && listedAddresses.isEmpty();
+        return listedAt >= 0 && machines.isEmpty() && addresses.isEmpty() && listing.isEmpty();
     }
 
     private @Nullable Task forMachine(Lot lot, Instant now) {
-        List<Machine> all = listedMachines.getOrDefault(lot.uid, List.of());
-        Machine best = best(lot);
+        List<Machine> all = listing.machinesOf(lot.uid);
+        Machine best = listing.bestMachine(lot);
         if (best == null && all.stream().anyMatch(machine -> !lot.deleted.contains(machine.id())))
             all.forEach(machine -> lot.forget(machine.id()));
         if (best != null
@@ -256,10 +240,10 @@ public final class Yard {
 
     /** An address is reserved only for a machine that runs, so one that keeps failing holds none. */
     private @Nullable Task forAddress(Lot lot, @Nullable Lot holder, Instant now) {
-        PublicAddress best = bestAddress(lot);
+        PublicAddress best = listing.bestAddress(lot);
         if (best != null) lot.listedAs(best.id());
         else lot.missedUntil(now.plus(settle));
-        PublicAddress surplus = listedAddresses.getOrDefault(lot.uid, List.of()).stream()
+        PublicAddress surplus = listing.addressesOf(lot.uid).stream()
                 .filter(address -> !lot.wanted || !address.equals(best))
                 .findFirst()
                 .orElse(null);
@@ -268,7 +252,7 @@ public final class Yard {
             if (!lot.isInDoubt(now)) addresses.remove(lot.uid);
             return null;
         }
-        Machine machine = holder == null ? null : best(holder);
+        Machine machine = holder == null ? null : listing.bestMachine(holder);
         boolean runs = machine != null && machine.state() == Machine.State.RUNNING;
         if (best == null) return (runs || lot.persistent) && !lot.isInDoubt(now) ? new Task.Reserve(lot.uid) : null;
         if (machine == null || !runs || machine.id().equals(best.machineId())) {
@@ -277,21 +261,14 @@ public final class Yard {
             return null;
         }
         if (best.machineId() != null) return new Task.Detach(best);
-        boolean taken = listedAddresses.values().stream()
-                .flatMap(List::stream)
-                .anyMatch(other -> machine.id().equals(other.machineId()));
-        return taken ? null : new Task.Attach(best, machine);
+        return listing.hasAddress(machine) ? null : new Task.Attach(best, machine);
     }
 
     /** Neutron keeps a port for good if its address is released while its server is being deleted. So the machine goes first. */
     private boolean leadsToLeaver(PublicAddress address) {
-        return listedMachines.values().stream()
-                .flatMap(List::stream)
-                .filter(machine -> machine.id().equals(address.machineId()))
-                .anyMatch(machine -> Optional.ofNullable(
-                                machines.get(machine.mark().uid()))
-                        .filter(lot -> !lot.wanted)
-                        .isPresent());
+        return listing.behind(address)
+                .map(machine -> machines.get(machine.mark().uid()))
+                .anyMatch(lot -> lot != null && !lot.wanted);
     }
 
     private boolean leadsToAnother(PublicAddress address, @Nullable Lot holder) {
@@ -300,8 +277,10 @@ public final class Yard {
     }
 
     private void closeIfGone(Lot lot, Instant now) {
-        if (!isSpokenFor(lot) || listedMachines.containsKey(lot.uid) || lot.isInDoubt(now) || (lot.wanted && !lot.made))
-            return;
+        if (!isSpokenFor(lot)
+                || listing.machines().containsKey(lot.uid)
+                || lot.isInDoubt(now)
+                || (lot.wanted && !lot.made)) return;
         if (lot.wanted) {
             lot.trouble = "Its machine has vanished.";
             lot.lost = true;
@@ -326,10 +305,10 @@ public final class Yard {
 
     /** What is listed after its removal was confirmed is removed after all. A lost machine may hold data, and stays. */
     private void dropLatecomers() {
-        for (String uid : listedMachines.keySet()) {
+        for (String uid : listing.machines().keySet()) {
             if (ended.containsKey(uid) && ended.get(uid).state() == Standing.State.GONE) drop(uid);
         }
-        listedAddresses.keySet().stream().filter(ended::containsKey).forEach(this::dropAddress);
+        listing.addresses().keySet().stream().filter(ended::containsKey).forEach(this::dropAddress);
     }
 
     private void begin(Lot lot, @Nullable Task task, Instant now, List<Task> tasks) {
@@ -338,31 +317,6 @@ public final class Yard {
         lot.inFlight = task;
         inFlight.put(task, lot);
         tasks.add(task);
-    }
-
-    private @Nullable Machine best(Lot lot) {
-        return listedMachines.getOrDefault(lot.uid, List.of()).stream()
-                .filter(machine -> machine.state() != Machine.State.DELETING && !lot.deleted.contains(machine.id()))
-                .min(Comparator.comparing(
-                                (Machine machine) -> !(lot.made && machine.id().equals(lot.kept)))
-                        .thenComparing(Machine::state)
-                        .thenComparing(Machine::id))
-                .orElse(null);
-    }
-
-    private @Nullable PublicAddress bestAddress(Lot lot) {
-        return found(lot).stream()
-                .min(Comparator.comparing(
-                                (PublicAddress address) -> !address.id().equals(lot.kept))
-                        .thenComparing(address -> address.machineId() == null)
-                        .thenComparing(PublicAddress::id))
-                .orElse(null);
-    }
-
-    private List<PublicAddress> found(Lot lot) {
-        return listedAddresses.getOrDefault(lot.uid, List.of()).stream()
-                .filter(address -> !lot.deleted.contains(address.id()))
-                .toList();
     }
 
     private boolean isSpokenFor(Lot lot) {
