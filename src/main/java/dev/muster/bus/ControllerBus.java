@@ -19,6 +19,8 @@ import dev.muster.model.Principal;
 import dev.muster.model.Remnants;
 import dev.muster.model.Resource;
 import dev.muster.model.Supposition;
+import io.vertx.core.Future;
+import io.vertx.core.eventbus.EventBus;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,11 @@ public final class ControllerBus {
     public static final Address<Empty, Boolean> READY = Address.ofController("controller.ready", Duration.ofSeconds(5));
 
     private ControllerBus() {}
+
+    /** Asks {@link #OBSERVE} with one observation. */
+    public static Future<Void> tell(EventBus bus, Observation observation) {
+        return OBSERVE.ask(bus, new News(List.of(observation))).mapEmpty();
+    }
 
     /** The fingerprint is a digest of the request, to tell a repeat from another use of the key. */
     public record Idempotency(String key, String fingerprint) {}

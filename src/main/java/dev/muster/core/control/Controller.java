@@ -24,7 +24,7 @@ import java.util.Optional;
  */
 public final class Controller {
     /** A gap between ticks this long means that Muster itself was stalled, and saw nothing. */
-    public static final Duration STALL = Duration.ofSeconds(5);
+    private static final Duration STALL = Duration.ofSeconds(5);
 
     /** No more is placed while this many rows wait for the database. */
     private static final int FULL_BATCH = 10_000;

@@ -20,8 +20,6 @@ import java.util.stream.IntStream;
 
 /** Commands about applications. One that needs room waits here for the schedulers, and later ones about that application behind it. */
 final class Lobby {
-    private static final int MOST_RETRIES = 32;
-
     private final Ledger ledger;
     private final BiConsumer<Request, Decision> conclude;
     private final Map<Key, Deque<Request>> lines = new HashMap<>();
@@ -93,7 +91,7 @@ final class Lobby {
                         ? admission.decide(
                                 verdicts.stream().map(Scrutiny.Verdict::offers).toList(),
                                 exhaustive,
-                                ask.shortRounds() < MOST_RETRIES)
+                                ask.shortRounds() < Rounds.MOST_RETRIES)
                         : Optional.empty());
         if (decision.isEmpty()) {
             unasked.add(new Ask(ask.application(), admission.questions(true), ask.shortRounds() + 1));

@@ -34,7 +34,7 @@ final class Rounds {
     private static final int BACKLOG_WORTH_SENDING = 500;
 
     /** Each lost race means that somebody else was placed, so this bounds only a demand that can never be met. */
-    private static final int MOST_RETRIES = 32;
+    static final int MOST_RETRIES = 32;
 
     private static final Duration PAUSE_AFTER_ERROR = Duration.ofSeconds(1);
 

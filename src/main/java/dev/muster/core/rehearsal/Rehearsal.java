@@ -24,7 +24,6 @@ import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
 import dev.muster.model.Key;
 import dev.muster.model.Outcome;
-import dev.muster.model.Problem;
 import dev.muster.model.Profile;
 import dev.muster.model.Ref;
 import dev.muster.model.Resource;
@@ -102,12 +101,8 @@ public final class Rehearsal {
     }
 
     /** Whether time ran out, so that what it shows is only the beginning. */
-    public boolean wasCutShort() {
+    boolean wasCutShort() {
         return cutShort;
-    }
-
-    public Optional<Problem> check(Resource resource) {
-        return controller.check(resource);
     }
 
     /** Submits them together, and lets all that follows happen. */
@@ -182,7 +177,7 @@ public final class Rehearsal {
     }
 
     /** Lets the soak times of the workloads that were touched pass. */
-    public void finishRollouts() {
+    void finishRollouts() {
         while (!cutShort) {
             Optional<Instant> next = touchedWorkloads()
                     .map(workload -> workload.status().rollout())
@@ -197,15 +192,15 @@ public final class Rehearsal {
         }
     }
 
-    public Collection<Instance> started() {
+    Collection<Instance> started() {
         return started.values();
     }
 
-    public Collection<Instance> stopped() {
+    Collection<Instance> stopped() {
         return stopped.values();
     }
 
-    public Stream<Workload> touchedWorkloads() {
+    Stream<Workload> touchedWorkloads() {
         return touched.stream().flatMap(key -> situation().fleet().workload(key).stream());
     }
 

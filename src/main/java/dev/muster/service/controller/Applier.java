@@ -86,7 +86,7 @@ final class Applier {
 
     private <T> Future<Outcome<T>> ifValid(Supplier<Future<Outcome<T>>> work) {
         return ApplyCheck.of(term.controller(), apply)
-                .<Future<Outcome<T>>>map(invalid -> Future.succeededFuture(new Outcome.Refused<>(invalid)))
+                .<Future<Outcome<T>>>map(Troubles::refuse)
                 .orElseGet(work);
     }
 

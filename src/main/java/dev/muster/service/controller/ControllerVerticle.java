@@ -124,7 +124,7 @@ public final class ControllerVerticle extends VerticleBase {
 
         Future<?> serve() {
             EventBus bus = vertx.eventBus();
-            var rotation = new Rotation(
+            var rekeying = new Rekeying(
                     bus, seat.clustered() ? List.copyOf(settings.members().all().keySet()) : List.of());
             return Future.all(List.of(
                     refusing(ControllerBus.WRITE, (term, write) -> term.writer().write(write)),
@@ -143,7 +143,7 @@ public final class ControllerVerticle extends VerticleBase {
                             ControllerBus.WHAT_IF_EACH,
                             (term, question) -> term.whatIf().each(question)),
                     refusing(ControllerBus.SWEEP, (term, request) -> new Sweep(bus, term, request).run()),
-                    refusing(KeyBus.ROTATE, rotation::run),
+                    refusing(KeyBus.ROTATE, rekeying::run),
                     refusing(
                             MetadataBus.ADMIT, (term, caller) -> term.metadata().check(caller)),
                     refusing(
@@ -176,8 +176,7 @@ public final class ControllerVerticle extends VerticleBase {
 
         private <Q, A> Future<Void> refusing(
                 Address<Q, Outcome<A>> address, BiFunction<Term, Q, Future<Outcome<A>>> work) {
-            return serve(
-                    address, work, why -> Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(why))));
+            return serve(address, work, why -> Troubles.refuse(Troubles.unavailable(why)));
         }
 
         /** A member without a term lets the request go on to the one that has it. */

@@ -63,8 +63,8 @@ final class MetadataDesk {
         Key application = admit(read.caller()).fold(Application::key, problem -> Key.global(""));
         if (byTicket.size() >= MOST_WAITING
                 || waiting.getOrDefault(application, Set.of()).size() >= MOST_FOR_ONE_APPLICATION)
-            return Future.succeededFuture(new Outcome.Refused<>(
-                    Troubles.overloaded("Too many instances are waiting for a change; read without waiting.")));
+            return Troubles.refuse(
+                    Troubles.overloaded("Too many instances are waiting for a change; read without waiting."));
         var reader = new Reader(read, Promise.promise());
         byTicket.put(read.ticket(), reader);
         waiting.computeIfAbsent(application, key -> new LinkedHashSet<>()).add(reader);
@@ -113,7 +113,7 @@ final class MetadataDesk {
                                         new Command.PushMetrics(instance, push.metrics()),
                                         Terms.of("instance " + instance),
                                         null)),
-                        problem -> Future.succeededFuture(new Outcome.Refused<>(problem)));
+                        Troubles::refuse);
     }
 
     void committed(Writes writes) {
@@ -160,7 +160,7 @@ final class MetadataDesk {
                                         Terms.of("application " + caller.applicationId())
                                                 .from(origin),
                                         idempotency)),
-                        problem -> Future.succeededFuture(new Outcome.Refused<>(problem)));
+                        Troubles::refuse);
     }
 
     /** The controller's memory runs ahead of the database, and nobody may be told what could still be lost. */

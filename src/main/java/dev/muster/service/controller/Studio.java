@@ -95,8 +95,8 @@ final class Studio {
 
     private <T> Future<Outcome<T>> study(String asker, BiFunction<Snapshot, Policy, Outcome<T>> work) {
         if (!waiting.take(asker, 1))
-            return Future.succeededFuture(new Outcome.Refused<>(Troubles.overloaded(
-                    waiting.heldBy(asker) + " plans, explanations and drain checks are waiting already.")));
+            return Troubles.refuse(Troubles.overloaded(
+                    waiting.heldBy(asker) + " plans, explanations and drain checks are waiting already."));
 
         Future<Outcome<T>> result = turns.run(asker, () -> {
             Situation situation = controller.situation();

@@ -180,10 +180,10 @@ final class Term {
     }
 
     Future<Outcome<Reply>> submit(Command command, Terms terms, Waiters.@Nullable Receipts receipts) {
-        if (ended != null) return Future.succeededFuture(new Outcome.Refused<>(Troubles.unavailable(ended)));
+        if (ended != null) return Troubles.refuse(Troubles.unavailable(ended));
 
         Optional<Problem> full = waiters.obstacle(Holder.of(terms.principal()));
-        if (full.isPresent()) return Future.succeededFuture(new Outcome.Refused<>(full.get()));
+        if (full.isPresent()) return Troubles.refuse(full.get());
         Promise<Outcome<Reply>> reply = Promise.promise();
         long ticket = waiters.add(reply, command, terms, receipts);
         decide(() -> controller.submit(new Request(ticket, command, terms), now()));

@@ -1,11 +1,17 @@
 package dev.muster.service.controller;
 
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
+import io.vertx.core.Future;
 
-/** The refusals that are about Muster's own state, and not about the request. */
+/** The controller's refusals. The problems here are about Muster's own state, and not about the request. */
 final class Troubles {
     private Troubles() {}
+
+    static <T> Future<Outcome<T>> refuse(Problem problem) {
+        return Future.succeededFuture(new Outcome.Refused<>(problem));
+    }
 
     static Problem unavailable(String why) {
         return new Problem(

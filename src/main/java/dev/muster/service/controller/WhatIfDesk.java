@@ -69,16 +69,14 @@ final class WhatIfDesk {
                                 rehearsals -> EveryLoss.of(
                                         rehearsals, question.asker(), question.supposition(), each.domain()))
                         .compose(begun -> begun.<Future<Outcome<LossRanking>>>fold(
-                                losses -> rank(question, losses, deadline),
-                                problem -> Future.succeededFuture(new Outcome.Refused<>(problem)))));
+                                losses -> rank(question, losses, deadline), Troubles::refuse)));
     }
 
     private static <T> Future<Outcome<T>> within(
             Shares<String> shares, ControllerBus.Suppose question, String what, Supplier<Future<Outcome<T>>> work) {
         String asker = question.asker().uid();
         if (!shares.take(asker, 1))
-            return Future.succeededFuture(
-                    new Outcome.Refused<>(Troubles.overloaded("Too many " + what + " are under way already.")));
+            return Troubles.refuse(Troubles.overloaded("Too many " + what + " are under way already."));
         return work.get().andThen(done -> shares.release(asker, 1));
     }
 
@@ -117,7 +115,7 @@ final class WhatIfDesk {
                 () -> ApplyCheck.of(
                                 controller,
                                 new ControllerBus.Apply(documents, Ownership.NONE, Terms.of(question.asker()), null))
-                        .<Future<Outcome<T>>>map(problem -> Future.succeededFuture(new Outcome.Refused<>(problem)))
+                        .<Future<Outcome<T>>>map(Troubles::refuse)
                         .orElseGet(() -> {
                             Snapshot snapshot = controller.situation().fleet().snapshot();
                             Policy policy = controller.situation().policy();

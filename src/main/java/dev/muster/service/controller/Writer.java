@@ -47,7 +47,7 @@ final class Writer {
                 write.terms(),
                 receipts -> checked(write.command(), write.terms())
                         .compose(check -> check.fold(
-                                passed -> term.submit(write.command(), write.terms(), receipts), Writer::refuse)));
+                                passed -> term.submit(write.command(), write.terms(), receipts), Troubles::refuse)));
     }
 
     Future<Outcome<Principal>> spend(Terms bearer) {
@@ -71,11 +71,11 @@ final class Writer {
             ControllerBus.Patch patch, Waiters.@Nullable Receipts receipts, int waitsLeft) {
         if (term.controller().isBusy(patch.kind(), patch.key())) {
             if (waitsLeft == 0)
-                return refuse(Troubles.overloaded("Other writes to " + patch.key() + " keep coming first."));
+                return Troubles.refuse(Troubles.overloaded("Other writes to " + patch.key() + " keep coming first."));
             return term.nextCommit()
                     .transform(result -> result.succeeded()
                             ? patchInTurn(patch, receipts, waitsLeft - 1)
-                            : refuse(Troubles.unavailable(
+                            : Troubles.refuse(Troubles.unavailable(
                                     String.valueOf(result.cause().getMessage()))));
         }
         Resource current = term.controller().find(patch.kind(), patch.key()).orElse(null);
@@ -87,7 +87,9 @@ final class Writer {
                     null);
         }
         return MergePatch.apply(current, patch.json())
-                .fold(patched -> term.submit(new Command.Put(patched, false), patch.terms(), receipts), Writer::refuse);
+                .fold(
+                        patched -> term.submit(new Command.Put(patched, false), patch.terms(), receipts),
+                        Troubles::refuse);
     }
 
     private Future<Outcome<Reply>> once(ControllerBus.@Nullable Idempotency idempotency, Terms terms, Work work) {
@@ -95,16 +97,16 @@ final class Writer {
         String key = idempotency.key();
         Attempt twin = underWay.get(key);
         if (twin != null)
-            return twin.fingerprint().equals(idempotency.fingerprint()) ? twin.reply() : refuse(keyReused());
+            return twin.fingerprint().equals(idempotency.fingerprint()) ? twin.reply() : Troubles.refuse(keyReused());
         Future<Outcome<Reply>> reply = StoreBus.RECEIPT.ask(bus, key).transform(search -> {
             if (search.failed())
-                return refuse(Troubles.outcomeUnknown(
+                return Troubles.refuse(Troubles.outcomeUnknown(
                         "The database did not say whether this Idempotency-Key was used before."));
             StoreBus.Receipt receipt = search.result().found();
             if (receipt == null) return work.run(taken -> new StoreBus.Receipt(key, idempotency.fingerprint(), taken));
             return receipt.fingerprint().equals(idempotency.fingerprint())
                     ? Future.succeededFuture(new Outcome.Ok<>(receipt.reply()))
-                    : refuse(keyReused());
+                    : Troubles.refuse(keyReused());
         });
         underWay.put(key, new Attempt(idempotency.fingerprint(), reply));
         return reply.andThen(done -> underWay.remove(key));
@@ -115,9 +117,5 @@ final class Writer {
                 ErrorCode.IDEMPOTENCY_KEY_REUSED,
                 "This Idempotency-Key was used for a different request.",
                 "Use a new key for each new request.");
-    }
-
-    private static Future<Outcome<Reply>> refuse(Problem problem) {
-        return Future.succeededFuture(new Outcome.Refused<>(problem));
     }
 }

@@ -180,9 +180,7 @@ final class Builder {
     }
 
     private Future<Void> send(Observation observation) {
-        return ControllerBus.OBSERVE
-                .ask(vertx.eventBus(), new ControllerBus.News(List.of(observation)))
-                .mapEmpty();
+        return ControllerBus.tell(vertx.eventBus(), observation);
     }
 
     private Blueprint draft(String uuid, Stock stock, int attempt) {

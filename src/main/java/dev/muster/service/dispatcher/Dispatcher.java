@@ -52,18 +52,11 @@ final class Dispatcher {
                 .orElseThrow(() -> new IllegalStateException("provider " + profile.provider() + " is not installed"))
                 .link(vertx, settings, profile);
         this.outbox = new Outbox(vertx);
-        this.clouds =
-                new CloudDesk(vertx, settings, providers, licence, this::lane, () -> Objects.requireNonNull(authority));
-        this.switchboard = new Switchboard(
-                vertx,
-                settings.collector().timeout(),
-                mostCalls,
-                () -> Objects.requireNonNull(authority),
-                this::lane,
-                outbox);
-        this.cartographer =
-                new Cartographer(vertx, settings.collector(), lanes, () -> Objects.requireNonNull(authority));
-        this.eraser = new Eraser(vertx, settings.collector().timeout(), lanes, () -> Objects.requireNonNull(authority));
+        this.clouds = new CloudDesk(vertx, settings, providers, licence, this::lane, this::authority);
+        this.switchboard =
+                new Switchboard(vertx, settings.collector().timeout(), mostCalls, this::authority, this::lane, outbox);
+        this.cartographer = new Cartographer(vertx, settings.collector(), lanes, this::authority);
+        this.eraser = new Eraser(vertx, settings.collector().timeout(), lanes, this::authority);
     }
 
     CloudDesk clouds() {
@@ -107,8 +100,8 @@ final class Dispatcher {
         authority = sender;
         sequence = message.sequence();
         Instant now = switchboard.now();
-        // Orders that come with their cluster's first were given to another dispatcher before, or to an earlier life of
-        // this one.
+        // Orders that come with their cluster's first were given to another dispatcher before,
+        // or to an earlier life of this one.
         var fresh = new HashMap<String, List<Berth>>();
         for (Order order : message.orders()) {
             if (order instanceof Order.Track && !lanes.containsKey(order.clusterUid()))
@@ -124,6 +117,11 @@ final class Dispatcher {
         }
         fresh.forEach((uid, berths) -> lane(uid).ifPresent(lane -> lane.inherit(berths)));
         return Future.succeededFuture(true);
+    }
+
+    /** Nothing is called before the first orders, which bring it. */
+    private Authority authority() {
+        return Objects.requireNonNull(authority);
     }
 
     /** No link is told to forget: the orders for its cluster may follow in a later message. */

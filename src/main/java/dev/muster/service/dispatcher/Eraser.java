@@ -76,8 +76,6 @@ final class Eraser {
 
     private Future<Void> report(Lane lane, List<Plot> gone) {
         if (gone.isEmpty()) return Future.succeededFuture();
-        return ControllerBus.OBSERVE
-                .ask(bus, new ControllerBus.News(List.of(new Observation.VolumesErased(lane.cluster(), gone))))
-                .mapEmpty();
+        return ControllerBus.tell(bus, new Observation.VolumesErased(lane.cluster(), gone));
     }
 }

@@ -41,7 +41,7 @@ final class StrayWatch {
                         .toList())
                 .map(found -> new Observation.UnorderedSeen(
                         lane.cluster(), found, listing.whole() && found.size() == unordered.size()))
-                .compose(seen -> ControllerBus.OBSERVE.ask(bus, new ControllerBus.News(List.of(seen))))
+                .compose(seen -> ControllerBus.tell(bus, seen))
                 .onFailure(cause -> LOG.debug(
                         "The strays of {} wait for its next listing",
                         lane.cluster().key(),

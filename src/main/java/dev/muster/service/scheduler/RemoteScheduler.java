@@ -25,7 +25,6 @@ import io.vertx.core.Vertx;
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +132,8 @@ final class RemoteScheduler {
     private void tell(Standing.Verdict verdict) {
         if (telling) return;
         telling = true;
-        var news = new ControllerBus.News(List.of(new Observation.SchedulerProbed(name, address, verdict.error())));
-        ControllerBus.OBSERVE.ask(vertx.eventBus(), news).onComplete(told -> telling = false);
+        ControllerBus.tell(vertx.eventBus(), new Observation.SchedulerProbed(name, address, verdict.error()))
+                .onComplete(told -> telling = false);
     }
 
     private static String describe(Throwable cause) {

@@ -17,12 +17,12 @@ import java.util.List;
 
 /** The way to one collector. A failure that is a {@link CallFailed} says whether the collector is absent. */
 interface CollectorLine {
+    Duration DEADLINE = Duration.ofSeconds(3);
+
     /** Gives a receipt for each, in order. The messages are those profiles, as gRPC carries them. */
     Future<List<Receipt>> send(List<Profile> profiles, List<ClusterProfile> messages);
 
     Future<?> close();
-
-    Duration DEADLINE = Duration.ofSeconds(3);
 
     /** A lone profile goes by the Centaurus method. */
     record OverGrpc(Caller caller) implements CollectorLine {

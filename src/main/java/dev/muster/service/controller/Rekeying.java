@@ -22,15 +22,15 @@ import org.slf4j.LoggerFactory;
  * Rotates the encryption key. The new key reaches the disk of every running member before anything is encrypted with it, and
  * then one transaction switches to it. Until that commits, it is only a spare line in their files.
  */
-final class Rotation {
-    private static final Logger LOG = LoggerFactory.getLogger(Rotation.class);
+final class Rekeying {
+    private static final Logger LOG = LoggerFactory.getLogger(Rekeying.class);
 
     private final EventBus bus;
     private final List<String> everyone;
     private boolean underWay;
 
     /** With the names of all members, running or not; none where a server runs alone. */
-    Rotation(EventBus bus, List<String> everyone) {
+    Rekeying(EventBus bus, List<String> everyone) {
         this.bus = bus;
         this.everyone = everyone;
     }
@@ -100,6 +100,6 @@ final class Rotation {
     }
 
     private static Future<Outcome<KeyRotation>> refuse(String detail, String remedy) {
-        return Future.succeededFuture(new Outcome.Refused<>(new Problem(ErrorCode.CONFLICT, detail, remedy)));
+        return Troubles.refuse(new Problem(ErrorCode.CONFLICT, detail, remedy));
     }
 }
