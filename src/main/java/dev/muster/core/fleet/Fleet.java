@@ -8,7 +8,6 @@ import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Namespace;
-import dev.muster.model.Ownership;
 import dev.muster.model.Profile;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Resource;
@@ -22,7 +21,6 @@ import dev.muster.model.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -51,11 +49,7 @@ public final class Fleet {
     private final Set<Key> autoscaled = new LinkedHashSet<>();
     private final Volumes volumes = new Volumes();
     private final Map<Key, Coverage> coverages = new LinkedHashMap<>();
-    private final Grouping<Key> secretUsers = new Grouping<>();
-    private final Grouping<Key> followers = new Grouping<>();
-    private final Grouping<Key> configUsers = new Grouping<>();
-    private final Grouping<String> identities = new Grouping<>();
-    private final Map<Kind, Grouping<String>> owned = new EnumMap<>(Kind.class);
+    private final References references = new References();
     private final InstanceIndex instances = new InstanceIndex();
     private final Map<Key, Profile> unregistrations = new LinkedHashMap<>();
     private final Census census = new Census();
@@ -111,7 +105,7 @@ public final class Fleet {
     /** By kind and key. */
     public List<Resource> ownedBy(String owner) {
         var found = new ArrayList<Resource>();
-        owned.forEach((kind, keys) ->
+        references.byOwner.forEach((kind, keys) ->
                 keys.of(owner).forEach(key -> found.add(find(kind, key).orElseThrow())));
         return found;
     }
@@ -147,7 +141,7 @@ public final class Fleet {
 
     /** In any version on record. */
     public List<Workload> workloadsNaming(Key secret) {
-        return secretUsers.of(secret).stream()
+        return references.workloadsBySecret.of(secret).stream()
                 .flatMap(key -> workload(key).stream())
                 .toList();
     }
@@ -175,11 +169,11 @@ public final class Fleet {
 
     /** The clusters that name it. */
     public Set<Key> usersOf(Key providerConfig) {
-        return configUsers.of(providerConfig);
+        return references.clustersByConfig.of(providerConfig);
     }
 
     public List<Cluster> clustersWith(String identity) {
-        return identities.of(identity).stream()
+        return references.clustersByIdentity.of(identity).stream()
                 .flatMap(key -> cluster(key).stream())
                 .toList();
     }
@@ -231,7 +225,7 @@ public final class Fleet {
 
     /** The workloads that name this one in {@code with} or {@code awayFrom}, whether or not it exists. */
     public Set<Key> followersOf(Key workload) {
-        return followers.of(workload);
+        return references.workloadsByNeighbour.of(workload);
     }
 
     public Optional<Instance> instance(Key key) {
@@ -364,43 +358,19 @@ public final class Fleet {
             registered.replace((Cluster) before, (Cluster) after);
             detached.replace((Cluster) before, (Cluster) after);
         }
-        indexOwner(before, after);
+        references.replace(before, after);
         if (before instanceof Workload was) {
-            was.neighbours().forEach(named -> followers.remove(named, was.key()));
-            was.secrets().forEach(named -> secretUsers.remove(named, was.key()));
             if (after == null) {
                 coverages.remove(was.key());
-                library.track(was, null);
+                library.removePart(was);
             }
             if (was.spec().autoscale() != null) autoscaled.remove(was.key());
         }
         if (after instanceof Workload is) {
-            is.neighbours().forEach(named -> followers.add(named, is.key()));
-            is.secrets().forEach(named -> secretUsers.add(named, is.key()));
-            if (before == null) library.track(null, is);
+            if (before == null) library.addPart(is);
             if (is.spec().autoscale() != null) autoscaled.add(is.key());
             if (is.isEverywhere()) coverages.computeIfAbsent(is.key(), key -> new Coverage());
         }
-        if (before instanceof Cluster was) {
-            if (was.providerConfig() != null) configUsers.remove(was.providerConfig(), was.key());
-            if (was.spec().provision() != null) configUsers.remove(was.generatedConfig(), was.key());
-            if (was.identity() != null) identities.remove(was.identity(), was.key());
-        }
-        if (after instanceof Cluster is) {
-            if (is.providerConfig() != null) configUsers.add(is.providerConfig(), is.key());
-            if (is.spec().provision() != null) configUsers.add(is.generatedConfig(), is.key());
-            if (is.identity() != null) identities.add(is.identity(), is.key());
-        }
         return before;
-    }
-
-    private void indexOwner(@Nullable Resource before, @Nullable Resource after) {
-        String was = Ownership.ownerOf(before);
-        String is = Ownership.ownerOf(after);
-        if (Objects.equals(was, is)) return;
-        Resource subject = Objects.requireNonNull(after != null ? after : before);
-        Grouping<String> keys = owned.computeIfAbsent(subject.kind(), kind -> new Grouping<>());
-        if (was != null) keys.remove(was, subject.key());
-        if (is != null) keys.add(is, subject.key());
     }
 }

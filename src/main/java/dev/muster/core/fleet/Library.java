@@ -98,11 +98,12 @@ public final class Library {
         return before;
     }
 
-    void track(@Nullable Workload before, @Nullable Workload after) {
-        if (after != null && before == null && after.application() != null)
-            workloads.add(after.application(), after.key());
-        if (before != null && after == null && before.application() != null)
-            workloads.remove(before.application(), before.key());
+    void addPart(Workload workload) {
+        if (workload.application() != null) workloads.add(workload.application(), workload.key());
+    }
+
+    void removePart(Workload workload) {
+        if (workload.application() != null) workloads.remove(workload.application(), workload.key());
     }
 
     private void forget(Resource old) {
