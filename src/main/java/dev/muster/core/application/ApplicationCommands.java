@@ -16,12 +16,14 @@ import dev.muster.model.Key;
 import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
 import dev.muster.model.PartPhase;
+import dev.muster.model.Placement;
 import dev.muster.model.Problem;
 import dev.muster.model.Spelling;
 import dev.muster.model.Workload;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and deletes applications. A change that asks for room must also pass a {@link JointAdmission}. */
@@ -78,7 +80,8 @@ public final class ApplicationCommands {
                     EventType.APPLICATION_TERMINATING,
                     force ? "All its parts stop at once." : "Its parts stop in the reverse of their order.");
         if (!force) return Decision.of(changes, Reply.Effect.DELETING, deleting);
-        changes.addAll(PartEvents.between(deleting, application.withStatus(ApplicationStatus.NEW.markedDeleting())));
+        changes.addAll(
+                PartEvents.between(deleting, application.withStatus(ApplicationStatus.NEW.markedDeleting()), Set.of()));
         for (Key key : situation.fleet().library().workloadsOf(application.key()))
             changes.addAll(WorkloadCommands.delete(
                             situation, situation.fleet().workload(key).orElseThrow(), true)
@@ -188,19 +191,14 @@ public final class ApplicationCommands {
         var warnings = new LinkedHashSet<String>();
         look.root.components().map(ComponentMonitor::part).distinct().forEach(part -> {
             if (part.workload() == null) return;
-            List<String> unknown = PartWorkloads.unknownLabels(
-                    fleet, namespace, part.workload().placement());
-            if (!unknown.isEmpty())
-                warnings.add("No cluster has the label %s, so %s is placed %s."
-                        .formatted(
-                                String.join(" or ", unknown),
-                                part.alias(),
-                                PartWorkloads.hasNoTier(
-                                                fleet,
-                                                namespace,
-                                                part.workload().placement())
-                                        ? "anywhere until the application is applied again"
-                                        : "in its other tiers"));
+            Placement placement = part.workload().placement();
+            List<String> unknown = PartWorkloads.unknownLabels(fleet, namespace, placement);
+            if (unknown.isEmpty()) return;
+            String where = PartWorkloads.hasNoTier(fleet, namespace, placement)
+                    ? "anywhere until the application is applied again"
+                    : "in its other tiers";
+            warnings.add("No cluster has the label %s, so %s is placed %s."
+                    .formatted(String.join(" or ", unknown), part.alias(), where));
         });
         return List.copyOf(warnings);
     }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -72,29 +71,25 @@ public final class Briefings {
     public static Decision publish(
             Situation situation, Application application, String partId, PublishedValues published) {
         return find(situation, application, partId)
-                .fold(
-                        part -> {
-                            if (part.part().workload() == null)
-                                return Decision.conflict(
-                                        "%s is external, so it publishes nothing.".formatted(partId),
-                                        "Put the values in its payload.");
-                            List<String> exports = part.part().definition().exports();
-                            for (String key : new TreeSet<>(published.values().keySet())) {
-                                if (!exports.contains(key))
-                                    return Decision.refuse(Problem.invalid(
-                                            "values",
-                                            "has a key that %s does not export; its keys are %s"
-                                                    .formatted(partId, exports),
-                                            "Add the key to the component's exports."));
-                            }
-                            Decision stored = Values.publish(situation, application, partId, published.values());
-                            return new Decision(
-                                    stored.changes(),
-                                    stored.reply()
-                                            .then(reply ->
-                                                    new Outcome.Ok<>(new Reply(reply.effect(), null, List.of()))));
-                        },
-                        Decision::refuse);
+                .fold(part -> publish(situation, application, part, published.values()), Decision::refuse);
+    }
+
+    private static Decision publish(
+            Situation situation, Application application, ComponentMonitor part, Map<String, Confidential> values) {
+        String partId = part.draft().id;
+        if (part.part().workload() == null)
+            return Decision.conflict(
+                    "%s is external, so it publishes nothing.".formatted(partId), "Put the values in its payload.");
+        List<String> exports = part.part().definition().exports();
+        if (!exports.containsAll(values.keySet()))
+            return Decision.refuse(Problem.invalid(
+                    "values",
+                    "has a key that %s does not export; its keys are %s".formatted(partId, exports),
+                    "Add the key to the component's exports."));
+        Decision stored = Values.publish(situation, application, partId, values);
+        return new Decision(
+                stored.changes(),
+                stored.reply().then(reply -> new Outcome.Ok<>(new Reply(reply.effect(), null, List.of()))));
     }
 
     /** The instance, if it is one of that part. */
@@ -134,7 +129,7 @@ public final class Briefings {
         if (external == null)
             copies.forEach(copy -> Values.publishedBy(all, copy).forEach(values::putIfAbsent));
         // Nobody runs an external component, so what it exports comes from its payload.
-        if (external != null)
+        else
             definition.exports().stream()
                     .filter(definition.payload()::containsKey)
                     .forEach(key -> values.putIfAbsent(key, definition.payload().get(key)));

@@ -4,6 +4,7 @@ import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Library;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.JointAdmission;
 import dev.muster.model.Application;
@@ -36,7 +37,6 @@ import java.util.stream.Stream;
 
 /** Stores and deletes components and groups. A change reaches every application that uses them. */
 public final class Definitions {
-    private static final int NAMED_USERS = 5;
 
     private Definitions() {}
 
@@ -51,11 +51,8 @@ public final class Definitions {
         if (current == null) {
             Resource made = wanted.withMetadata(
                     wanted.metadata().created(situation.ids().next(), situation.now()));
-            return Decision.of(
-                    new Changes()
-                            .save(made, component ? EventType.COMPONENT_DEFINED : EventType.GROUP_DEFINED, "Defined."),
-                    Reply.Effect.CREATED,
-                    made);
+            return Decision.created(
+                    made, component ? EventType.COMPONENT_DEFINED : EventType.GROUP_DEFINED, "Defined.");
         }
         boolean specChanged = !current.spec().equals(wanted.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata()))
@@ -65,7 +62,7 @@ public final class Definitions {
                 .save(
                         changed,
                         component ? EventType.COMPONENT_CHANGED : EventType.GROUP_CHANGED,
-                        specChanged ? "Its spec changed." : "Its labels or annotations changed.");
+                        Phrases.change(specChanged));
         var warnings = new ArrayList<String>();
         for (Key user : specChanged ? library.applicationsUsing(changed.kind(), changed.key()) : Set.<Key>of()) {
             Decision follows = follow(situation, library.application(user).orElseThrow(), changed, warnings);
@@ -85,22 +82,12 @@ public final class Definitions {
                                 .map(key -> "group " + key.name()))
                 .toList();
         if (users.isEmpty())
-            return Decision.of(
-                    new Changes()
-                            .remove(
-                                    definition,
-                                    definition instanceof Component
-                                            ? EventType.COMPONENT_DELETED
-                                            : EventType.GROUP_DELETED,
-                                    "Deleted."),
-                    Reply.Effect.DELETED,
-                    null);
+            return Decision.deleted(
+                    definition,
+                    definition instanceof Component ? EventType.COMPONENT_DELETED : EventType.GROUP_DELETED,
+                    "Deleted.");
         return Decision.conflict(
-                "%s is in use by %s%s."
-                        .formatted(
-                                name(definition),
-                                String.join(", ", users.subList(0, Math.min(NAMED_USERS, users.size()))),
-                                users.size() > NAMED_USERS ? " and more" : ""),
+                "%s is in use by %s.".formatted(name(definition), Phrases.firstFew(users.stream())),
                 "Delete or change those first.");
     }
 

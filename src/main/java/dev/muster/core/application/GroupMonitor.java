@@ -179,14 +179,16 @@ final class GroupMonitor implements Monitor {
                                 < component.part().min()))
                 .filter(instance -> need.entrySet().stream()
                         .allMatch(load -> load.getValue()
-                                <= room.getOrDefault(load.getKey(), 0.0)
-                                        - instance.components()
-                                                .filter(component ->
-                                                        component.part().alias().equals(load.getKey()))
-                                                .mapToInt(component ->
-                                                        component.part().max())
-                                                .sum()))
+                                <= room.getOrDefault(load.getKey(), 0.0) - mostReplicas(instance, load.getKey())))
                 .reduce((earlier, later) -> later);
+    }
+
+    private static int mostReplicas(ScopeMonitor instance, String alias) {
+        return instance.components()
+                .map(ComponentMonitor::part)
+                .filter(member -> member.alias().equals(alias))
+                .mapToInt(Topology.Service::max)
+                .sum();
     }
 
     private List<ScopeMonitor> staying() {

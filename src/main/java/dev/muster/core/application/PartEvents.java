@@ -38,10 +38,6 @@ final class PartEvents {
         this.subject = subject;
     }
 
-    static List<Change> between(Application before, Application after) {
-        return between(before, after, Set.of());
-    }
-
     /** Those that failed may have been told to stop in the same look. They have been inactive all the same. */
     static List<Change> between(Application before, Application after, Set<String> failed) {
         var told = new PartEvents(after);

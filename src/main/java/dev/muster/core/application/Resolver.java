@@ -53,11 +53,7 @@ final class Resolver {
     private record Scope(
             String field, String path, @Nullable Placement placement, long copies, int numbers) {}
 
-    /**
-     * Takes what it needs to resolve.
-     *
-     * @param mismatches hears where a group's definition and the application differ in a way that can be passed over
-     */
+    /** The consumer hears where a group's definition and the application differ in a way that can be passed over. */
     Resolver(
             Application application,
             BiFunction<Kind, Key, Optional<Resource>> definitions,

@@ -46,8 +46,7 @@ final class CloudRules {
                     "cloud",
                     "is for providers openstack, vsphere and aws, and this cluster has " + provider,
                     "Remove spec.cloud.");
-        if (!CloudAccount.PROVIDERS.contains(provider)) return Optional.empty();
-        if (spec.providerConfig() == null)
+        if (CloudAccount.PROVIDERS.contains(provider) && spec.providerConfig() == null)
             return invalid(
                     "providerConfig",
                     "is required for provider " + provider,

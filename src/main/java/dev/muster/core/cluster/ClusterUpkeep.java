@@ -25,7 +25,7 @@ public final class ClusterUpkeep {
         int instances = situation.fleet().instancesOn(cluster).size();
         ClusterStatus status = cluster.status();
         if (status.deleting() && instances == 0 && !Builds.hasMachines(cluster))
-            return new Review(Unregistration.finish(situation, cluster).list(), null);
+            return Review.of(Unregistration.finish(situation, cluster));
         List<Change> building = Builds.review(situation, cluster);
         if (!building.isEmpty()) return new Review(building, null);
         status = status.withAllocation(situation.fleet().reservedOn(cluster), instances);
@@ -36,14 +36,11 @@ public final class ClusterUpkeep {
                 && drain.remaining() == 0
                 && cluster.status().drain() != null
                 && cluster.status().drain().remaining() > 0) {
-            return new Review(
-                    new Changes()
-                            .save(
-                                    cluster.withStatus(status),
-                                    EventType.CLUSTER_DRAINED,
-                                    "Drained of " + Spelling.count(drain.total(), "instance") + ".")
-                            .list(),
-                    null);
+            return Review.of(new Changes()
+                    .save(
+                            cluster.withStatus(status),
+                            EventType.CLUSTER_DRAINED,
+                            "Drained of " + Spelling.count(drain.total(), "instance") + "."));
         }
         if (!status.equals(cluster.status())) return new Review(Transition.of(situation, cluster, status), null);
         return status.health().state().isOut() ? failOver(situation, cluster) : listen(situation, cluster);
@@ -70,10 +67,10 @@ public final class ClusterUpkeep {
             return Review.NOTHING;
         Duration delay = situation.policy().failover().after();
         Instant due = outage.countsFrom().plus(delay);
-        if (due.isAfter(situation.now())) return new Review(List.of(), due);
+        if (due.isAfter(situation.now())) return Review.againAt(due);
         var changes = new Changes();
         markFailedOver(changes, cluster, "Out for the failover delay of " + Spelling.of(delay) + ".");
-        return new Review(changes.list(), null);
+        return Review.of(changes);
     }
 
     private static Review listen(Situation situation, Cluster cluster) {
@@ -82,7 +79,7 @@ public final class ClusterUpkeep {
                 && cluster.status().health().state() == Health.State.READY;
         if (heartbeat == null || !listening) return Review.NOTHING;
         Instant due = situation.outages().silentSince(cluster).plus(heartbeat);
-        if (due.isAfter(situation.now())) return new Review(List.of(), due);
+        if (due.isAfter(situation.now())) return Review.againAt(due);
         String reason = "No report came within its heartbeat of %s. It is Ready again when it reports that."
                 .formatted(Spelling.of(heartbeat));
         return new Review(ClusterNews.health(situation, cluster, Health.State.UNREACHABLE, reason), null);

@@ -1,9 +1,8 @@
 package dev.muster.core.cluster;
 
-import dev.muster.core.Reply;
-import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Credentials;
 import dev.muster.model.ErrorCode;
@@ -17,11 +16,9 @@ import dev.muster.model.Spelling;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Stores and deletes credentials. Providers ask for them at each poll, so a change needs no more than storing. */
 public final class ProviderConfigs {
-    private static final int NAMED_USERS = 5;
 
     private ProviderConfigs() {}
 
@@ -53,40 +50,22 @@ public final class ProviderConfigs {
         if (current == null) {
             var made = new ProviderConfig(
                     wanted.metadata().created(situation.ids().next(), situation.now()), spec, status);
-            return Decision.of(
-                    new Changes().save(made, EventType.PROVIDER_CONFIG_CREATED, "Created."),
-                    Reply.Effect.CREATED,
-                    made);
+            return Decision.created(made, EventType.PROVIDER_CONFIG_CREATED, "Created.");
         }
         boolean specChanged = !spec.equals(current.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata()))
             return Decision.unchanged(current);
         var changed = new ProviderConfig(current.metadata().changedTo(wanted.metadata(), specChanged), spec, status);
-        return Decision.of(
-                new Changes()
-                        .save(
-                                changed,
-                                EventType.PROVIDER_CONFIG_CHANGED,
-                                specChanged ? "Its spec changed." : "Its labels or annotations changed."),
-                Reply.Effect.CHANGED,
-                changed);
+        return Decision.changed(changed, EventType.PROVIDER_CONFIG_CHANGED, Phrases.change(specChanged));
     }
 
     public static Decision delete(Situation situation, ProviderConfig config) {
         Set<Key> users = situation.fleet().usersOf(config.key());
-        if (users.isEmpty())
-            return Decision.of(
-                    new Changes().remove(config, EventType.PROVIDER_CONFIG_DELETED, "Deleted."),
-                    Reply.Effect.DELETED,
-                    null);
-        String named = users.stream().limit(NAMED_USERS).map(Key::name).collect(Collectors.joining(", "));
+        if (users.isEmpty()) return Decision.deleted(config, EventType.PROVIDER_CONFIG_DELETED, "Deleted.");
+        String named = Phrases.firstFew(users.stream().map(Key::name));
         return Decision.conflict(
-                "ProviderConfig %s is in use by %s: %s%s."
-                        .formatted(
-                                config.key(),
-                                Spelling.count(users.size(), "cluster"),
-                                named,
-                                users.size() > NAMED_USERS ? " and more" : ""),
+                "ProviderConfig %s is in use by %s: %s."
+                        .formatted(config.key(), Spelling.count(users.size(), "cluster"), named),
                 "Delete those clusters, or give them another spec.providerConfig.");
     }
 

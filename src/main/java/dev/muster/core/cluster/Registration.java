@@ -4,6 +4,7 @@ import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Policy;
 import dev.muster.core.fleet.Situation;
 import dev.muster.core.workload.Trespass;
@@ -167,11 +168,8 @@ public final class Registration {
         }
         if (specChanged) status = status.withDelivery(redelivery(situation, status.delivery()));
         var changed = new Cluster(current.metadata().changedTo(wanted.metadata(), specChanged), wanted.spec(), status);
-        var changes = new Changes()
-                .add(new Change.Note(
-                        EventType.CLUSTER_CHANGED,
-                        changed,
-                        specChanged ? "Its spec changed." : "Its labels or annotations changed."));
+        var changes =
+                new Changes().add(new Change.Note(EventType.CLUSTER_CHANGED, changed, Phrases.change(specChanged)));
         Cluster after = Transition.record(changes, situation, current, changed);
         List<String> warnings = new ArrayList<>(warnings(situation, after));
         warnings.addAll(Trespass.expel(changes, situation, current, after));

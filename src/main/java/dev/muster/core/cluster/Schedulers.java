@@ -1,10 +1,8 @@
 package dev.muster.core.cluster;
 
-import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
-import dev.muster.core.fleet.Homes;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
 import dev.muster.model.HostPort;
@@ -19,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds, changes and removes schedulers, and notes whether they answer. Their pools follow by themselves. */
 public final class Schedulers {
+    private static final String BUILT_IN_PREFIX = "scheduler-";
+
     private Schedulers() {}
 
     /** The scheduler of a new installation. */
     public static Scheduler first(Situation situation) {
-        return builtIn(situation, Homes.FIRST_SCHEDULER);
+        return builtIn(situation, BUILT_IN_PREFIX + 1);
     }
 
     /** Where an operator has left no built-in scheduler, none is added. */
@@ -33,7 +33,7 @@ public final class Schedulers {
                 .count();
         var changes = new Changes();
         IntStream.iterate(1, number -> number + 1)
-                .mapToObj(number -> "scheduler-" + number)
+                .mapToObj(number -> BUILT_IN_PREFIX + number)
                 .filter(name -> situation.fleet().scheduler(name).isEmpty())
                 .limit(builtIn == 0 ? 0 : Math.max(0, members - builtIn))
                 .forEach(name -> changes.save(
@@ -59,8 +59,7 @@ public final class Schedulers {
                     wanted.metadata().created(situation.ids().next(), situation.now()),
                     wanted.spec(),
                     firstStatus(wanted.spec(), 0));
-            return Decision.of(
-                    new Changes().save(made, EventType.SCHEDULER_CREATED, describe(made)), Reply.Effect.CREATED, made);
+            return Decision.created(made, EventType.SCHEDULER_CREATED, describe(made));
         }
         boolean specChanged = !current.spec().equals(wanted.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata()))
@@ -70,10 +69,7 @@ public final class Schedulers {
                 current.metadata().changedTo(wanted.metadata(), specChanged),
                 wanted.spec(),
                 moved ? firstStatus(wanted.spec(), current.status().clusters()) : current.status());
-        return Decision.of(
-                new Changes().save(changed, EventType.SCHEDULER_CHANGED, describe(changed)),
-                Reply.Effect.CHANGED,
-                changed);
+        return Decision.changed(changed, EventType.SCHEDULER_CHANGED, describe(changed));
     }
 
     public static Decision delete(Situation situation, Scheduler scheduler) {
@@ -82,10 +78,7 @@ public final class Schedulers {
                     "Scheduler %s is the only one, and nothing could be placed without it.".formatted(scheduler.key()),
                     "Add another scheduler first.");
         }
-        return Decision.of(
-                new Changes().remove(scheduler, EventType.SCHEDULER_DELETED, "Deleted; the others share its pool."),
-                Reply.Effect.DELETED,
-                null);
+        return Decision.deleted(scheduler, EventType.SCHEDULER_DELETED, "Deleted; the others share its pool.");
     }
 
     /** News of a call to an address; with no error, it was answered. */
@@ -99,13 +92,11 @@ public final class Schedulers {
         if (scheduler == null || scheduler.phase() == phase) return List.of();
         Scheduler changed = scheduler.withStatus(new Scheduler.Status(
                 phase, Objects.requireNonNullElse(error, ""), scheduler.status().clusters()));
-        return error == null
-                ? new Changes()
-                        .save(changed, EventType.SCHEDULER_READY, "It answers, and takes its share of the clusters.")
-                        .list()
-                : new Changes()
-                        .save(changed, EventType.SCHEDULER_UNREACHABLE, "Its pool goes to the others: " + error)
-                        .list();
+        var changes = new Changes();
+        if (error == null)
+            changes.save(changed, EventType.SCHEDULER_READY, "It answers, and takes its share of the clusters.");
+        else changes.save(changed, EventType.SCHEDULER_UNREACHABLE, "Its pool goes to the others: " + error);
+        return changes.list();
     }
 
     public static List<Change> recount(Situation situation) {

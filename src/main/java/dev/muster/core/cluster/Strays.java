@@ -1,6 +1,5 @@
 package dev.muster.core.cluster;
 
-import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
@@ -36,28 +35,19 @@ public final class Strays {
         }
         if (strays.size() == kept && kept == cluster.status().strays().size()) return List.of();
         Cluster after = with(cluster, List.copyOf(strays.values()));
-        return (strays.size() > kept
-                        ? new Changes()
-                                .save(
-                                        after,
-                                        EventType.CLUSTER_STRAYS_FOUND,
-                                        after.status().describeStrays())
-                        : new Changes().save(after))
-                .list();
+        var changes = new Changes();
+        if (strays.size() > kept)
+            changes.save(after, EventType.CLUSTER_STRAYS_FOUND, after.status().describeStrays());
+        else changes.save(after);
+        return changes.list();
     }
 
     public static Decision remove(Cluster cluster) {
         List<Stray> strays = cluster.status().strays();
         if (strays.stream().allMatch(Stray::removing)) return Decision.unchanged(cluster);
         Cluster after = with(cluster, strays.stream().map(Stray::markedRemoving).toList());
-        return Decision.of(
-                new Changes()
-                        .save(
-                                after,
-                                EventType.CLUSTER_STRAYS_REMOVING,
-                                "Stopping " + Spelling.count(strays.size(), "stray") + "."),
-                Reply.Effect.CHANGED,
-                after);
+        return Decision.changed(
+                after, EventType.CLUSTER_STRAYS_REMOVING, "Stopping " + Spelling.count(strays.size(), "stray") + ".");
     }
 
     /** Takes the sightings of instances that have no record. */

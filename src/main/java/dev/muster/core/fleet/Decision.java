@@ -2,6 +2,7 @@ package dev.muster.core.fleet;
 
 import dev.muster.core.Reply;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.EventType;
 import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
@@ -17,6 +18,18 @@ public record Decision(List<Change> changes, Outcome<Reply> reply) {
 
     public static Decision of(Changes changes, Reply.Effect effect, @Nullable Resource resource) {
         return of(changes, effect, resource, List.of());
+    }
+
+    public static Decision created(Resource resource, EventType type, String message) {
+        return of(new Changes().save(resource, type, message), Reply.Effect.CREATED, resource);
+    }
+
+    public static Decision changed(Resource resource, EventType type, String message) {
+        return of(new Changes().save(resource, type, message), Reply.Effect.CHANGED, resource);
+    }
+
+    public static Decision deleted(Resource resource, EventType type, String message) {
+        return of(new Changes().remove(resource, type, message), Reply.Effect.DELETED, null);
     }
 
     public static Decision unchanged(Resource resource) {

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which scheduler and which dispatcher look after each cluster. Only a ready cluster has a scheduler. */
 public final class Homes {
-    /** The built-in scheduler that a new installation starts with. */
-    public static final String FIRST_SCHEDULER = "scheduler-1";
 
     private final Partition pools = new Partition(
             cluster -> cluster.status().homeScheduler(),

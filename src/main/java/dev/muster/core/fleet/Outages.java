@@ -3,6 +3,7 @@ package dev.muster.core.fleet;
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Delivery;
+import dev.muster.model.Failover;
 import dev.muster.model.Health;
 import dev.muster.model.Room;
 import dev.muster.model.Spelling;
@@ -54,7 +55,15 @@ public final class Outages {
      *
      * @param countsFrom the start of the failover delay; {@code null} while failover is held
      */
-    public record Outage(String what, @Nullable Instant countsFrom) {}
+    public record Outage(String what, @Nullable Instant countsFrom) {
+        /** When the workload's failover delay ends; {@code null} while failover is held. */
+        public @Nullable Instant due(Failover own, Policy policy) {
+            return countsFrom == null
+                    ? null
+                    : countsFrom.plus(Objects.requireNonNullElse(
+                            own.after(), policy.failover().after()));
+        }
+    }
 
     public Outages(Instant now) {
         watchingSince = now;
@@ -198,8 +207,7 @@ public final class Outages {
                 .map(Room.Node::name)
                 .collect(Collectors.toUnmodifiableSet());
         var unready = new HashMap<>(unreadyNodes.getOrDefault(cluster.uid(), Map.of()));
-        // Keeps the memory of departed nodes bounded. One that is dropped has been gone for longer than any delay
-        // matters.
+        // Bounds the memory of departed nodes. One that is dropped has been gone for longer than any delay.
         unready.values().removeIf(since -> since.isBefore(now.minus(Duration.ofDays(30))));
         Objects.requireNonNullElse(readyNodes.put(cluster.uid(), ready), Set.<String>of())
                 .forEach(node -> unready.put(node, now));

@@ -8,6 +8,14 @@ import org.jspecify.annotations.Nullable;
 public record Review(List<Change> changes, @Nullable Instant again) {
     public static final Review NOTHING = new Review(List.of(), null);
 
+    public static Review of(Changes changes) {
+        return new Review(changes.list(), null);
+    }
+
+    public static Review againAt(Instant time) {
+        return new Review(List.of(), time);
+    }
+
     public static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
         return one == null || (other != null && other.isBefore(one)) ? other : one;
     }

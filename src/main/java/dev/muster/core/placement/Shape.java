@@ -55,15 +55,7 @@ public record Shape(
     }
 
     public Shape within(Fence fence) {
-        return new Shape(
-                namespace,
-                runKind,
-                resources,
-                flavors,
-                hostPorts,
-                placement,
-                Stream.concat(fences.stream(), Stream.of(fence)).toList(),
-                features);
+        return fenced(Stream.concat(fences.stream(), Stream.of(fence)).toList());
     }
 
     /** What an instance may reserve: one entry for each flavor, the best first. */

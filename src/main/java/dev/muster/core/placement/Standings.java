@@ -31,7 +31,7 @@ public record Standings(List<Explanation.Candidate> candidates, Tally tally) {
                 survey.tally().plus(Tally.of(Filter.LIMIT, survey.picks().size() - candidates.size())));
     }
 
-    public static Explanation.Candidate describe(Shape shape, Site site, Seat seat, boolean current) {
+    private static Explanation.Candidate describe(Shape shape, Site site, Seat seat, boolean current) {
         Placement placement = shape.placement();
         Cluster cluster = site.cluster();
         double km = placement.near() == null ? Double.NaN : Geography.distanceKm(placement.near(), cluster);

@@ -47,9 +47,9 @@ public final class Admission {
         Workload workload = changedBy(decision);
         if (workload == null) return decision;
         Workload current = situation.fleet().workload(workload.key()).orElse(null);
-        // Bigger instances cannot wait for the quota, because a rollout does not look at it.
-        if (!mayRefuse(workload) && !grows(current, workload)) return decision;
         boolean grows = grows(current, workload);
+        // Bigger instances cannot wait for the quota, because a rollout does not look at it.
+        if (!mayRefuse(workload) && !grows) return decision;
         boolean asksMore = current == null || grows || workload.wanted() > current.wanted();
         return Quotas.breach(situation, current, workload)
                 .map(breach -> new Problem(

@@ -81,12 +81,9 @@ final class Completions {
         Duration deadline = workload.spec().jobTerms().deadline();
         if (job == null || deadline == null || workload.atOnce() == 0) return Review.NOTHING;
         Instant due = job.startedAt().plus(deadline);
-        if (due.isAfter(roster.situation().now())) return new Review(List.of(), due);
-        return new Review(
-                new Changes()
-                        .save(workload.withStatus(workload.status().withJob(job.pastDeadline())))
-                        .list(),
-                null);
+        if (due.isAfter(roster.situation().now())) return Review.againAt(due);
+        return Review.of(
+                new Changes().save(workload.withStatus(workload.status().withJob(job.pastDeadline()))));
     }
 
     /** Absent while something is left to run, or still running. */

@@ -80,27 +80,18 @@ public final class Explainer {
                                 ? ", where it took over from its predecessor."
                                 : ", which scored " + spec.score() + " when it was placed.");
         Workload workload = situation.fleet().workloadOf(instance).orElse(null);
-        if (workload == null) return new Explanation(placed + " Its workload is deleted.", List.of(), List.of(), null);
+        if (workload == null) return unweighed(placed + " Its workload is deleted.");
         if (instance.status().finished())
-            return new Explanation(
-                    "Instance %s ran on %s, and has finished.".formatted(instance.key(), spec.clusterKey()),
-                    List.of(),
-                    List.of(),
-                    null);
-        if (workload.isEverywhere() || spec.volume() != null)
-            return new Explanation(
-                    "Instance %s is on %s, %s."
-                            .formatted(
-                                    instance.key(),
-                                    spec.clusterKey(),
-                                    workload.isEverywhere()
-                                            ? "because its workload runs on each "
-                                                    + Spelling.of(
-                                                            workload.spec().per()) + " that matches"
-                                            : "with its volume " + spec.volume()),
-                    List.of(),
-                    List.of(),
-                    null);
+            return unweighed("Instance %s ran on %s, and has finished.".formatted(instance.key(), spec.clusterKey()));
+        if (workload.isEverywhere())
+            return unweighed("Instance %s is on %s, because its workload runs on each %s that matches."
+                    .formatted(
+                            instance.key(),
+                            spec.clusterKey(),
+                            Spelling.of(workload.spec().per())));
+        if (spec.volume() != null)
+            return unweighed("Instance %s is on %s, with its volume %s."
+                    .formatted(instance.key(), spec.clusterKey(), spec.volume()));
         Roster roster = Roster.of(situation, workload);
         Headcount headcount = roster.headcount();
         roster.filled().stream()
@@ -119,6 +110,10 @@ public final class Explainer {
                 ? outOfTheRunning(situation, demand, instance)
                 : standing(demand.shape().placement(), all, rank);
         return explanation(situation, workload, placed + " " + now, shown, standings.tally());
+    }
+
+    private static Explanation unweighed(String summary) {
+        return new Explanation(summary, List.of(), List.of(), null);
     }
 
     private static String standing(Placement placement, List<Explanation.Candidate> all, int rank) {

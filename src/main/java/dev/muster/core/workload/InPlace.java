@@ -8,12 +8,14 @@ import dev.muster.core.placement.Fit;
 import dev.muster.core.placement.Seat;
 import dev.muster.core.placement.Shape;
 import dev.muster.core.placement.Site;
+import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the vacancies that have a {@link Spot}, which takes no scheduler. A successor that waits for its predecessor's
@@ -34,26 +36,12 @@ final class InPlace {
                             spot.cluster(), key -> fleet.cluster(key).flatMap(cluster -> fleet.site(cluster.uid())))
                     .orElse(null);
             if (site == null || Constraints.broken(shape, site.cluster()) != null) continue;
-            Optional<Lifecycle.Place> place = (vacancy.held()
-                                    && vacancy.cause() == Vacancy.Cause.UPDATE
-                                    && spot.holds(Objects.requireNonNull(vacancy.original())
-                                            .instance())
-                            ? onItsRoom(
-                                    shape,
-                                    site,
-                                    Seat.of(Objects.requireNonNull(vacancy.original())
-                                            .instance()))
-                            : Optional.<Lifecycle.Place>empty())
-                    .or(() -> Optional.ofNullable(Fit.seat(shape, site.onNode(spot.node())))
-                            .map(seat -> new Lifecycle.Place(site.cluster(), seat, null, Resources.NONE)));
-            place.ifPresent(found -> {
-                Seat seat = found.seat();
-                sites.put(
-                        spot.cluster(),
-                        Optional.of(site.with(
-                                new Seat(seat.resources().minus(found.borrowed()), seat.node(), seat.ports()))));
-                Lifecycle.create(changes, roster.situation(), roster.workload(), vacancy, found);
-            });
+            Lifecycle.Place place = placeFor(vacancy, spot, shape, site);
+            if (place == null) continue;
+            Seat seat = place.seat();
+            var taken = new Seat(seat.resources().minus(place.borrowed()), seat.node(), seat.ports());
+            sites.put(spot.cluster(), Optional.of(site.with(taken)));
+            Lifecycle.create(changes, roster.situation(), roster.workload(), vacancy, place);
         }
         return changes.list();
     }
@@ -66,7 +54,17 @@ final class InPlace {
                         .isPresent();
     }
 
-    private static Optional<Lifecycle.Place> onItsRoom(Shape shape, Site site, Seat old) {
+    private static Lifecycle.@Nullable Place placeFor(Vacancy vacancy, Spot spot, Shape shape, Site site) {
+        if (vacancy.held() && vacancy.cause() == Vacancy.Cause.UPDATE) {
+            Instance predecessor = Objects.requireNonNull(vacancy.original()).instance();
+            Lifecycle.Place borrowed = spot.holds(predecessor) ? onItsRoom(shape, site, Seat.of(predecessor)) : null;
+            if (borrowed != null) return borrowed;
+        }
+        Seat seat = Fit.seat(shape, site.onNode(spot.node()));
+        return seat == null ? null : new Lifecycle.Place(site.cluster(), seat, null, Resources.NONE);
+    }
+
+    private static Lifecycle.@Nullable Place onItsRoom(Shape shape, Site site, Seat old) {
         List<Integer> ports = old.node() == null ? List.of() : shape.hostPorts();
         for (Resources need : shape.alternatives()) {
             var extra = new Seat(
@@ -74,13 +72,10 @@ final class InPlace {
                     old.node(),
                     ports.stream().filter(port -> !old.ports().contains(port)).toList());
             if (Fit.isFree(shape, extra, site)) {
-                return Optional.of(new Lifecycle.Place(
-                        site.cluster(),
-                        new Seat(need, old.node(), ports),
-                        null,
-                        need.minus(extra.resources()).withoutZeros()));
+                Resources borrowed = need.minus(extra.resources()).withoutZeros();
+                return new Lifecycle.Place(site.cluster(), new Seat(need, old.node(), ports), null, borrowed);
             }
         }
-        return Optional.empty();
+        return null;
     }
 }

@@ -5,6 +5,7 @@ import dev.muster.core.Reply;
 import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
@@ -46,10 +47,7 @@ public final class InstanceCommands {
             Instance current = situation.fleet().instance(wanted.key()).orElseThrow();
             if (current.metadata().sameLabelsAndAnnotations(wanted.metadata())) return Decision.unchanged(current);
             Instance changed = current.withMetadata(current.metadata().changedTo(wanted.metadata(), false));
-            return Decision.of(
-                    new Changes().save(changed, EventType.INSTANCE_CHANGED, "Its labels or annotations changed."),
-                    Reply.Effect.CHANGED,
-                    changed);
+            return Decision.changed(changed, EventType.INSTANCE_CHANGED, Phrases.change(false));
         });
     }
 
@@ -91,12 +89,10 @@ public final class InstanceCommands {
                 || workload.application() != null
                 || workload.spec().autoscale() != null) return stop;
         var others = new Changes();
-        situation.fleet().instancesOf(workload).stream()
-                .filter(other -> other.spec().index() == instance.spec().index()
-                        && !other.equals(instance)
-                        && !other.isDismissed())
-                .sorted(Lifecycle.HELD_LAST)
-                .forEach(other -> Lifecycle.stop(others, situation, other, "its replica was deleted"));
+        List<Instance> slot =
+                situation.fleet().replicasOf(workload).at(instance.spec().index());
+        Lifecycle.stopAll(
+                others, situation, slot.stream().filter(other -> !other.equals(instance)), "its replica was deleted");
         return stop.plus(others.list())
                 .plus(WorkloadCommands.scale(situation, workload, workload.wanted() - 1)
                         .changes());
@@ -142,8 +138,7 @@ public final class InstanceCommands {
         String message = move == null
                 ? "Its move is cancelled."
                 : "It is to move to " + (target == null ? "another cluster" : target.key()) + ".";
-        return Decision.of(
-                new Changes().save(marked, EventType.INSTANCE_CHANGED, message), Reply.Effect.CHANGED, marked);
+        return Decision.changed(marked, EventType.INSTANCE_CHANGED, message);
     }
 
     public static Decision release(Situation situation, Instance instance) {
@@ -158,8 +153,7 @@ public final class InstanceCommands {
         String why = "Released: it may be replaced, and is stopped if its cluster returns.";
         Instance released = instance.withStatus(
                 instance.status().moveTo(InstancePhase.LOST, why).markedReleased());
-        return Decision.of(
-                new Changes().save(released, EventType.INSTANCE_RELEASED, why), Reply.Effect.CHANGED, released);
+        return Decision.changed(released, EventType.INSTANCE_RELEASED, why);
     }
 
     public static Decision report(Situation situation, Instance instance, Sighting seen) {

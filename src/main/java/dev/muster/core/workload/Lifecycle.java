@@ -17,6 +17,7 @@ import dev.muster.model.Resources;
 import dev.muster.model.Workload;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The first and last steps of an instance's life, which several decisions share. */
@@ -109,6 +110,14 @@ final class Lifecycle {
                     EventType.INSTANCE_STOPPING,
                     reason);
         }
+    }
+
+    /** Passes over those that have been told to stop already. */
+    static void stopAll(Changes changes, Situation situation, Stream<Instance> instances, String why) {
+        instances
+                .filter(instance -> !instance.isDismissed())
+                .sorted(HELD_LAST)
+                .forEach(instance -> stop(changes, situation, instance, why));
     }
 
     static void end(Changes changes, Situation situation, Instance instance, EventType type, String message) {

@@ -100,7 +100,7 @@ public final class Quotas {
         Resources others = used(fleet.usage(namespace.metadata().name()));
         for (Instance instance : fleet.instancesOf(workload)) {
             if (instance.isPresent())
-                others = others.minus(instance.spec().resources().plus(Resources.of(Map.of(INSTANCES, 1L))));
+                others = others.minus(withInstances(instance.spec().resources(), 1));
         }
         Resources each = each(workload);
         for (int i = 0; i < each.size(); i++) {

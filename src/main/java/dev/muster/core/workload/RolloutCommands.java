@@ -1,7 +1,5 @@
 package dev.muster.core.workload;
 
-import dev.muster.core.Reply;
-import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.EventType;
@@ -31,14 +29,10 @@ public final class RolloutCommands {
         if (rollout.paused() == paused && !rollout.stalled()) return Decision.unchanged(workload);
         boolean nothingHeldBack = !paused && status.phase() == WorkloadPhase.READY;
         Workload changed = workload.withStatus(status.withRollout(nothingHeldBack ? null : rollout.withPaused(paused)));
-        return Decision.of(
-                new Changes()
-                        .save(
-                                changed,
-                                paused ? EventType.ROLLOUT_PAUSED : EventType.ROLLOUT_RESUMED,
-                                paused ? "No more instances are updated." : "Instances are updated again."),
-                Reply.Effect.CHANGED,
-                changed);
+        return Decision.changed(
+                changed,
+                paused ? EventType.ROLLOUT_PAUSED : EventType.ROLLOUT_RESUMED,
+                paused ? "No more instances are updated." : "Instances are updated again.");
     }
 
     /** Without a number, it goes back to the version before the current one. */
@@ -60,19 +54,15 @@ public final class RolloutCommands {
                         workload.metadata().namespace(),
                         target.get().run())
                 .map(Decision::refuse)
-                .orElseGet(() -> Decision.of(
-                        returnTo(workload, target.get(), situation.now()),
-                        Reply.Effect.CHANGED,
-                        returned(workload, target.get(), situation.now())));
+                .orElseGet(() -> returnTo(workload, target.get(), situation.now()));
     }
 
-    static Changes returnTo(Workload workload, Version target, Instant now) {
-        return new Changes()
-                .save(
-                        returned(workload, target, now),
-                        EventType.ROLLOUT_UNDONE,
-                        "Back from version %d to version %d."
-                                .formatted(workload.status().version(), target.number()));
+    static Decision returnTo(Workload workload, Version target, Instant now) {
+        return Decision.changed(
+                returned(workload, target, now),
+                EventType.ROLLOUT_UNDONE,
+                "Back from version %d to version %d."
+                        .formatted(workload.status().version(), target.number()));
     }
 
     /** The status once the workload runs this. A version that it had before keeps its number, so its instances stay. */

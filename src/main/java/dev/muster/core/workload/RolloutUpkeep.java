@@ -12,7 +12,6 @@ import dev.muster.model.Version;
 import dev.muster.model.Workload;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +46,12 @@ final class RolloutUpkeep {
     /** The time that it waits for its application does not count against the deadline. */
     private Review stopClock() {
         if (status.waitingSince() == null || status.stalled()) return Review.NOTHING;
-        return new Review(new Changes().save(with(atWave(status.wave(), null))).list(), null);
+        return Review.of(new Changes().save(with(atWave(status.wave(), null))));
     }
 
     private Review step() {
         // A job has nothing to roll: what starts from now on has the new version.
-        if (roster.isJob()) return new Review(new Changes().save(with(null)).list(), null);
+        if (roster.isJob()) return Review.of(new Changes().save(with(null)));
         if (!struggling
                 && roster.count(slot -> slot.has(member -> member.outdated() && member.phase() != InstancePhase.LOST))
                         == 0) {
@@ -71,7 +70,7 @@ final class RolloutUpkeep {
                     Math.max(ready, status.readyUpdated()),
                     struggling ? now : null,
                     status.rolledBackFrom());
-            return new Review(new Changes().save(with(watched)).list(), null);
+            return Review.of(new Changes().save(with(watched)));
         }
         return status.waitingSince() == null ? advance() : awaitReadiness(status.waitingSince());
     }
@@ -80,7 +79,7 @@ final class RolloutUpkeep {
     private Review awaitReadiness(Instant since) {
         if (status.stalled()) return rollBack();
         Instant due = roster.situation().outages().watchedSince(since).plus(spec.deadline());
-        if (due.isAfter(now)) return new Review(List.of(), due);
+        if (due.isAfter(now)) return Review.againAt(due);
         var stalled = new RolloutStatus(
                 false, true, status.wave(), null, status.readyUpdated(), since, status.rolledBackFrom());
         return save(
@@ -97,7 +96,7 @@ final class RolloutUpkeep {
                         && status.rolledBackFrom() == null
                         && stable != workload.status().version());
         return target.map(version -> new Review(
-                        RolloutCommands.returnTo(workload, version, now).list(), null))
+                        RolloutCommands.returnTo(workload, version, now).changes(), null))
                 .orElse(Review.NOTHING);
     }
 
@@ -115,7 +114,7 @@ final class RolloutUpkeep {
                     "Wave %d is updated, and soaks for %s.".formatted(status.wave() + 1, Spelling.of(soak)));
         }
         if (status.soakingUntil() != null && status.soakingUntil().isAfter(now))
-            return new Review(List.of(), status.soakingUntil());
+            return Review.againAt(status.soakingUntil());
         int next = status.wave() + 1;
         return save(
                 atWave(next, null),
@@ -129,7 +128,7 @@ final class RolloutUpkeep {
     }
 
     private Review save(@Nullable RolloutStatus after, EventType type, String message) {
-        return new Review(new Changes().save(with(after), type, message).list(), null);
+        return Review.of(new Changes().save(with(after), type, message));
     }
 
     private Workload with(@Nullable RolloutStatus after) {

@@ -18,7 +18,6 @@ import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -199,7 +198,7 @@ record Roster(
             Cluster cluster,
             Outages.Outage outage,
             Member.@Nullable Eviction eviction) {
-        Failover failover = workload.spec().failover();
+
         boolean mayMove = switch (workload.spec().per()) {
             case FLEET -> true;
             case CLUSTER -> !cluster.status().health().state().isOut();
@@ -209,11 +208,7 @@ record Roster(
         if (eviction == Member.Eviction.CLUSTER_LEAVING
                 || eviction == Member.Eviction.DRAINED
                 || eviction == Member.Eviction.MOVED) return situation.now();
-        return outage.countsFrom() == null
-                ? null
-                : outage.countsFrom()
-                        .plus(Objects.requireNonNullElse(
-                                failover.after(), situation.policy().failover().after()));
+        return outage.due(workload.spec().failover(), situation.policy());
     }
 
     private static Member.@Nullable Eviction evictionOf(

@@ -4,6 +4,7 @@ import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Confidential;
 import dev.muster.model.ErrorCode;
@@ -28,13 +29,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores and deletes secrets, and gives a new version to each workload that uses a value which changes. */
 public final class Secrets {
-    private static final int NAMED_USERS = 5;
 
     private Secrets() {}
 
@@ -65,8 +64,7 @@ public final class Secrets {
         if (current == null) {
             var made = new Secret(
                     wanted.metadata().created(situation.ids().next(), situation.now()), spec, new Secret.Status(keys));
-            return Decision.of(
-                    new Changes().save(made, EventType.SECRET_CREATED, "Created."), Reply.Effect.CREATED, made);
+            return Decision.created(made, EventType.SECRET_CREATED, "Created.");
         }
         boolean specChanged = !spec.equals(current.spec());
         if (!specChanged && current.metadata().sameLabelsAndAnnotations(wanted.metadata()))
@@ -79,20 +77,14 @@ public final class Secrets {
                     "Give every key that is in use, or PATCH the one that changes.");
         var after =
                 new Secret(current.metadata().changedTo(wanted.metadata(), specChanged), spec, new Secret.Status(keys));
-        var changes = new Changes()
-                .save(
-                        after,
-                        EventType.SECRET_CHANGED,
-                        specChanged ? "Its spec changed." : "Its labels or annotations changed.");
+        var changes = new Changes().save(after, EventType.SECRET_CHANGED, Phrases.change(specChanged));
         roll(changes, situation, current.key(), changed);
         return Decision.of(changes, Reply.Effect.CHANGED, after);
     }
 
     public static Decision delete(Situation situation, Secret secret) {
         List<Key> users = usersOf(situation.fleet(), secret.key());
-        if (users.isEmpty())
-            return Decision.of(
-                    new Changes().remove(secret, EventType.SECRET_DELETED, "Deleted."), Reply.Effect.DELETED, null);
+        if (users.isEmpty()) return Decision.deleted(secret, EventType.SECRET_DELETED, "Deleted.");
         return Decision.conflict(
                 "Secret %s is in use by %s.".formatted(secret.key(), named(users)),
                 "Delete those workloads, or change them and let the rollout finish.");
@@ -188,8 +180,7 @@ public final class Secrets {
 
     private static String named(List<Key> workloads) {
         return Spelling.count(workloads.size(), "workload") + ": "
-                + workloads.stream().limit(NAMED_USERS).map(Key::name).collect(Collectors.joining(", "))
-                + (workloads.size() > NAMED_USERS ? " and more" : "");
+                + Phrases.firstFew(workloads.stream().map(Key::name));
     }
 
     private static Problem locked(Key secret) {

@@ -26,13 +26,12 @@ public final class Trespass {
         Fleet fleet = situation.fleet();
         List<Instance> unwelcome = fleet.instancesOn(before).stream()
                 .filter(instance -> !instance.isDismissed() && isOn(fleet, instance, after))
-                .sorted(Lifecycle.HELD_LAST)
                 .toList();
         List<Instance> expelled = unwelcome.stream()
                 .filter(instance -> losesHostAccess(fleet, instance, before, after))
                 .toList();
-        expelled.forEach(instance ->
-                Lifecycle.stop(changes, situation, instance, "its cluster's hostAccess does not name the namespace"));
+        Lifecycle.stopAll(
+                changes, situation, expelled.stream(), "its cluster's hostAccess does not name the namespace");
         var warnings = new ArrayList<String>();
         if (!expelled.isEmpty())
             warnings.add("Stopping %s of namespaces that no longer have host access."

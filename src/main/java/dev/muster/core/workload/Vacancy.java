@@ -74,9 +74,8 @@ record Vacancy(
     }
 
     private InstanceStatus.@Nullable Move move() {
-        boolean asked = cause == Cause.EVICTION
-                && original != null
-                && (original.eviction() == Member.Eviction.MOVED || original.eviction() == Member.Eviction.FAILBACK);
-        return asked && original != null ? original.instance().status().move() : null;
+        if (cause != Cause.EVICTION || original == null) return null;
+        boolean asked = original.eviction() == Member.Eviction.MOVED || original.eviction() == Member.Eviction.FAILBACK;
+        return asked ? original.instance().status().move() : null;
     }
 }

@@ -10,7 +10,6 @@ import dev.muster.model.JobStatus;
 import dev.muster.model.Workload;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +73,7 @@ public record Vitals(Situation situation, Workload workload) {
 
     private @Nullable Instant givenUpAt(Instance instance) {
         Outages.Outage outage = outageOf(instance);
-        return outage == null || outage.countsFrom() == null
-                ? null
-                : outage.countsFrom()
-                        .plus(Objects.requireNonNullElse(
-                                workload.spec().failover().after(),
-                                situation.policy().failover().after()));
+        return outage == null ? null : outage.due(workload.spec().failover(), situation.policy());
     }
 
     private Outages.@Nullable Outage outageOf(Instance instance) {

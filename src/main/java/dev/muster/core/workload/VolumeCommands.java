@@ -5,6 +5,7 @@ import dev.muster.core.fleet.Change;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
 import dev.muster.core.fleet.Fleet;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.ErrorCode;
@@ -50,10 +51,7 @@ public final class VolumeCommands {
             Volume current = situation.fleet().volumes().named(wanted.key()).orElseThrow();
             if (current.metadata().sameLabelsAndAnnotations(wanted.metadata())) return Decision.unchanged(current);
             Volume changed = current.withMetadata(current.metadata().changedTo(wanted.metadata(), false));
-            return Decision.of(
-                    new Changes().save(changed, EventType.VOLUME_CHANGED, "Its labels or annotations changed."),
-                    Reply.Effect.CHANGED,
-                    changed);
+            return Decision.changed(changed, EventType.VOLUME_CHANGED, Phrases.change(false));
         });
     }
 

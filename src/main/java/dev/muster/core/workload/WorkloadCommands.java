@@ -3,6 +3,7 @@ package dev.muster.core.workload;
 import dev.muster.core.Reply;
 import dev.muster.core.fleet.Changes;
 import dev.muster.core.fleet.Decision;
+import dev.muster.core.fleet.Phrases;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Autoscale;
 import dev.muster.model.EventType;
@@ -73,10 +74,7 @@ public final class WorkloadCommands {
         Collection<Instance> instances = situation.fleet().instancesOf(workload);
         var changes = new Changes();
         if (force || instances.isEmpty()) {
-            instances.stream()
-                    .filter(instance -> !instance.isDismissed())
-                    .sorted(Lifecycle.HELD_LAST)
-                    .forEach(instance -> Lifecycle.stop(changes, situation, instance, "the workload was deleted"));
+            Lifecycle.stopAll(changes, situation, instances.stream(), "the workload was deleted");
             List<String> warnings = instances.isEmpty()
                     ? List.of()
                     : List.of(Spelling.count(instances.size(), "instance")
@@ -144,14 +142,8 @@ public final class WorkloadCommands {
                 wanted.metadata().created(situation.ids().next(), situation.now()),
                 wanted.spec().withReplicas(replicas),
                 run.isJob() ? status.withJob(JobStatus.begun(situation.now())) : status);
-        return Decision.of(
-                new Changes()
-                        .save(
-                                workload,
-                                EventType.WORKLOAD_CREATED,
-                                "Created with " + Spelling.count(replicas, "replica") + "."),
-                Reply.Effect.CREATED,
-                workload);
+        return Decision.created(
+                workload, EventType.WORKLOAD_CREATED, "Created with " + Spelling.count(replicas, "replica") + ".");
     }
 
     private static Decision change(Situation situation, Workload current, Metadata metadata, WorkloadSpec asked) {
@@ -207,8 +199,7 @@ public final class WorkloadCommands {
             parts.add("Now at version " + after.status().version() + ".");
         if (after.wanted() != before.wanted())
             parts.add("Scaled from %d to %s.".formatted(before.wanted(), Spelling.count(after.wanted(), "replica")));
-        if (parts.isEmpty())
-            parts.add(after.spec().equals(before.spec()) ? "Its labels or annotations changed." : "Its spec changed.");
+        if (parts.isEmpty()) parts.add(Phrases.change(!after.spec().equals(before.spec())));
         return String.join(" ", parts);
     }
 }

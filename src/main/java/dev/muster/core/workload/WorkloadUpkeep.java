@@ -6,6 +6,7 @@ import dev.muster.core.fleet.Review;
 import dev.muster.core.fleet.Situation;
 import dev.muster.model.Cluster;
 import dev.muster.model.Failover;
+import dev.muster.model.Rollout;
 import dev.muster.model.RolloutStatus;
 import dev.muster.model.Workload;
 import java.time.Instant;
@@ -133,18 +134,11 @@ public final class WorkloadUpkeep {
     private boolean isForScheduler(Vacancy vacancy) {
         if (vacancy.spot() != null && (roster.posts() != null || roster.keepsData())) return false;
         RolloutStatus rollout = roster.workload().status().rollout();
+        List<Rollout.Wave> waves = roster.workload().spec().rollout().waves();
         return switch (vacancy.cause()) {
             case MISSING, CRASHES -> pausedUntil == null;
             case OUTAGE, EVICTION, FAILBACK -> true;
-            case UPDATE ->
-                roster.mode() != Failover.Mode.NEVER
-                        && (rollout == null
-                                || rollout.wave()
-                                        >= roster.workload()
-                                                .spec()
-                                                .rollout()
-                                                .waves()
-                                                .size());
+            case UPDATE -> roster.mode() != Failover.Mode.NEVER && (rollout == null || rollout.wave() >= waves.size());
         };
     }
 }
