@@ -94,7 +94,7 @@ class ApplicationChangeTest {
         shop.deploy(components("db"));
         String run = "run: {process: {command: [spy]}, env: [{name: KEY, secret: {name: shop.metadata, key: key}}]}";
 
-        assertThat(world.refused(Apps.put(Kind.APPLICATION, "other", components(part("spy", run))))
+        assertThat(world.refused(World.put(Kind.APPLICATION, "other", components(part("spy", run))))
                         .detail())
                 .contains("Secret of application shop");
     }

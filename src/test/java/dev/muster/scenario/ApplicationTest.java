@@ -91,7 +91,7 @@ class ApplicationTest {
 
         String fits = components(part("a", "resources: {cpu: 1}, min: 2"), part("b", "resources: {cpu: 3}, min: 2"));
         List<Outcome<Reply>> replies =
-                world.atOnce(List.of(Apps.put(fits), Apps.put(Kind.APPLICATION, "rival", fits)), Terms.of("test"));
+                world.atOnce(List.of(Apps.put(fits), World.put(Kind.APPLICATION, "rival", fits)), Terms.of("test"));
         assertThat(replies).filteredOn(Outcome.Ok.class::isInstance).hasSize(1);
         assertThat(world.database.all(Instance.class)).hasSize(4);
     }

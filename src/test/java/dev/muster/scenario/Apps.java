@@ -49,12 +49,8 @@ record Apps(World world) {
                                 .collect(Collectors.joining(", ")));
     }
 
-    static Command put(Kind kind, String name, String spec) {
-        return new Command.Put(World.document(kind, name, "", spec), false);
-    }
-
     static Command put(String spec) {
-        return put(Kind.APPLICATION, "shop", spec);
+        return World.put(Kind.APPLICATION, "shop", spec);
     }
 
     Apps deploy(String spec) {

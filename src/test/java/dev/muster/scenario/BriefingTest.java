@@ -74,7 +74,7 @@ class BriefingTest {
     void aKeyOpensOnlyItsOwnApplicationCanBeRotatedAndDiesWithIt() {
         String id = shop.stored().uid();
         String first = keyOf("shop.web");
-        world.accepted(Apps.put(Kind.APPLICATION, "other", components("web")));
+        world.accepted(World.put(Kind.APPLICATION, "other", components("web")));
         assertThat(List.of(opens(id, first), opens(id, keyOf("other.web")), opens("nobody", first)))
                 .containsExactly(true, false, false);
 
@@ -92,7 +92,7 @@ class BriefingTest {
     void anApplicationOfTheSameNameInAnotherNamespaceIsAStranger() {
         publish("db", "password", "ours");
         world.cluster("other/west", "")
-                .accepted(Apps.put(
+                .accepted(World.put(
                         Kind.APPLICATION,
                         "other/shop",
                         components(part("db", "exports: [password]"), "api") + order("none", "db, api")));
@@ -131,6 +131,6 @@ class BriefingTest {
     }
 
     private Briefing brief(String part) {
-        return ((Outcome.Ok<Briefing>) Briefings.brief(world.situation(), shop.stored(), part)).value();
+        return World.taken(Briefings.brief(world.situation(), shop.stored(), part));
     }
 }

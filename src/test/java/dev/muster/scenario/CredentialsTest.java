@@ -38,8 +38,7 @@ class CredentialsTest {
 
     @Test
     void oneThatAClusterNamesMustExistAndCannotBeDeleted() {
-        var cluster = new Command.Put(
-                World.document(Kind.CLUSTER, "east", "", "provider: fake, providerConfig: sites"), false);
+        var cluster = World.put(Kind.CLUSTER, "east", "provider: fake, providerConfig: sites");
         assertThat(world.refused(cluster).detail()).contains("spec.providerConfig", "there is no sites");
         put("proxy: {token: a}");
         world.accepted(cluster);
@@ -52,7 +51,7 @@ class CredentialsTest {
     }
 
     private Reply put(String spec) {
-        return world.accepted(new Command.Put(World.document(Kind.PROVIDER_CONFIG, KEY.name(), "", spec), false));
+        return world.accepted(World.put(Kind.PROVIDER_CONFIG, KEY.name(), spec));
     }
 
     private ProviderConfig stored() {

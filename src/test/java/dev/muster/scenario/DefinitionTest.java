@@ -66,10 +66,10 @@ class DefinitionTest {
                 .contains("spec.components[0].autoscale");
         assertThat(refusal("groups: [{alias: g, max: 1000, " + components("a", "b") + "}]"))
                 .contains("at most 1000");
-        assertThat(world.refused(Apps.put(Kind.GROUP, "inner", "groups: [outer]"))
+        assertThat(world.refused(World.put(Kind.GROUP, "inner", "groups: [outer]"))
                         .detail())
                 .contains("inner -> outer -> inner");
-        assertThat(world.refused(Apps.put(Kind.GROUP, "g", "components: [nope]"))
+        assertThat(world.refused(World.put(Kind.GROUP, "g", "components: [nope]"))
                         .detail())
                 .contains("g -> nope");
     }
@@ -88,14 +88,14 @@ class DefinitionTest {
     @Test
     void aGroupMayGetAheadOfItsApplicationAndMayNotBreakIt() {
         shop.deploy(components("cache") + ", groups: [{group: inner}]");
-        assertThat(world.accepted(Apps.put(Kind.GROUP, "inner", "components: [php, mysql]" + order("none", "db, php")))
+        assertThat(world.accepted(World.put(Kind.GROUP, "inner", "components: [php, mysql]" + order("none", "db, php")))
                         .warnings())
                 .singleElement()
                 .asString()
                 .contains("\"db\"");
 
         world.global(Kind.COMPONENT, "cache", RUN);
-        assertThat(world.refused(Apps.put(Kind.GROUP, "inner", "components: [php, cache]"))
+        assertThat(world.refused(World.put(Kind.GROUP, "inner", "components: [php, cache]"))
                         .detail())
                 .contains("would break application shop");
     }

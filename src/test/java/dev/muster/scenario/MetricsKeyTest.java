@@ -63,7 +63,7 @@ class MetricsKeyTest {
     @Test
     void theSeedCannotBeSetAndDeletingItByForceRevokesEveryKey() {
         Instance web = world.workload("web", PUSHING).instance("web");
-        world.refused(Apps.put(Kind.SECRET, "muster.metrics", "data: {seed: known}"));
+        world.refused(World.put(Kind.SECRET, "muster.metrics", "data: {seed: known}"));
         world.refused(new Command.Delete(Kind.SECRET, World.key("muster.metrics"), false));
 
         world.accepted(new Command.Delete(Kind.SECRET, World.key("muster.metrics"), true));

@@ -100,8 +100,7 @@ class PoolsTest {
     @Test
     void pinFallsBackWithAWarningUntilItsSchedulerExists() {
         var world = new World();
-        Reply reply = world.accepted(
-                new Command.Put(World.document(Kind.CLUSTER, "a", "", "provider: fake, homeScheduler: edge"), false));
+        Reply reply = world.accepted(World.put(Kind.CLUSTER, "a", "provider: fake, homeScheduler: edge"));
         assertThat(reply.warnings()).singleElement().asString().contains("no scheduler edge");
         assertThat(homes(world)).containsEntry("a", "scheduler-1");
         assertThat(homes(world.global(Kind.SCHEDULER, "edge", ""))).containsEntry("a", "edge");

@@ -280,13 +280,10 @@ class ProvisioningTest {
     }
 
     private static Command cloudIn(String project) {
-        return new Command.Put(
-                World.document(
-                        Kind.CLUSTER,
-                        "lab",
-                        "",
-                        "provider: openstack, capacity: {cpu: 4}, cloud: {projectId: %s}".formatted(project)),
-                false);
+        return World.put(
+                Kind.CLUSTER,
+                "lab",
+                "provider: openstack, capacity: {cpu: 4}, cloud: {projectId: %s}".formatted(project));
     }
 
     private void build(int masters, int workers) {
@@ -302,14 +299,11 @@ class ProvisioningTest {
     }
 
     private static Command put(int masters, int workers, String more) {
-        return new Command.Put(
-                World.document(
-                        Kind.CLUSTER,
-                        "dev",
-                        "",
-                        "provider: fake, provision: {masters: %d, workers: %d, masterFlavor: large, template: ubuntu, %s}"
-                                .formatted(masters, workers, more)),
-                false);
+        return World.put(
+                Kind.CLUSTER,
+                "dev",
+                "provider: fake, provision: {masters: %d, workers: %d, masterFlavor: large, template: ubuntu, %s}"
+                        .formatted(masters, workers, more));
     }
 
     private static void assertNothingIsLeft(World world) {

@@ -275,7 +275,7 @@ class RandomMixTest {
 
     private void put(Kind kind, String name, String spec) {
         story.add(name + ": " + spec);
-        story.add(world.ask(Apps.put(kind, name, spec), Terms.of("test")).fold(reply -> "taken", Problem::detail));
+        story.add(world.ask(World.put(kind, name, spec), Terms.of("test")).fold(reply -> "taken", Problem::detail));
     }
 
     /** A refusal is as good an answer as any. */

@@ -21,9 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class ReasonsTest {
     private static Explanation explain(World world, Kind kind, Key key) {
-        return Explainer.explain(world.rehearsal().situation(), kind, key).fold(found -> found, problem -> {
-            throw new AssertionError(problem);
-        });
+        return World.taken(Explainer.explain(world.rehearsal().situation(), kind, key));
     }
 
     @Test

@@ -83,7 +83,7 @@ class SecretTest {
 
         var delete = new Command.Delete(Kind.SECRET, World.key("db"), true);
         assertThat(world.refused(delete).detail()).contains("1 workload: api");
-        assertThat(world.refused(new Command.Put(World.document(Kind.SECRET, "db", "", "data: {other: x}"), false))
+        assertThat(world.refused(World.put(Kind.SECRET, "db", "data: {other: x}"))
                         .code())
                 .isEqualTo(ErrorCode.CONFLICT);
 

@@ -127,7 +127,7 @@ class SharingTest {
         assertForbidden(Kind.CLUSTER, "east", "provider: fake, " + SHARED);
 
         var ofBoth = new Principal("both", "both", Role.ADMIN, List.of("platform", "default"), null);
-        assertThat(world.ask(Apps.put(Kind.CLUSTER, "platform/east", "provider: fake, " + SHARED), Terms.of(ofBoth)))
+        assertThat(world.ask(World.put(Kind.CLUSTER, "platform/east", "provider: fake, " + SHARED), Terms.of(ofBoth)))
                 .isInstanceOf(Outcome.Ok.class);
     }
 
@@ -175,7 +175,7 @@ class SharingTest {
                 .global(Kind.PROVIDER_CONFIG, "platform/login", "proxy: {token: theirs}");
 
         assertThat(world.refused(World.put("web", run)).detail()).contains("namespace default has none");
-        assertThat(world.refused(Apps.put(Kind.CLUSTER, "own", "provider: fake, providerConfig: login"))
+        assertThat(world.refused(World.put(Kind.CLUSTER, "own", "provider: fake, providerConfig: login"))
                         .detail())
                 .contains("there is no login");
 
@@ -210,10 +210,10 @@ class SharingTest {
         assertForbidden(Kind.CLUSTER, "west", cluster.replace(":1", ":2"));
         assertForbidden(Kind.CLUSTER, "north", cluster);
 
-        accepted(Apps.put(Kind.CLUSTER, "platform/west", cluster + ", region: eu"));
-        accepted(Apps.put(
+        accepted(World.put(Kind.CLUSTER, "platform/west", cluster + ", region: eu"));
+        accepted(World.put(
                 Kind.PROVIDER_CONFIG, "platform/login", "description: ours, kubernetes: {exec: {command: login}}"));
-        accepted(Apps.put(Kind.PROVIDER_CONFIG, "platform/login", "kubernetes: {token: plain}"));
+        accepted(World.put(Kind.PROVIDER_CONFIG, "platform/login", "kubernetes: {token: plain}"));
     }
 
     private void assertForbidden(Kind kind, String name, String spec) {
@@ -228,13 +228,11 @@ class SharingTest {
     }
 
     private Reply change(String sharing) {
-        return accepted(Apps.put(
+        return accepted(World.put(
                 Kind.CLUSTER, "platform/east", "provider: fake, capacity: {cpu: 4, memory: 16Gi}, " + sharing));
     }
 
     private Reply accepted(Command command) {
-        return owner.ask(command).fold(reply -> reply, problem -> {
-            throw new AssertionError(problem);
-        });
+        return World.taken(owner.ask(command));
     }
 }

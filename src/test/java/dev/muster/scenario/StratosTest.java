@@ -76,11 +76,8 @@ class StratosTest {
 
     /** Gives the controller's warnings. */
     private List<String> apply() {
-        Documents read = Documents.read(
-                        Inputs.read(List.of("src/test/resources/stratos/library"), InputStream.nullInputStream()))
-                .fold(documents -> documents, problem -> {
-                    throw new AssertionError(problem);
-                });
+        Documents read = World.taken(Documents.read(
+                Inputs.read(List.of("src/test/resources/stratos/library"), InputStream.nullInputStream())));
         var warnings = new ArrayList<String>();
         for (Manifest manifest : read.manifests())
             warnings.addAll(

@@ -113,17 +113,27 @@ public final class World {
         String yaml = "{apiVersion: muster/v1, kind: %s, metadata: {name: %s, namespace: %s, labels: {%s}}, spec: {%s}}"
                 .formatted(Spelling.of(kind), key(name).name(), key(name).namespace(), labels, spec)
                 .replace("namespace: default, ", "");
-        return Documents.read(List.of(new Source("", yaml.getBytes(StandardCharsets.UTF_8))))
-                .fold(read -> read.manifests().get(0).resource(), problem -> {
-                    throw new AssertionError(problem);
-                });
+        return taken(Documents.read(List.of(new Source("", yaml.getBytes(StandardCharsets.UTF_8)))))
+                .manifests()
+                .get(0)
+                .resource();
     }
 
     /** It runs a process that needs one core, unless the spec says otherwise. */
     static Command put(String workload, String spec) {
         String defaults = (spec.contains("run:") ? "" : "run: {process: {command: [serve]}}, ")
                 + (spec.contains("resources:") ? "" : "resources: {cpu: 1}, ");
-        return new Command.Put(document(Kind.WORKLOAD, workload, "", defaults + spec), false);
+        return put(Kind.WORKLOAD, workload, defaults + spec);
+    }
+
+    static Command put(Kind kind, String name, String spec) {
+        return new Command.Put(document(kind, name, "", spec), false);
+    }
+
+    static <T> T taken(Outcome<T> outcome) {
+        return outcome.fold(value -> value, problem -> {
+            throw new AssertionError(problem);
+        });
     }
 
     World cluster(String name, String spec) {
@@ -145,7 +155,7 @@ public final class World {
     }
 
     World global(Kind kind, String name, String spec) {
-        accepted(new Command.Put(document(kind, name, "", spec), false));
+        accepted(put(kind, name, spec));
         return this;
     }
 
@@ -172,9 +182,7 @@ public final class World {
     }
 
     Reply accepted(Command command) {
-        return ask(command, Terms.of("test")).fold(reply -> reply, problem -> {
-            throw new AssertionError(problem);
-        });
+        return taken(ask(command, Terms.of("test")));
     }
 
     Problem refused(Command command) {
