@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Command;
 import dev.muster.core.application.Definitions;
+import dev.muster.model.Application;
 import dev.muster.model.ApplicationStatus;
 import dev.muster.model.Group;
 import dev.muster.model.Kind;
@@ -98,6 +99,19 @@ class DefinitionTest {
         assertThat(world.refused(World.put(Kind.GROUP, "inner", "components: [php, cache]"))
                         .detail())
                 .contains("would break application shop");
+    }
+
+    @Test
+    void aChangeOfAComponentThatIsRefusedLeavesNoTrace() {
+        shop.deploy("components: [{component: php}]");
+        Application before = shop.stored();
+        int events = shop.now();
+
+        String withSecret = "run: {process: {command: [two]}, env: [{name: P, secret: {name: absent, key: value}}]}";
+        assertThat(world.refused(World.put(Kind.COMPONENT, "php", withSecret)).detail())
+                .contains("In component php", "Secret absent");
+        assertThat(world.eventTypes().subList(events, shop.now())).isEmpty();
+        assertThat(shop.stored()).isEqualTo(before);
     }
 
     @Test

@@ -44,7 +44,9 @@ public record Decision(List<Change> changes, Outcome<Reply> reply) {
         return refuse(new Problem(ErrorCode.CONFLICT, detail, remedy));
     }
 
+    /** A refusal stays as it is, since it must change nothing. */
     public Decision plus(List<Change> more) {
+        if (reply instanceof Outcome.Refused<Reply>) return this;
         return new Decision(new Changes().addAll(changes).addAll(more).list(), reply);
     }
 }
