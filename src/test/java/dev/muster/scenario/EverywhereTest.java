@@ -88,6 +88,15 @@ class EverywhereTest {
     }
 
     @Test
+    void aSiteThatLacksRoomForSeveralReplicasIsCountedOnce() {
+        world.workload("till", EACH + ", replicas: 6, placement: {whenFull: wait}");
+        assertThat(world.status("till").reason()).contains("cluster c has no room for it. ");
+
+        world.cluster("d", "");
+        assertThat(world.status("till").reason()).contains("cluster c has no room for it; and 1 more.");
+    }
+
+    @Test
     void aRolloutStopsFirstGoesInWavesAndCatchesUpASiteThatWasOffline() {
         String spec = EACH + ", rollout: {waves: [{where: {cluster: [b]}, soak: 1m}]}";
         world.workload("till", spec).link(Remote.Link.CUT, "a").advanceSeconds(20);

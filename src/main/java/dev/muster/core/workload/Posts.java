@@ -152,13 +152,15 @@ record Posts(int wanted, List<Post> unserved) {
     }
 
     static String describe(Fleet fleet, Shape shape, List<Spot> spots) {
-        return spots.stream()
-                        .distinct()
-                        .sorted(Comparator.comparing(Spot::name))
-                        .limit(NAMED)
-                        .map(spot -> spot.name() + " " + spot.obstacle(fleet, shape))
-                        .collect(Collectors.joining("; "))
-                + (spots.size() > NAMED ? "; and " + (spots.size() - NAMED) + " more." : ".");
+        List<Spot> distinct = spots.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Spot::name))
+                .toList();
+        String named = distinct.stream()
+                .limit(NAMED)
+                .map(spot -> spot.name() + " " + spot.obstacle(fleet, shape))
+                .collect(Collectors.joining("; "));
+        return named + (distinct.size() > NAMED ? "; and " + (distinct.size() - NAMED) + " more." : ".");
     }
 
     private static List<Volume> unusedData(Roster roster, Post post) {
