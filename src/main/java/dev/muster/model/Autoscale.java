@@ -47,8 +47,7 @@ public record Autoscale(
                     "has a field of its own, beside metrics");
             Require.between("metrics." + name, target, 0.001, 1e12);
         });
-        Require.atLeast("scaleDownAfter", scaleDownAfter, Duration.ofSeconds(1));
-        Require.that(scaleDownAfter.compareTo(Duration.ofDays(1)) <= 0, "scaleDownAfter", "must be at most 24h");
+        Require.between("scaleDownAfter", scaleDownAfter, Duration.ofSeconds(1), Duration.ofDays(1));
         metrics = Map.copyOf(metrics);
     }
 

@@ -18,11 +18,7 @@ public record RequestLimits(
     public RequestLimits {
         Require.between("requestsPerSecond", requestsPerSecond, 1, 10_000_000);
         Require.between("connections", connections, 1, 10_000_000);
-        requireSecondsToDays("idleTimeout", idleTimeout);
-        requireSecondsToDays("anonymousTimeout", anonymousTimeout);
-    }
-
-    private static void requireSecondsToDays(String field, Duration timeout) {
-        Require.that(timeout.toSeconds() >= 1 && timeout.toHours() <= 24, field, "must be from 1s to 24h");
+        Require.between("idleTimeout", idleTimeout, Duration.ofSeconds(1), Duration.ofDays(1));
+        Require.between("anonymousTimeout", anonymousTimeout, Duration.ofSeconds(1), Duration.ofDays(1));
     }
 }

@@ -71,10 +71,15 @@ public final class Require {
         }
     }
 
-    public static void atLeast(String field, Duration value, Duration least) {
-        if (value.compareTo(least) < 0 || value.compareTo(LONGEST) > 0) {
-            throw new InvalidField(field, "must be from %s to %s".formatted(Spelling.of(least), Spelling.of(LONGEST)));
+    public static void between(String field, Duration value, Duration least, Duration most) {
+        if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
+            throw new InvalidField(field, "must be from %s to %s".formatted(Spelling.of(least), Spelling.of(most)));
         }
+    }
+
+    /** And at most a year. */
+    public static void atLeast(String field, Duration value, Duration least) {
+        between(field, value, least, LONGEST);
     }
 
     /** The message never repeats the text, which may be a key. */

@@ -81,8 +81,7 @@ public record Settings(
                         isName(name),
                         "names",
                         "must be host names or IP addresses, without ports; was \"" + name + "\"");
-            Require.atLeast("lifetime", lifetime, Duration.ofSeconds(3));
-            Require.that(lifetime.toDays() <= 3650, "lifetime", "must be at most 87600h");
+            Require.between("lifetime", lifetime, Duration.ofSeconds(3), Duration.ofDays(3650));
         }
 
         /** Whether a certificate can hold it. */
@@ -97,8 +96,7 @@ public record Settings(
             @Default("10000000") long keepChanges,
             @Default("1000000") long keepRefusals) {
         public Audit {
-            Require.that(
-                    keepFor.toSeconds() >= 1 && keepFor.toDays() <= 36_500, "keepFor", "must be from 1s to 876000h");
+            Require.between("keepFor", keepFor, Duration.ofSeconds(1), Duration.ofDays(36_500));
             Require.that(keepChanges >= 10, "keepChanges", "must be 10 or more");
             Require.that(keepRefusals >= 10, "keepRefusals", "must be 10 or more");
         }
@@ -157,8 +155,7 @@ public record Settings(
                     self == null || all.containsKey(self),
                     "self",
                     "must be one of the names in members.all: " + all.keySet());
-            Require.atLeast("lease", lease, Duration.ofSeconds(1));
-            Require.that(lease.compareTo(Duration.ofMinutes(1)) <= 0, "lease", "must be at most 1m");
+            Require.between("lease", lease, Duration.ofSeconds(1), Duration.ofMinutes(1));
         }
 
         /** Where the member with this address has its event bus. */
@@ -193,8 +190,7 @@ public record Settings(
             @Nullable String token, @Default("5s") Duration timeout) {
         public Schedulers {
             requireToken(token);
-            Require.atLeast("timeout", timeout, SHORTEST);
-            Require.that(timeout.compareTo(Duration.ofSeconds(30)) <= 0, "timeout", "must be at most 30s");
+            Require.between("timeout", timeout, SHORTEST, Duration.ofSeconds(30));
         }
     }
 

@@ -78,6 +78,22 @@ class SettingsReaderTest {
                 .endsWith(nearest + "?");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "tls.lifetime,3s,87600h",
+        "audit.keepFor,1s,876000h",
+        "members.lease,1s,1m",
+        "scheduler.timeout,1ms,30s",
+        "limits.idleTimeout,1s,24h",
+        "limits.anonymousTimeout,1s,24h"
+    })
+    void aDurationIsTakenUpToItsBoundsAndAnErrorNamesBoth(String key, String least, String most) {
+        assertThat(SettingsReader.with(key + "=" + least)).isNotEqualTo(SettingsReader.with(key + "=" + most));
+        for (String outside : List.of("0", most + "1ms"))
+            assertThat(error(SettingsReader.read(null, Map.of(), List.of(key + "=" + outside))))
+                    .endsWith(key + " must be from " + least + " to " + most);
+    }
+
     @Test
     void eachErrorNamesItsLayer() {
         Problem problem = refusal(SettingsReader.read(
