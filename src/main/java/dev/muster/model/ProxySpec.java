@@ -3,6 +3,6 @@ package dev.muster.model;
 /** The certificate, in PEM, is the one that the site must show. */
 public record ProxySpec(String certificate) {
     public ProxySpec {
-        Require.pem("certificate", certificate, "CERTIFICATE");
+        certificate = Require.certificates("certificate", certificate);
     }
 }

@@ -1,10 +1,10 @@
 package dev.muster.format;
 
+import static dev.muster.format.Inputs.read;
+import static dev.muster.format.Inputs.resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.Outcome;
 import dev.muster.model.Secret;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -102,19 +102,23 @@ class SecretTextTest {
                 .doesNotContain("image");
     }
 
+    @Test
+    void aKeyThatComesWithACertificateIsDropped() {
+        String certificate = "-----BEGIN CERTIFICATE-----\\nabc\\n-----END CERTIFICATE-----\\n";
+        String both = certificate + "-----BEGIN PRIVATE KEY-----\\nhunter2\\n-----END PRIVATE KEY-----\\n";
+        for (String document : List.of(
+                "{apiVersion: muster/v1, kind: Cluster, metadata: {name: a}, spec: {provider: proxy, proxy: {certificate: \"%s\"}}}",
+                CONFIG + "spec: {kubernetes: {certificateAuthority: \"%s\"}}"))
+            assertThat(Json.show(resource(document.formatted(both))))
+                    .contains('"' + certificate + '"')
+                    .doesNotContain("hunter2");
+    }
+
     private static String value(String text) {
-        Secret secret = read(text)
-                .fold(documents -> (Secret) documents.manifests().get(0).resource(), problem -> {
-                    throw new AssertionError(problem.detail());
-                });
-        return secret.spec().data().get("key").text();
+        return ((Secret) resource(text)).spec().data().get("key").text();
     }
 
     private static String refusal(String text) {
         return read(text).fold(documents -> "It was taken.", Json::show);
-    }
-
-    private static Outcome<Documents> read(String text) {
-        return Documents.read(List.of(new Source("", text.getBytes(StandardCharsets.UTF_8))));
     }
 }
