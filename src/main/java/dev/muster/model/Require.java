@@ -98,6 +98,22 @@ public final class Require {
                 "(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----\\s*|\\z)", "");
     }
 
+    /** For the settings {@code certificate} and {@code key} of one section: the paths of both, or neither. */
+    static void keyFiles(String section, @Nullable String certificate, @Nullable String key) {
+        that(certificate == null || key != null, "certificate", "needs " + section + ".key too");
+        that(key == null || certificate != null, "key", "needs " + section + ".certificate too");
+        if (certificate != null) pemPath("certificate", certificate);
+        if (key != null) pemPath("key", key);
+    }
+
+    /** So that a key that was pasted is not repeated as the name of a missing file. */
+    private static void pemPath(String field, String path) {
+        that(
+                !path.contains("-----BEGIN") && path.chars().noneMatch(Character::isISOControl),
+                field,
+                "must be the path of a PEM file, not its text");
+    }
+
     public static void notBlank(String field, String text) {
         that(!text.isBlank(), field, "must not be empty");
     }

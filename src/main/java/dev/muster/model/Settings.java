@@ -1,13 +1,9 @@
 package dev.muster.model;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         @Default("{}") Http http,
         @Default("{}") Grpc grpc,
-        @Default("{}") Tls tls,
+        @Default("{}") TlsSettings tls,
         @Default("{}") Database database,
         @Default("{}") Collector collector,
         @Default("{}") Deliveries delivery,
@@ -35,60 +31,13 @@ public record Settings(
         @Default("{}") RequestLimits limits,
         @Default("{}") Bridge bridge,
         @Default("{}") Instances instances,
-        @Default("{}") Members members,
+        @Default("{}") MemberSettings members,
         @Default("{}") Metrics metrics) {
     private static final Duration SHORTEST = Duration.ofMillis(1);
 
     public record Http(@Default("127.0.0.1:8080") HostPort address) {}
 
     public record Grpc(@Default("127.0.0.1:50053") HostPort address, boolean anonymousCollectors) {}
-
-    /**
-     * For the HTTP and gRPC ports, and the bridge.
-     *
-     * @param certificate the path of a PEM file, as is the key; without them Muster's own authority signs one
-     * @param names more for that certificate
-     * @param lifetime of the certificates that Muster signs
-     */
-    public record Tls(
-            @Default("auto") Mode mode,
-            @Nullable String certificate,
-            @Nullable String key,
-            List<String> names,
-            @Default("2160h") Duration lifetime,
-            @Default("{}") Trusted trust) {
-        public enum Mode {
-            /** Beyond loopback, or with a certificate. */
-            AUTO,
-            ALWAYS,
-            NEVER
-        }
-
-        /** The authority of each kind of peer: a digest, or the path of a PEM file. */
-        public record Trusted(
-                @Nullable String server,
-                @Nullable String collector,
-                @Nullable String scheduler) {}
-
-        public Tls {
-            Require.that(certificate == null || key != null, "certificate", "needs tls.key too");
-            Require.that(key == null || certificate != null, "key", "needs tls.certificate too");
-            if (certificate != null) Site.requirePath("certificate", certificate);
-            if (key != null) Site.requirePath("key", key);
-            names = List.copyOf(names);
-            for (String name : names)
-                Require.that(
-                        isName(name),
-                        "names",
-                        "must be host names or IP addresses, without ports; was \"" + name + "\"");
-            Require.between("lifetime", lifetime, Duration.ofSeconds(3), Duration.ofDays(3650));
-        }
-
-        /** Whether a certificate can hold it. */
-        public static boolean isName(String name) {
-            return name.matches("(\\*\\.)?[A-Za-z0-9][A-Za-z0-9.-]{0,252}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}");
-        }
-    }
 
     /** A record goes when it is older than {@code keepFor}, or no longer among so many of the latest of its sort. */
     public record Audit(
@@ -112,59 +61,6 @@ public record Settings(
     public record Instances(@Default("168h") Duration keepFinished) {
         public Instances {
             Require.atLeast("keepFinished", keepFinished, Duration.ofSeconds(1));
-        }
-    }
-
-    /**
-     * For a clustered control plane. A member listens for the others at its address, and at the port after that.
-     *
-     * @param self which of them this process is
-     * @param lease how long a member may be silent before the others take over its work
-     * @param privateNetwork says that only members reach the first of those ports, which has no TLS
-     */
-    public record Members(
-            @Nullable String self,
-            Map<String, HostPort> all,
-            @Default("5s") Duration lease,
-            boolean privateNetwork) {
-        private static final int LONGEST_NAME = 63;
-
-        public Members {
-            all = Collections.unmodifiableMap(new TreeMap<>(all));
-            all.forEach((name, address) -> {
-                Require.name("all", name);
-                Require.that(
-                        name.length() <= LONGEST_NAME,
-                        "all." + name,
-                        "must have a name of at most " + LONGEST_NAME + " characters");
-                Require.that(
-                        address.port() > 0 && address.port() < 65_535,
-                        "all." + name,
-                        "must have a port from 1 to 65534");
-                Require.that(
-                        !Set.of("0.0.0.0", "::").contains(address.host()),
-                        "all." + name,
-                        "must be an address at which the others reach it");
-            });
-            var taken = new HashSet<HostPort>();
-            all.forEach((name, address) -> Require.that(
-                    taken.add(address) && taken.add(busAt(address)),
-                    "all." + name,
-                    "shares a port with another member: each uses its own and the next"));
-            Require.that(
-                    self == null || all.containsKey(self),
-                    "self",
-                    "must be one of the names in members.all: " + all.keySet());
-            Require.between("lease", lease, Duration.ofSeconds(1), Duration.ofMinutes(1));
-        }
-
-        /** Where the member with this address has its event bus. */
-        public static HostPort busAt(HostPort member) {
-            return new HostPort(member.host(), member.port() + 1);
-        }
-
-        public List<String> others() {
-            return all.keySet().stream().filter(name -> !name.equals(self)).toList();
         }
     }
 
@@ -230,19 +126,8 @@ public record Settings(
             Require.name("name", name);
             Require.that(advertise == null || advertise.port() != 0, "advertise", "must have a port other than 0");
             Require.between("fakeNodes", fakeNodes, 1, 1000);
-            Require.that(certificate == null || key != null, "certificate", "needs site.key too");
-            Require.that(key == null || certificate != null, "key", "needs site.certificate too");
-            if (certificate != null) requirePath("certificate", certificate);
-            if (key != null) requirePath("key", key);
+            Require.keyFiles("site", certificate, key);
             Require.atLeast("startup", startup, SHORTEST);
-        }
-
-        /** So that a key that was pasted is not repeated as the name of a missing file. */
-        private static void requirePath(String field, String path) {
-            Require.that(
-                    !path.contains("-----BEGIN") && path.chars().noneMatch(Character::isISOControl),
-                    field,
-                    "must be the path of a PEM file, not its text");
         }
     }
 
