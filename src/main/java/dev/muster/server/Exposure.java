@@ -2,6 +2,7 @@ package dev.muster.server;
 
 import dev.muster.model.HostPort;
 import dev.muster.model.Settings;
+import dev.muster.model.TlsSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -34,7 +35,7 @@ public final class Exposure {
         }
     }
 
-    static boolean hasTls(Settings.Tls settings, @Nullable HostPort address) {
+    static boolean hasTls(TlsSettings settings, @Nullable HostPort address) {
         return address != null
                 && switch (settings.mode()) {
                     case ALWAYS -> true;
@@ -43,8 +44,8 @@ public final class Exposure {
                 };
     }
 
-    static void warnIfPlain(Settings.Tls settings, HostPort address) {
-        if (settings.mode() == Settings.Tls.Mode.NEVER && !isLoopback(address))
+    static void warnIfPlain(TlsSettings settings, HostPort address) {
+        if (settings.mode() == TlsSettings.Mode.NEVER && !isLoopback(address))
             LOG.warn(
                     "Other machines can reach {}, and TLS is off. Tokens and secrets cross the network as they are.",
                     address);
@@ -66,7 +67,7 @@ public final class Exposure {
         names.add(hostName());
         if (settings.metadata().url() != null)
             names.add(hostOf(settings.metadata().url()));
-        names.removeIf(name -> !Settings.Tls.isName(name));
+        names.removeIf(name -> !TlsSettings.isName(name));
         return names;
     }
 

@@ -3,7 +3,7 @@ package dev.muster.server;
 import com.hazelcast.config.Config;
 import dev.muster.bus.MemberBus;
 import dev.muster.model.HostPort;
-import dev.muster.model.Settings;
+import dev.muster.model.MemberSettings;
 import io.vertx.core.Completable;
 import io.vertx.core.spi.cluster.NodeInfo;
 import io.vertx.core.spi.cluster.RegistrationInfo;
@@ -20,9 +20,9 @@ import java.util.Objects;
 final class MemberDirectory extends HazelcastClusterManager {
     private static final String NAME = "muster.member";
 
-    private final Settings.Members members;
+    private final MemberSettings members;
 
-    MemberDirectory(Config config, Settings.Members members) {
+    MemberDirectory(Config config, MemberSettings members) {
         super(config);
         this.members = members;
         config.getMemberAttributeConfig().setAttribute(NAME, members.self());
@@ -40,7 +40,7 @@ final class MemberDirectory extends HazelcastClusterManager {
             found.fail("Member %s is not in members.all.".formatted(member));
             return;
         }
-        HostPort bus = Settings.Members.busAt(address);
+        HostPort bus = MemberSettings.busAt(address);
         found.succeed(new NodeInfo(bus.host(), bus.port(), null));
     }
 

@@ -5,7 +5,7 @@ import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.NetworkConfig;
 import dev.muster.model.HostPort;
-import dev.muster.model.Settings;
+import dev.muster.model.MemberSettings;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
@@ -20,10 +20,10 @@ final class MemberNetwork {
     private MemberNetwork() {}
 
     /** Only members with the same password join each other, and only those with the same key are heard. Throws {@link StartFailure}. */
-    static Vertx join(VertxOptions options, Settings.Members members, String password, JksOptions key)
+    static Vertx join(VertxOptions options, MemberSettings members, String password, JksOptions key)
             throws InterruptedException {
         HostPort own = Objects.requireNonNull(members.all().get(members.self()));
-        HostPort bus = Settings.Members.busAt(own);
+        HostPort bus = MemberSettings.busAt(own);
         long lease = members.lease().toMillis();
         // Hazelcast logs before it reads its configuration.
         System.setProperty("hazelcast.logging.type", "slf4j");
@@ -54,7 +54,7 @@ final class MemberNetwork {
         }
     }
 
-    static Config config(Settings.Members members, HostPort own, String password) throws UnknownHostException {
+    static Config config(MemberSettings members, HostPort own, String password) throws UnknownHostException {
         var config = new Config()
                 .setClusterName("muster-" + password)
                 .setProperty("hazelcast.phone.home.enabled", "false")

@@ -3,6 +3,7 @@ package dev.muster.server;
 import dev.muster.agent.disk.DurableFiles;
 import dev.muster.model.HostPort;
 import dev.muster.model.Settings;
+import dev.muster.model.TlsSettings;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.pki.ClientTls;
 import dev.muster.rpc.pki.Identity;
@@ -26,11 +27,11 @@ import org.slf4j.LoggerFactory;
 final class PortKeys {
     private static final Logger LOG = LoggerFactory.getLogger(PortKeys.class);
 
-    private final Settings.Tls settings;
+    private final TlsSettings settings;
     private final @Nullable Issuer issuer;
     private final @Nullable ServerTls tls;
 
-    private PortKeys(Settings.Tls settings, @Nullable Issuer issuer, @Nullable ServerTls tls) {
+    private PortKeys(TlsSettings settings, @Nullable Issuer issuer, @Nullable ServerTls tls) {
         this.settings = settings;
         this.issuer = issuer;
         this.tls = tls;
@@ -43,7 +44,7 @@ final class PortKeys {
 
     /** @param data where clients on this machine are told what to trust */
     static PortKeys open(Vertx vertx, Settings settings, Issuer issuer, @Nullable Path data) {
-        Settings.Tls tls = settings.tls();
+        TlsSettings tls = settings.tls();
         var own = new Renewing(issuer, Exposure.names(settings), tls.lifetime(), InstantSource.system());
         publish(data, DataDirectory.AUTHORITY_FILE, issuer.pem());
         if (tls.certificate() == null || tls.key() == null) {

@@ -5,8 +5,8 @@ import dev.muster.bus.StoreBus;
 import dev.muster.core.member.Conduct;
 import dev.muster.core.member.Outlook;
 import dev.muster.model.Member;
+import dev.muster.model.MemberSettings;
 import dev.muster.model.Roll;
-import dev.muster.model.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.DeliveryOptions;
@@ -36,7 +36,7 @@ public final class MemberVerticle extends VerticleBase {
     private boolean left;
     private long revision;
 
-    public MemberVerticle(Member.Card card, Settings.Members settings) {
+    public MemberVerticle(Member.Card card, MemberSettings settings) {
         this.card = card;
         this.lease = settings.lease();
         this.others = settings.others();
