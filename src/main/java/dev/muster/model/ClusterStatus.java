@@ -29,7 +29,21 @@ public record ClusterStatus(
         @Nullable String twinOf,
         List<Stray> strays,
         @Nullable ProvisionStatus provision) {
-    public static final ClusterStatus NEW = registered("");
+    public static final ClusterStatus NEW = new ClusterStatus(
+            "",
+            false,
+            List.of(),
+            null,
+            Delivery.NONE,
+            Health.UNKNOWN,
+            null,
+            null,
+            null,
+            Resources.NONE,
+            0,
+            null,
+            List.of(),
+            null);
 
     public ClusterStatus {
         cordons = List.copyOf(cordons);
@@ -37,21 +51,9 @@ public record ClusterStatus(
     }
 
     public static ClusterStatus registered(String provider) {
-        return new ClusterStatus(
-                provider,
-                false,
-                List.of(),
-                null,
-                Delivery.NONE,
-                Health.UNKNOWN,
-                null,
-                null,
-                null,
-                Resources.NONE,
-                0,
-                null,
-                List.of(),
-                null);
+        var next = NEW.new Draft();
+        next.provider = provider;
+        return next.done();
     }
 
     @Derived
@@ -163,183 +165,66 @@ public record ClusterStatus(
     }
 
     public ClusterStatus withLifecycle(boolean isDeleting, List<Cordon> newCordons) {
-        return new ClusterStatus(
-                provider,
-                isDeleting,
-                newCordons,
-                drain,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.deleting = isDeleting;
+        next.cordons = newCordons;
+        return next.done();
     }
 
     public ClusterStatus withDrain(@Nullable DrainProgress value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                value,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.drain = value;
+        return next.done();
     }
 
     public ClusterStatus withDelivery(Delivery value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                value,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.delivery = value;
+        return next.done();
     }
 
     public ClusterStatus withHealth(Health value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                value,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.health = value;
+        return next.done();
     }
 
     public ClusterStatus withRoom(Room value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                value,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.room = value;
+        return next.done();
     }
 
     public ClusterStatus withHomes(@Nullable String scheduler, String dispatcher) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                room,
-                scheduler,
-                dispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.homeScheduler = scheduler;
+        next.homeDispatcher = dispatcher;
+        return next.done();
     }
 
     public ClusterStatus withAllocation(Resources reserved, int count) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                reserved,
-                count,
-                twinOf,
-                strays,
-                provision);
+        var next = new Draft();
+        next.allocated = reserved;
+        next.instances = count;
+        return next.done();
     }
 
     public ClusterStatus withTwin(@Nullable String first) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                first,
-                strays,
-                provision);
+        var next = new Draft();
+        next.twinOf = first;
+        return next.done();
     }
 
     public ClusterStatus withStrays(List<Stray> value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                value,
-                provision);
+        var next = new Draft();
+        next.strays = value;
+        return next.done();
     }
 
     public ClusterStatus withProvision(ProvisionStatus value) {
-        return new ClusterStatus(
-                provider,
-                deleting,
-                cordons,
-                drain,
-                delivery,
-                health,
-                room,
-                homeScheduler,
-                homeDispatcher,
-                allocated,
-                instances,
-                twinOf,
-                strays,
-                value);
+        var next = new Draft();
+        next.provision = value;
+        return next.done();
     }
 
     private String describeBuild() {
@@ -359,5 +244,41 @@ public record ClusterStatus(
                                 .collect(Collectors.joining(", ")) + ".";
         if (drain == null) return what;
         return what + (drain.remaining() == 0 ? " Drained." : " " + drain.waitingFor());
+    }
+
+    /** A copy whose fields can be set, so that a wither names only those that it changes. */
+    private final class Draft {
+        private String provider = provider();
+        private boolean deleting = deleting();
+        private List<Cordon> cordons = cordons();
+        private @Nullable DrainProgress drain = drain();
+        private Delivery delivery = delivery();
+        private Health health = health();
+        private @Nullable Room room = room();
+        private @Nullable String homeScheduler = homeScheduler();
+        private @Nullable String homeDispatcher = homeDispatcher();
+        private Resources allocated = allocated();
+        private int instances = instances();
+        private @Nullable String twinOf = twinOf();
+        private List<Stray> strays = strays();
+        private @Nullable ProvisionStatus provision = provision();
+
+        ClusterStatus done() {
+            return new ClusterStatus(
+                    provider,
+                    deleting,
+                    cordons,
+                    drain,
+                    delivery,
+                    health,
+                    room,
+                    homeScheduler,
+                    homeDispatcher,
+                    allocated,
+                    instances,
+                    twinOf,
+                    strays,
+                    provision);
+        }
     }
 }

@@ -68,21 +68,11 @@ public record InstanceStatus(
     }
 
     public static InstanceStatus held(String reason, Resources borrowed) {
-        return new InstanceStatus(
-                InstancePhase.HELD,
-                reason,
-                false,
-                false,
-                List.of(),
-                null,
-                0,
-                0,
-                false,
-                borrowed,
-                null,
-                null,
-                false,
-                null);
+        var next = SCHEDULED.new Draft();
+        next.phase = InstancePhase.HELD;
+        next.reason = reason;
+        next.borrowed = borrowed;
+        return next.done();
     }
 
     @Derived
@@ -92,146 +82,97 @@ public record InstanceStatus(
 
     /** This ends a halt. */
     public InstanceStatus moveTo(InstancePhase newPhase, String why) {
-        return new InstanceStatus(
-                newPhase,
-                why,
-                passing,
-                outOfContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                released,
-                borrowed,
-                move,
-                null,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.phase = newPhase;
+        next.reason = why;
+        next.halt = null;
+        return next.done();
     }
 
     public InstanceStatus withContact(boolean inContact) {
-        return new InstanceStatus(
-                phase,
-                reason,
-                passing,
-                !inContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                released,
-                borrowed,
-                move,
-                halt,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.outOfContact = !inContact;
+        return next.done();
     }
 
     public InstanceStatus withMove(@Nullable Move value) {
-        return new InstanceStatus(
-                phase,
-                reason,
-                passing,
-                outOfContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                released,
-                borrowed,
-                value,
-                halt,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.move = value;
+        return next.done();
     }
 
     public InstanceStatus withHalt(@Nullable Halt value) {
-        return new InstanceStatus(
-                phase,
-                reason,
-                passing,
-                outOfContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                released,
-                borrowed,
-                move,
-                value,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.halt = value;
+        return next.done();
     }
 
     public InstanceStatus markedReleased() {
-        return new InstanceStatus(
-                phase,
-                reason,
-                passing,
-                outOfContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                true,
-                borrowed,
-                move,
-                halt,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.released = true;
+        return next.done();
     }
 
     public InstanceStatus seenAs(Sighting seen) {
-        return new InstanceStatus(
-                seen.phase(),
-                seen.message(),
-                seen.ready(),
-                outOfContact,
-                seen.endpoints(),
-                seen.exitCode(),
-                seen.restarts(),
-                seen.crashes(),
-                released,
-                borrowed,
-                move,
-                halt,
-                finished,
-                finishedAt);
+        var next = new Draft();
+        next.phase = seen.phase();
+        next.reason = seen.message();
+        next.passing = seen.ready();
+        next.endpoints = seen.endpoints();
+        next.exitCode = seen.exitCode();
+        next.restarts = seen.restarts();
+        next.crashes = seen.crashes();
+        return next.done();
     }
 
     public InstanceStatus finishedAs(Sighting seen, Instant now) {
-        return new InstanceStatus(
-                seen.phase(),
-                seen.message(),
-                false,
-                false,
-                List.of(),
-                seen.exitCode(),
-                seen.restarts(),
-                seen.crashes(),
-                false,
-                Resources.NONE,
-                null,
-                null,
-                true,
-                now);
+        var next = SCHEDULED.seenAs(seen).new Draft();
+        next.passing = false;
+        next.endpoints = List.of();
+        next.finished = true;
+        next.finishedAt = now;
+        return next.done();
     }
 
     public InstanceStatus withFinishedAt(@Nullable Instant time) {
-        return new InstanceStatus(
-                phase,
-                reason,
-                passing,
-                outOfContact,
-                endpoints,
-                exitCode,
-                restarts,
-                crashes,
-                released,
-                borrowed,
-                move,
-                halt,
-                finished,
-                time);
+        var next = new Draft();
+        next.finishedAt = time;
+        return next.done();
+    }
+
+    /** A copy whose fields can be set, so that a wither names only those that it changes. */
+    private final class Draft {
+        private InstancePhase phase = phase();
+        private String reason = reason();
+        private boolean passing = passing();
+        private boolean outOfContact = outOfContact();
+        private List<Endpoint> endpoints = endpoints();
+        private @Nullable Integer exitCode = exitCode();
+        private int restarts = restarts();
+        private int crashes = crashes();
+        private boolean released = released();
+        private Resources borrowed = borrowed();
+        private @Nullable Move move = move();
+        private @Nullable Halt halt = halt();
+        private boolean finished = finished();
+        private @Nullable Instant finishedAt = finishedAt();
+
+        InstanceStatus done() {
+            return new InstanceStatus(
+                    phase,
+                    reason,
+                    passing,
+                    outOfContact,
+                    endpoints,
+                    exitCode,
+                    restarts,
+                    crashes,
+                    released,
+                    borrowed,
+                    move,
+                    halt,
+                    finished,
+                    finishedAt);
+        }
     }
 }

@@ -53,8 +53,10 @@ public record WorkloadStatus(
 
     /** The status of a workload that has no instances yet. */
     public static WorkloadStatus placing(int replicas) {
-        return new WorkloadStatus(
-                replicas, 0, 0, 0, 0, WaitCode.PLACING, "", 1, 0, List.of(), null, null, false, null, null, null);
+        var next = NEW.new Draft();
+        next.wanted = replicas;
+        next.code = WaitCode.PLACING;
+        return next.done();
     }
 
     @Derived
@@ -67,122 +69,81 @@ public record WorkloadStatus(
     }
 
     public WorkloadStatus withVersions(Version current, List<Version> others) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                current.number(),
-                stableVersion,
-                others,
-                rollout,
-                lastFailure,
-                deleting,
-                current.secretsRevision(),
-                job,
-                part);
+        var next = new Draft();
+        next.version = current.number();
+        next.history = others;
+        next.secretsRevision = current.secretsRevision();
+        return next.done();
     }
 
     public WorkloadStatus withPart(@Nullable Membership value) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                version,
-                stableVersion,
-                history,
-                rollout,
-                lastFailure,
-                deleting,
-                secretsRevision,
-                job,
-                value);
+        var next = new Draft();
+        next.part = value;
+        return next.done();
     }
 
     public WorkloadStatus withJob(JobStatus value) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                version,
-                stableVersion,
-                history,
-                rollout,
-                lastFailure,
-                deleting,
-                secretsRevision,
-                value,
-                part);
+        var next = new Draft();
+        next.job = value;
+        return next.done();
     }
 
     public WorkloadStatus withRollout(@Nullable RolloutStatus value) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                version,
-                stableVersion,
-                history,
-                value,
-                lastFailure,
-                deleting,
-                secretsRevision,
-                job,
-                part);
+        var next = new Draft();
+        next.rollout = value;
+        return next.done();
     }
 
     public WorkloadStatus withFailure(@Nullable Failure failure) {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                version,
-                stableVersion,
-                history,
-                rollout,
-                failure,
-                deleting,
-                secretsRevision,
-                job,
-                part);
+        var next = new Draft();
+        next.lastFailure = failure;
+        return next.done();
     }
 
     public WorkloadStatus markedDeleting() {
-        return new WorkloadStatus(
-                wanted,
-                placed,
-                running,
-                ready,
-                updated,
-                code,
-                reason,
-                version,
-                stableVersion,
-                history,
-                null,
-                lastFailure,
-                true,
-                secretsRevision,
-                job,
-                part);
+        var next = new Draft();
+        next.rollout = null;
+        next.deleting = true;
+        return next.done();
+    }
+
+    /** A copy whose fields can be set, so that a wither names only those that it changes. */
+    private final class Draft {
+        private int wanted = wanted();
+        private int placed = placed();
+        private int running = running();
+        private int ready = ready();
+        private int updated = updated();
+        private @Nullable WaitCode code = code();
+        private String reason = reason();
+        private int version = version();
+        private int stableVersion = stableVersion();
+        private List<Version> history = history();
+        private @Nullable RolloutStatus rollout = rollout();
+        private @Nullable Failure lastFailure = lastFailure();
+        private boolean deleting = deleting();
+        private @Nullable Long secretsRevision = secretsRevision();
+        private @Nullable JobStatus job = job();
+        private @Nullable Membership part = part();
+
+        WorkloadStatus done() {
+            return new WorkloadStatus(
+                    wanted,
+                    placed,
+                    running,
+                    ready,
+                    updated,
+                    code,
+                    reason,
+                    version,
+                    stableVersion,
+                    history,
+                    rollout,
+                    lastFailure,
+                    deleting,
+                    secretsRevision,
+                    job,
+                    part);
+        }
     }
 }
