@@ -1,14 +1,12 @@
 package dev.muster.format;
 
 import dev.muster.model.Default;
-import dev.muster.model.Disruption;
-import dev.muster.model.Failover;
+import dev.muster.model.Key;
 import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
 import dev.muster.model.Needs;
 import dev.muster.model.Placement;
 import dev.muster.model.Require;
-import dev.muster.model.Rollout;
 import dev.muster.model.Run;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadSpec;
@@ -109,8 +107,8 @@ record CentaurusAllocation(CentaurusMeta metadata, Spec spec) {
         var annotations = new HashMap<>(metadata.annotations());
         String group = spec.resourceGroup().name();
         if (group != null) annotations.put(GROUP_ANNOTATION, group);
-        return new Metadata(
-                workloadName(metadata, entry), metadata.namespaceOr(namespace), labels, annotations, "", 0, 0, null);
+        return Metadata.of(
+                new Key(metadata.namespaceOr(namespace), workloadName(metadata, entry)), labels, annotations);
     }
 
     private WorkloadSpec specOf(Entry entry, Placement placement) {
@@ -118,29 +116,8 @@ record CentaurusAllocation(CentaurusMeta metadata, Spec spec) {
         // One flavor may come twice, at a spot price and without.
         List<String> flavors =
                 entry.flavors().stream().map(Flavor::flavorId).distinct().toList();
-        return new WorkloadSpec(
-                spec.replicas(),
-                WorkloadSpec.Per.FLEET,
-                new Run(
-                        null,
-                        null,
-                        machine,
-                        List.of(),
-                        List.of(),
-                        null,
-                        Run.Restart.ALWAYS,
-                        List.of(),
-                        List.of(),
-                        Run.Stop.STANDARD),
-                new Needs(null, null, null, Map.of(), Map.of(), flavors),
-                placement,
-                Failover.STANDARD,
-                Rollout.STANDARD,
-                Disruption.STANDARD,
-                0,
-                null,
-                false,
-                null);
+        return WorkloadSpec.of(
+                spec.replicas(), Run.of(machine), new Needs(null, null, null, Map.of(), Map.of(), flavors), placement);
     }
 
     /** Centaurus enforces neither storage nor addresses, and real files ask for more than their clusters have. */

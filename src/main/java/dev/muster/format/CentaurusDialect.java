@@ -2,6 +2,7 @@ package dev.muster.format;
 
 import dev.muster.model.Capitalized;
 import dev.muster.model.Cluster;
+import dev.muster.model.ClusterReport;
 import dev.muster.model.ClusterStatus;
 import dev.muster.model.Default;
 import dev.muster.model.Manifest;
@@ -126,7 +127,7 @@ final class CentaurusDialect implements Dialect {
     private static List<Manifest> cluster(CentaurusMeta meta, String namespace, CentaurusSpec spec, Findings findings) {
         findings.warn(
                 "spec.provider",
-                "is not part of this format, so it is " + CentaurusSpec.PROVIDER
+                "is not part of this format, so it is " + ClusterReport.PROVIDER
                         + " unless providers.map says otherwise");
         return Dialect.one(
                 new Cluster(meta.in(meta.namespaceOr(namespace)), spec.toSpec(), ClusterStatus.NEW), findings);

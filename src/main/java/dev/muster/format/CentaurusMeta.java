@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import dev.muster.model.Default;
+import dev.muster.model.Key;
 import dev.muster.model.Metadata;
 import dev.muster.model.Require;
 import java.util.Map;
@@ -19,6 +20,6 @@ record CentaurusMeta(
     }
 
     Metadata in(String chosenNamespace) {
-        return new Metadata(name, chosenNamespace, labels, annotations, "", 0, 0, null);
+        return Metadata.of(new Key(chosenNamespace, name), labels, annotations);
     }
 }

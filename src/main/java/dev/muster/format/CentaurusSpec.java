@@ -2,6 +2,7 @@ package dev.muster.format;
 
 import dev.muster.model.Bytes;
 import dev.muster.model.Capacity;
+import dev.muster.model.ClusterReport;
 import dev.muster.model.ClusterSpec;
 import dev.muster.model.Cpu;
 import dev.muster.model.Default;
@@ -32,7 +33,6 @@ record CentaurusSpec(
         @Nullable Double serverPrice,
         @Default("") String homeScheduler,
         @Default("") String homeDispatcher) {
-    static final String PROVIDER = "external";
     private static final long MOST = 1_000_000_000_000L;
     private static final double MOST_GIB = 1 << 30;
 
@@ -94,30 +94,16 @@ record CentaurusSpec(
                 (flavors.isEmpty() ? flavor : flavors)
                         .stream().collect(Collectors.toMap(Flavor::flavorId, Flavor::totalCapacity)),
                 Map.of());
-        return new ClusterSpec(
-                PROVIDER,
-                null,
-                given(ipAddress.isEmpty() ? clusterIpAddress : ipAddress),
-                location.equals(new Location(null, null, null, null, null, null)) ? null : location,
-                given(region.region()),
-                region.availabilityZone().stream()
-                        .filter(zone -> !zone.isEmpty())
-                        .toList(),
-                given(operator.operator()),
-                serverPrice,
-                capacity.counters(),
-                null,
-                null,
-                given(homeScheduler),
-                given(homeDispatcher),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        return ClusterSpec.of(ClusterReport.PROVIDER)
+                .at(
+                        given(ipAddress.isEmpty() ? clusterIpAddress : ipAddress),
+                        location.equals(Location.NOWHERE) ? null : location,
+                        given(region.region()),
+                        region.availabilityZone().stream()
+                                .filter(zone -> !zone.isEmpty())
+                                .toList())
+                .offering(capacity.counters(), given(operator.operator()), serverPrice)
+                .withHomes(given(homeScheduler), given(homeDispatcher));
     }
 
     /** An id may be a number, and some JSON writers give every number a fraction. */

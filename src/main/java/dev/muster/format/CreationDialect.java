@@ -15,10 +15,8 @@ import dev.muster.model.Metadata;
 import dev.muster.model.ProviderConfig;
 import dev.muster.model.Provision;
 import dev.muster.model.Require;
-import dev.muster.model.Resources;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +94,7 @@ final class CreationDialect implements Dialect {
                             : config(document, namespace, findings),
                     findings);
         } catch (InvalidField wrong) {
-            String field = wrong.field().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
+            String field = Wording.snakeCase(wrong.field());
             String path = isRequest(document)
                     ? (field.endsWith("flavor") ? "infra." : "infra.spec.") + field
                     : "config." + (field.equals("url") ? "ip" : field);
@@ -141,28 +139,7 @@ final class CreationDialect implements Dialect {
                 Map.of());
         return new Cluster(
                 Metadata.of(new Key(namespace, request.name()), Map.of()),
-                new ClusterSpec(
-                        KubernetesSpec.PROVIDER,
-                        given(request.description()),
-                        null,
-                        null,
-                        null,
-                        List.of(),
-                        null,
-                        null,
-                        Resources.NONE,
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        provision),
+                ClusterSpec.of(KubernetesSpec.PROVIDER).toBuild(provision, given(request.description())),
                 ClusterStatus.NEW);
     }
 
@@ -170,44 +147,44 @@ final class CreationDialect implements Dialect {
         Account account = Codecs.read(document, Account.class, Codec.Author.FOREIGN, findings);
         if (account == null) return null;
         Config config = account.config();
-        CloudLogins.OpenStack openstack = null;
-        CloudLogins.Vsphere vsphere = null;
-        if (config.ip().isEmpty()) {
-            openstack = new CloudLogins.OpenStack(
-                    config.authUrl(),
-                    config.username(),
-                    null,
-                    config.password(),
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    CloudLogins.OpenStack.Interface.PUBLIC,
-                    null,
-                    false);
-        } else {
-            String host =
-                    config.ip().contains(":") && !config.ip().startsWith("[") ? "[" + config.ip() + "]" : config.ip();
-            vsphere = new CloudLogins.Vsphere(
-                    "https://" + host + (config.port().matches("0*") ? "" : ":" + config.port()) + "/sdk",
-                    config.username(),
-                    config.password(),
-                    given(config.datacenter()),
-                    given(config.hostSystem()),
-                    given(config.pool()),
-                    null,
-                    false);
-        }
         return new ProviderConfig(
                 Metadata.of(new Key(namespace, account.uuid()), Map.of()),
-                new Credentials(null, null, null, null, openstack, vsphere, null, null),
+                config.ip().isEmpty() ? Credentials.of(openStack(config)) : Credentials.of(vsphere(config)),
                 new ProviderConfig.Status(List.of()));
+    }
+
+    private static CloudLogins.OpenStack openStack(Config config) {
+        return new CloudLogins.OpenStack(
+                config.authUrl(),
+                config.username(),
+                null,
+                config.password(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                CloudLogins.OpenStack.Interface.PUBLIC,
+                null,
+                false);
+    }
+
+    private static CloudLogins.Vsphere vsphere(Config config) {
+        String host = config.ip().contains(":") && !config.ip().startsWith("[") ? "[" + config.ip() + "]" : config.ip();
+        return new CloudLogins.Vsphere(
+                "https://" + host + (config.port().matches("0*") ? "" : ":" + config.port()) + "/sdk",
+                config.username(),
+                config.password(),
+                given(config.datacenter()),
+                given(config.hostSystem()),
+                given(config.pool()),
+                null,
+                false);
     }
 
     /** A list of {@code {key: K, value: V}} or of {@code {K: V}}, or one such mapping. */

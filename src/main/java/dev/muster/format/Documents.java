@@ -57,9 +57,13 @@ public record Documents(List<Manifest> manifests, List<String> warnings, long va
 
     /** Reads any record, such as the body of an action. An empty body is a mapping with no fields. */
     public static <T> Outcome<T> readBody(Source source, Class<T> type) {
+        return readBody(source, type, Codec.Author.USER);
+    }
+
+    static <T> Outcome<T> readBody(Source source, Class<T> type, Codec.Author author) {
         var findings = new Findings();
         Node.Fields body = Trees.one(source, findings);
-        return findings.outcome(body == null ? null : Codecs.read(body, type, Codec.Author.USER, findings));
+        return findings.outcome(body == null ? null : Codecs.read(body, type, author, findings));
     }
 
     static Outcome<Manifest> readOne(

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.muster.model.Default;
-import dev.muster.model.Page;
 import dev.muster.model.Resource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Muster's own JSON, for any record. What users write goes through {@link Documents} instead. */
 public final class Json {
     private static final JsonFactory FACTORY = new JsonFactory();
-
-    private record PageEnd(
-            @Nullable String next, @Default("0") long revision) {}
 
     private Json() {}
 
@@ -61,13 +56,6 @@ public final class Json {
      */
     public static <T> T read(String json, Class<T> type) {
         return bind(JsonTree.trusted(json), type);
-    }
-
-    public static <T> Page<T> readPage(String json, Class<T> type) {
-        if (!(JsonTree.trusted(json) instanceof Node.Fields page && page.get("items") instanceof Node.Items list))
-            throw new IllegalArgumentException("Expected a list, but the JSON has no items.");
-        PageEnd end = bind(page, PageEnd.class);
-        return new Page<>(list.items().stream().map(item -> bind(item, type)).toList(), end.next(), end.revision());
     }
 
     private static <T> T bind(Node node, Class<T> type) {

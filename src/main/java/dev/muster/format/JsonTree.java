@@ -95,12 +95,11 @@ final class JsonTree {
     private void documents(boolean splitLists, Consumer<Node> documents) throws IOException {
         try {
             while (!findings.isFull() && parser.nextToken() != null) {
+                rules.startDocument();
                 if (splitLists && (parser.isExpectedStartArrayToken() || parser.hasToken(JsonToken.END_ARRAY))) {
-                    rules.startDocument();
                     rules.countValue(parser.getParsingContext().getNestingDepth(), here());
                     continue;
                 }
-                rules.startDocument();
                 overrun = null;
                 Node document = value(0);
                 if (broken != null) {

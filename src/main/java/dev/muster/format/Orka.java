@@ -72,11 +72,8 @@ public final class Orka {
 
     /** Reads the body of {@code POST /v0/instances}, and gives the workload that it names. */
     public static Outcome<Key> readInstanceRequest(Source source) {
-        var findings = new Findings();
-        Node.Fields body = Trees.one(source, findings);
-        InstanceRequest request =
-                body == null ? null : Codecs.read(body, InstanceRequest.class, Codec.Author.FOREIGN, findings);
-        return findings.outcome(request == null ? null : new Key(Key.DEFAULT_NAMESPACE, request.workloadId()));
+        return Documents.readBody(source, InstanceRequest.class, Codec.Author.FOREIGN)
+                .then(request -> new Outcome.Ok<>(new Key(Key.DEFAULT_NAMESPACE, request.workloadId())));
     }
 
     /** Empty for a workload that runs no container, which Orka has no words for. */

@@ -1,14 +1,12 @@
 package dev.muster.format;
 
 import dev.muster.model.Default;
-import dev.muster.model.Disruption;
-import dev.muster.model.Failover;
+import dev.muster.model.Key;
 import dev.muster.model.Manifest;
 import dev.muster.model.Metadata;
 import dev.muster.model.Needs;
 import dev.muster.model.Placement;
 import dev.muster.model.Require;
-import dev.muster.model.Rollout;
 import dev.muster.model.Run;
 import dev.muster.model.Workload;
 import dev.muster.model.WorkloadSpec;
@@ -84,35 +82,16 @@ final class OrkaDialect implements Dialect {
         if (!read.version().matches("[vV]?1(\\.0)*+"))
             findings.warn("version", Wording.quoted(read.version()) + " is not known, and is read as 1");
 
-        var run = new Run(
-                null,
+        Run run = Run.of(
                 new Run.Container(image(body, findings), List.of(), List.of(), null),
-                null,
                 environment,
-                body.port() == null ? List.of() : List.of(new Run.Port(PORT_NAME, body.port())),
-                null,
-                Run.Restart.ALWAYS,
-                List.of(),
-                List.of(),
-                Run.Stop.STANDARD);
+                body.port() == null ? List.of() : List.of(new Run.Port(PORT_NAME, body.port())));
         var notes = new OrkaNotes(read.version(), body.kind(), body.registry(), body.image(), networks(body, findings));
         var annotations = new HashMap<>(notes.annotations());
         annotations.put(Workload.TEMPLATE, "true");
         return new Workload(
-                new Metadata(body.name(), namespace, Map.of(), annotations, "", 0, 0, null),
-                new WorkloadSpec(
-                        null,
-                        WorkloadSpec.Per.FLEET,
-                        run,
-                        Needs.NOTHING,
-                        Placement.ANYWHERE,
-                        Failover.STANDARD,
-                        Rollout.STANDARD,
-                        Disruption.STANDARD,
-                        0,
-                        null,
-                        false,
-                        null),
+                Metadata.of(new Key(namespace, body.name()), Map.of(), annotations),
+                WorkloadSpec.of(null, run, Needs.NOTHING, Placement.ANYWHERE),
                 WorkloadStatus.NEW);
     }
 

@@ -3,7 +3,6 @@ package dev.muster.format;
 import dev.muster.format.Codec.Author;
 import dev.muster.format.RecordPlan.Field;
 import dev.muster.model.InvalidField;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +107,7 @@ final class RecordReading {
     private String spelled(String name) {
         boolean snake =
                 author == Author.FOREIGN && fields.entries().keySet().stream().anyMatch(key -> key.contains("_"));
-        return snake ? name.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT) : name;
+        return snake ? Wording.snakeCase(name) : name;
     }
 
     private boolean isMissing(String name) {

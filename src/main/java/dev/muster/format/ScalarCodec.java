@@ -1,5 +1,7 @@
 package dev.muster.format;
 
+import static java.util.Map.entry;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.muster.format.Codec.Author;
@@ -33,35 +35,51 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
     /** For text that no other resource has, which would only push the shared ones out. */
     static final Codec UNIQUE_TEXT = new ScalarCodec("text", text -> text, AS_TEXT);
 
-    private static final Map<Class<?>, Codec> KNOWN = Map.of(
-            String.class, new ScalarCodec("text", Repeats::share, AS_TEXT),
-            Boolean.class,
+    private static final Map<Class<?>, Codec> KNOWN = Map.ofEntries(
+            entry(String.class, new ScalarCodec("text", Repeats::share, AS_TEXT)),
+            entry(
+                    Boolean.class,
                     new ScalarCodec(
-                            "true or false", ScalarCodec::truth, (value, out) -> out.writeBoolean((Boolean) value)),
-            Integer.class,
+                            "true or false", ScalarCodec::truth, (value, out) -> out.writeBoolean((Boolean) value))),
+            entry(
+                    Integer.class,
                     new ScalarCodec(
                             "a whole number",
                             text -> (int) Quantities.whole(text, Integer.MIN_VALUE, Integer.MAX_VALUE),
-                            AS_WHOLE),
-            Long.class,
+                            AS_WHOLE)),
+            entry(
+                    Long.class,
                     new ScalarCodec(
-                            "a whole number", text -> Quantities.whole(text, Long.MIN_VALUE, Long.MAX_VALUE), AS_WHOLE),
-            Double.class, new ScalarCodec("a number", Quantities::decimal, (value, out) -> print((Double) value, out)),
-            Cpu.class, new ScalarCodec("a number of cores", Quantities::cpu, AS_TEXT),
-            Bytes.class, new ScalarCodec("a size", Quantities::bytes, AS_TEXT),
-            Duration.class,
+                            "a whole number",
+                            text -> Quantities.whole(text, Long.MIN_VALUE, Long.MAX_VALUE),
+                            AS_WHOLE)),
+            entry(
+                    Double.class,
+                    new ScalarCodec("a number", Quantities::decimal, (value, out) -> print((Double) value, out))),
+            entry(Cpu.class, new ScalarCodec("a number of cores", Quantities::cpu, AS_TEXT)),
+            entry(Bytes.class, new ScalarCodec("a size", Quantities::bytes, AS_TEXT)),
+            entry(
+                    Duration.class,
                     new ScalarCodec(
                             "a duration",
                             Quantities::duration,
-                            (value, out) -> out.writeString(Spelling.of((Duration) value))),
-            Instant.class, new ScalarCodec("a time", Times::parse, new Recent(time -> "\"" + time + "\"")::write),
-            HostPort.class, new ScalarCodec("HOST:PORT", ScalarCodec::hostPort, AS_TEXT));
-
-    private static final Codec PORTION =
-            new ScalarCodec("a number or a percentage", Quantities::portion, (value, out) -> {
-                if (((Portion) value).percent()) AS_TEXT.print(value, out);
-                else out.writeNumber(((Portion) value).amount());
-            });
+                            (value, out) -> out.writeString(Spelling.of((Duration) value)))),
+            entry(
+                    Instant.class,
+                    new ScalarCodec("a time", Times::parse, new Recent(time -> "\"" + time + "\"")::write)),
+            entry(HostPort.class, new ScalarCodec("HOST:PORT", ScalarCodec::hostPort, AS_TEXT)),
+            entry(
+                    Portion.class,
+                    new ScalarCodec(
+                            "a number or a percentage",
+                            Quantities::portion,
+                            (value, out) -> print((Portion) value, out))),
+            entry(
+                    Confidential.class,
+                    new ScalarCodec(
+                            "text",
+                            Confidential::new,
+                            (value, out) -> out.writeString(((Confidential) value).text()))));
 
     interface Printer {
         void print(Object value, JsonGenerator out) throws IOException;
@@ -69,10 +87,6 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
 
     /** Null if the type is no scalar. */
     static @Nullable Codec of(Class<?> type) {
-        if (type == Portion.class) return PORTION;
-        if (type == Confidential.class)
-            return new ScalarCodec(
-                    "text", Confidential::new, (value, out) -> out.writeString(((Confidential) value).text()));
         return type.isEnum()
                 ? ofEnum(type)
                 : KNOWN.get(MethodType.methodType(type).wrap().returnType());
@@ -135,6 +149,11 @@ record ScalarCodec(String noun, Function<String, Object> parser, Printer printer
         if (!HOST.matcher(address.replace("[", "").replace("]", "")).matches())
             throw Quantities.invalid("must be HOST:PORT with no scheme or path, such as 127.0.0.1:8080", text);
         return HostPort.parse(address);
+    }
+
+    private static void print(Portion portion, JsonGenerator out) throws IOException {
+        if (portion.percent()) out.writeString(portion.toString());
+        else out.writeNumber(portion.amount());
     }
 
     /** Prices and coordinates read better as 10 and 0.0004 than as 10.0 and 4.0E-4. */

@@ -58,10 +58,7 @@ final class SecretText {
         fields.entries().forEach((key, entry) -> {
             RecordPlan.Field field =
                     codec instanceof RecordCodec record && record.plan().position(key) >= 0
-                            ? record.plan().components().stream()
-                                    .filter(each -> each.name().equals(key))
-                                    .findFirst()
-                                    .orElse(null)
+                            ? record.plan().components().get(record.plan().position(key))
                             : null;
             if (field == null && entry.value() instanceof Node.Null) {
                 findings.error(

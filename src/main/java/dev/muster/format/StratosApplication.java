@@ -9,6 +9,7 @@ import dev.muster.model.Default;
 import dev.muster.model.Dependencies;
 import dev.muster.model.Failover;
 import dev.muster.model.GroupUse;
+import dev.muster.model.Key;
 import dev.muster.model.Metadata;
 import dev.muster.model.Placement;
 import dev.muster.model.Require;
@@ -164,7 +165,7 @@ record StratosApplication(
         var annotations = new HashMap<String, String>();
         if (alias != null) annotations.put("stratos/alias", alias);
         if (name != null) annotations.put("stratos/display-name", name);
-        var metadata = new Metadata(applicationId, namespace, Map.of(), annotations, "", 0, 0, null);
+        var metadata = Metadata.of(new Key(namespace, applicationId), Map.of(), annotations);
         var spec = new ApplicationSpec(description, members, groups, order, null, payload);
         return notes.made("applicationId", () -> new Application(metadata, spec, ApplicationStatus.NEW));
     }

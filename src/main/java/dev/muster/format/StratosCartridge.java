@@ -7,6 +7,7 @@ import dev.muster.model.Cpu;
 import dev.muster.model.Default;
 import dev.muster.model.DefinitionStatus;
 import dev.muster.model.Expose;
+import dev.muster.model.Key;
 import dev.muster.model.Metadata;
 import dev.muster.model.Needs;
 import dev.muster.model.Require;
@@ -41,7 +42,6 @@ record StratosCartridge(
     static final String NO_TENANTS = "is ignored: Muster has namespaces, and no tenants within an application";
 
     private static final String KUBERNETES = "kubernetes";
-    private static final long MEBIBYTE = 1 << 20;
 
     enum PortType {
         NODE_PORT,
@@ -96,18 +96,11 @@ record StratosCartridge(
         List<Run.Port> ports = ports(notes);
         Run run = notes.made(
                 "portMapping",
-                () -> new Run(
-                        null,
+                () -> Run.of(
                         new Run.Container(
                                 Objects.requireNonNull(iaas.imageId()), List.of(), List.of(), settings.pullSecret),
-                        null,
                         List.of(),
-                        ports,
-                        null,
-                        Run.Restart.ALWAYS,
-                        List.of(),
-                        List.of(),
-                        Run.Stop.STANDARD));
+                        ports));
         if (run == null) return null;
         var needs = new Needs(settings.cpu, settings.memory, null, Map.of(), Map.of(), List.of());
         ComponentSpec spec = notes.made(
@@ -120,7 +113,7 @@ record StratosCartridge(
                         metadataKeys.stream().distinct().toList(),
                         host,
                         payload));
-        var metadata = new Metadata(type, namespace, Map.of(), annotations(), "", 0, 0, null);
+        var metadata = Metadata.of(new Key(namespace, type), Map.of(), annotations());
         return spec == null ? null : new Component(metadata, spec, new DefinitionStatus());
     }
 
@@ -204,9 +197,9 @@ record StratosCartridge(
         private static @Nullable Bytes memory(String value, StratosNotes notes) {
             Bytes read = notes.made("value", () -> Quantities.bytes(value));
             if (read == null || read.count() == 0) return null;
-            if (read.count() >= MEBIBYTE || !value.chars().allMatch(Character::isDigit)) return read;
+            if (read.count() >= Bytes.MIB || !value.chars().allMatch(Character::isDigit)) return read;
             notes.warn("value", "has no unit, and is taken as " + read.count() + "Mi");
-            return new Bytes(read.count() * MEBIBYTE);
+            return new Bytes(read.count() * Bytes.MIB);
         }
 
         private static @Nullable String pullSecret(String value, StratosNotes notes) {

@@ -49,6 +49,11 @@ final class Wording {
                 .replace("-", "");
     }
 
+    /** {@code sshUser} as {@code ssh_user}. */
+    static String snakeCase(String name) {
+        return name.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
+    }
+
     static String nearest(String word, Collection<String> known) {
         return Collections.min(known, Comparator.comparingInt(candidate -> distance(word, candidate)));
     }

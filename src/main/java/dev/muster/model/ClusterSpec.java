@@ -108,6 +108,65 @@ public record ClusterSpec(
                 provision);
     }
 
+    /** Of a cluster of which nothing else is said. */
+    public static ClusterSpec of(String provider) {
+        return new ClusterSpec(
+                provider,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                Resources.NONE,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    public ClusterSpec at(
+            @Nullable String newAddress, @Nullable Location place, @Nullable String inRegion, List<String> inZones) {
+        var next = new Draft();
+        next.address = newAddress;
+        next.location = place;
+        next.region = inRegion;
+        next.zones = inZones;
+        return next.done();
+    }
+
+    public ClusterSpec offering(Resources room, @Nullable String byOperator, @Nullable Double atPrice) {
+        var next = new Draft();
+        next.capacity = room;
+        next.operator = byOperator;
+        next.price = atPrice;
+        return next.done();
+    }
+
+    public ClusterSpec withHomes(@Nullable String scheduler, @Nullable String dispatcher) {
+        var next = new Draft();
+        next.homeScheduler = scheduler;
+        next.homeDispatcher = dispatcher;
+        return next.done();
+    }
+
+    public ClusterSpec toBuild(Provision order, @Nullable String describedAs) {
+        var next = new Draft();
+        next.provision = order;
+        next.description = describedAs;
+        return next.done();
+    }
+
     /** The Kubernetes service account whose token each instance gets. */
     public @Nullable String serviceAccount() {
         return kubernetes == null ? null : kubernetes.serviceAccount();
@@ -121,28 +180,64 @@ public record ClusterSpec(
 
     /** A cluster that Muster has built, as its provider is to see it. */
     ClusterSpec reachedAt(@Nullable String url, String config, @Nullable FakeSpec simulated) {
-        return new ClusterSpec(
-                provider,
-                description,
-                url,
-                location,
-                region,
-                zones,
-                operator,
-                price,
-                capacity,
-                simulated,
-                heartbeat,
-                homeScheduler,
-                homeDispatcher,
-                sharedWith,
-                hostAccess,
-                taints,
-                config,
-                kubernetes,
-                proxy,
-                nodeChoice,
-                null,
-                null);
+        var next = new Draft();
+        next.address = url;
+        next.fake = simulated;
+        next.providerConfig = config;
+        next.cloud = null;
+        next.provision = null;
+        return next.done();
+    }
+
+    /** A copy whose fields can be set, so that a wither names only those that it changes. */
+    private final class Draft {
+        private String provider = provider();
+        private @Nullable String description = description();
+        private @Nullable String address = address();
+        private @Nullable Location location = location();
+        private @Nullable String region = region();
+        private List<String> zones = zones();
+        private @Nullable String operator = operator();
+        private @Nullable Double price = price();
+        private Resources capacity = capacity();
+        private @Nullable FakeSpec fake = fake();
+        private @Nullable Duration heartbeat = heartbeat();
+        private @Nullable String homeScheduler = homeScheduler();
+        private @Nullable String homeDispatcher = homeDispatcher();
+        private List<String> sharedWith = sharedWith();
+        private List<String> hostAccess = hostAccess();
+        private List<Taint> taints = taints();
+        private @Nullable String providerConfig = providerConfig();
+        private @Nullable KubernetesSpec kubernetes = kubernetes();
+        private @Nullable ProxySpec proxy = proxy();
+        private @Nullable NodeChoice nodeChoice = nodeChoice();
+        private @Nullable CloudSpec cloud = cloud();
+        private @Nullable Provision provision = provision();
+
+        ClusterSpec done() {
+            return new ClusterSpec(
+                    provider,
+                    description,
+                    address,
+                    location,
+                    region,
+                    zones,
+                    operator,
+                    price,
+                    capacity,
+                    fake,
+                    heartbeat,
+                    homeScheduler,
+                    homeDispatcher,
+                    sharedWith,
+                    hostAccess,
+                    taints,
+                    providerConfig,
+                    kubernetes,
+                    proxy,
+                    nodeChoice,
+                    cloud,
+                    provision);
+        }
     }
 }

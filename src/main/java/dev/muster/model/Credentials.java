@@ -124,6 +124,14 @@ public record Credentials(
                 custom);
     }
 
+    public static Credentials of(CloudLogins.OpenStack login) {
+        return new Credentials(null, null, null, null, login, null, null, null);
+    }
+
+    public static Credentials of(CloudLogins.Vsphere login) {
+        return new Credentials(null, null, null, null, null, login, null, null);
+    }
+
     /** The provider that these are for, if they are a cloud's. */
     public @Nullable String cloud() {
         if (openstack != null) return CloudAccount.OPENSTACK;

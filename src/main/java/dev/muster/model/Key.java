@@ -21,8 +21,7 @@ public record Key(String namespace, String name) implements Comparable<Key> {
         return namespace.equals(DEFAULT_NAMESPACE) || namespace.equals(NO_NAMESPACE);
     }
 
-    // Written out, because keys are looked up all the time and a record's own methods are slow under the quick
-    // compiler.
+    // Written out: keys are looked up all the time, and a record's own methods are slow under the quick compiler.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Key that && name.equals(that.name) && namespace.equals(that.namespace);

@@ -29,7 +29,11 @@ public record Metadata(
     }
 
     public static Metadata of(Key key, Map<String, String> labels) {
-        return new Metadata(key.name(), key.namespace(), labels, Map.of(), "", 0, 0, null);
+        return of(key, labels, Map.of());
+    }
+
+    public static Metadata of(Key key, Map<String, String> labels, Map<String, String> annotations) {
+        return new Metadata(key.name(), key.namespace(), labels, annotations, "", 0, 0, null);
     }
 
     public Metadata created(String newUid, Instant now) {

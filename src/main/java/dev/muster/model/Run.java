@@ -160,17 +160,24 @@ public record Run(
     }
 
     public static Run ofProcess(String... command) {
-        return new Run(
-                new Command(List.of(command)),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                null,
-                Restart.ALWAYS,
-                List.of(),
-                List.of(),
-                Stop.STANDARD);
+        return plain(new Command(List.of(command)), null, null, List.of(), List.of());
+    }
+
+    public static Run of(Container container, List<Variable> env, List<Port> ports) {
+        return plain(null, container, null, env, ports);
+    }
+
+    public static Run of(Vm vm) {
+        return plain(null, null, vm, List.of(), List.of());
+    }
+
+    private static Run plain(
+            @Nullable Command process,
+            @Nullable Container container,
+            @Nullable Vm vm,
+            List<Variable> env,
+            List<Port> ports) {
+        return new Run(process, container, vm, env, ports, null, Restart.ALWAYS, List.of(), List.of(), Stop.STANDARD);
     }
 
     public RunKind kind() {

@@ -63,6 +63,23 @@ public record WorkloadSpec(
         }
     }
 
+    /** With all else as in a document that leaves it out. */
+    public static WorkloadSpec of(@Nullable Integer replicas, Run run, Needs resources, Placement placement) {
+        return new WorkloadSpec(
+                replicas,
+                Per.FLEET,
+                run,
+                resources,
+                placement,
+                Failover.STANDARD,
+                Rollout.STANDARD,
+                Disruption.STANDARD,
+                0,
+                null,
+                false,
+                null);
+    }
+
     public Failover.Mode failoverMode() {
         return Objects.requireNonNullElse(failover.mode(), Failover.Mode.REPLACE);
     }

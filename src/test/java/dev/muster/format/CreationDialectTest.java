@@ -1,12 +1,12 @@
 package dev.muster.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.muster.format.Inputs.read;
+import static dev.muster.format.Inputs.taken;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.CloudLogins;
 import dev.muster.model.Confidential;
 import dev.muster.model.Manifest;
-import dev.muster.model.Outcome;
 import dev.muster.model.Problem;
 import dev.muster.model.ProviderConfig;
 import java.util.List;
@@ -62,16 +62,10 @@ class CreationDialectTest {
     }
 
     private static Manifest one(String text) {
-        return read(text).fold(documents -> documents.manifests().get(0), problem -> {
-            throw new AssertionError(problem);
-        });
+        return taken(read(text)).manifests().get(0);
     }
 
     private static String error(String text) {
         return read(text).fold(documents -> "no error", Problem::detail);
-    }
-
-    private static Outcome<Documents> read(String text) {
-        return Documents.read(List.of(new Source("request.json", text.getBytes(UTF_8))));
     }
 }

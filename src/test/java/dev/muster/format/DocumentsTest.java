@@ -15,8 +15,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Cluster;
 import dev.muster.model.ClusterStatus;
-import dev.muster.model.Disruption;
-import dev.muster.model.Failover;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
@@ -28,7 +26,6 @@ import dev.muster.model.Page;
 import dev.muster.model.Placement;
 import dev.muster.model.Problem;
 import dev.muster.model.Resource;
-import dev.muster.model.Rollout;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.model.Workload;
@@ -67,19 +64,7 @@ class DocumentsTest {
         var workload = (Workload) resource(
                 "{apiVersion: muster/v1, kind: Workload, metadata: {name: w}, spec: {run: {process: {command: [x]}}}}");
         assertThat(workload.spec())
-                .isEqualTo(new WorkloadSpec(
-                        null,
-                        WorkloadSpec.Per.FLEET,
-                        Run.ofProcess("x"),
-                        Needs.NOTHING,
-                        Placement.ANYWHERE,
-                        Failover.STANDARD,
-                        Rollout.STANDARD,
-                        Disruption.STANDARD,
-                        0,
-                        null,
-                        false,
-                        null));
+                .isEqualTo(WorkloadSpec.of(null, Run.ofProcess("x"), Needs.NOTHING, Placement.ANYWHERE));
         assertThat(workload.status()).isEqualTo(WorkloadStatus.NEW);
     }
 

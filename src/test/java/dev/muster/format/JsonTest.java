@@ -68,12 +68,6 @@ class JsonTest {
     }
 
     @Test
-    void aPageIsReadBack() {
-        var page = new Page<>(List.of(resource(CLUSTER), resource(WORKLOAD)), "cursor", 9);
-        assertThat(Json.readPage(Json.show(page), Resource.class)).isEqualTo(page);
-    }
-
-    @Test
     void mapKeysAreSorted() {
         assertThat(Json.show(Map.of("b", 1, "c", List.of(Kind.CLUSTER), "a", 0.0004)))
                 .isEqualTo("{\"a\":0.0004,\"b\":1,\"c\":[\"Cluster\"]}");
