@@ -13,7 +13,7 @@ grpc:
 
 # See docs/tls.md.
 tls:
-  # Which of the HTTP, gRPC and bridge ports have TLS: auto (those beyond loopback), always or never.
+  # Which of the HTTP, gRPC and bridge ports have TLS: auto (those beyond loopback; all, with a certificate), always or never.
   mode: auto
   # A PEM file with a certificate of yours, and its issuers' after it. Without it, Muster's own authority signs one.
   certificate:
@@ -67,7 +67,7 @@ collector:
 controller:
   # For `muster serve --parts collector`: the gRPC HOST:PORT of its server.
   address:
-  # The token in that server's admin.token.
+  # A token of that server with the role collector.
   token:
 
 scheduler:
