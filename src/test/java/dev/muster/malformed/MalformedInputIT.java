@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import dev.muster.malformed.Bodies.Operation;
+import dev.muster.malformed.RawClient.Reply;
 import dev.muster.model.HostPort;
 import dev.muster.proto.health.HealthProto;
 import dev.muster.proto.reflection.AlphaReflectionProto;
@@ -19,27 +20,15 @@ import dev.muster.rpc.StateMessages;
 import dev.muster.rpc.Wire;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.core.json.JsonObject;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.Socket;
-import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -56,7 +45,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("backends")
 class MalformedInputIT {
     private static final int ROUNDS = Integer.getInteger("muster.rounds", 2000);
-    private static final int PATIENCE_SECONDS = 30;
     private static final List<String> STORED = List.of(
             "Namespace",
             "Scheduler",
@@ -74,6 +62,7 @@ class MalformedInputIT {
     private static Api api;
     private static Vertx vertx;
 
+    private final RawClient client = new RawClient(vertx, server);
     private final Damage damage = new Damage(new Random(Long.getLong("muster.seed", 1)));
     private final Bodies bodies = new Bodies(damage);
     private final TreeMap<String, String> faults = new TreeMap<>();
@@ -82,8 +71,6 @@ class MalformedInputIT {
     private int logged;
     private int taken;
     private int refused;
-
-    private record Reply(int status, String body) {}
 
     @BeforeAll
     static void start(@TempDir Path data) {
@@ -123,13 +110,12 @@ class MalformedInputIT {
     void overRest() {
         List<Operation> operations = weighted(
                 Bodies.writingOperations().stream().filter(each -> !each.path().startsWith("/metadata/")));
-        HttpClient client = vertx.createHttpClient();
         for (int round = 0; round < 2 * ROUNDS; round++) {
             if (round % 200 == 0) restore();
             Operation operation = operations.get(round % operations.size());
             String path = operation.path().replace("{namespace}", "default").replaceAll("\\{\\w+}", target(operation));
             String body = bodies.of(operation);
-            judge(operation, body, send(client, operation, path, server.token(), body));
+            judge(operation, body, send(operation, path, server.token(), body));
         }
     }
 
@@ -139,7 +125,6 @@ class MalformedInputIT {
         List<Operation> operations = Bodies.writingOperations().stream()
                 .filter(each -> each.path().startsWith("/metadata/"))
                 .toList();
-        HttpClient client = vertx.createHttpClient();
         for (int round = 0; round < ROUNDS / 5; round++) {
             Operation operation = damage.pick(operations);
             String body = bodies.of(operation);
@@ -147,7 +132,6 @@ class MalformedInputIT {
                     operation,
                     body,
                     send(
-                            client,
                             operation,
                             operation.path().replace("{id}", given[0]).replace("{alias}", "a"),
                             given[1],
@@ -171,58 +155,37 @@ class MalformedInputIT {
                         damage.pick(List.of("namespace", "name", "ifMatch", "idempotencyKey", "dryRun", "owner")),
                         damage.text());
             String body = bodies.of(operation);
-            String frame = JsonObject.of(
-                            "type",
-                            "send",
-                            "address",
-                            "muster." + operation.id(),
-                            "replyAddress",
-                            "r",
-                            "headers",
-                            headers,
-                            "body",
-                            body)
+            String frame = frame("send", "muster." + operation.id(), headers)
+                    .put("body", body)
                     .encode();
-            try (var socket = new Socket(address.host(), address.port())) {
-                // A spoilt frame may be one that asks for no reply, so it changes nothing, and only the ping must be
-                // answered.
-                if (damage.oneIn(4)) {
-                    String read = JsonObject.of(
-                                    "type",
-                                    damage.pick(List.of("send", "register", "unregister", "publish")),
-                                    "address",
-                                    damage.pick(List.of("muster.listClusters", "muster.events")),
-                                    "replyAddress",
-                                    "r",
-                                    "headers",
-                                    headers)
-                            .encode();
-                    sendSpoilt(
-                            address,
-                            damage.oneIn(2)
-                                    ? damage.spoil(read.getBytes(UTF_8))
-                                    : damage.spoil(read).getBytes(UTF_8));
-                }
-                socket.getOutputStream().write(bridgeFrame(frame.getBytes(UTF_8)));
-                JsonObject answer = nextFrame(socket);
-                boolean partly = operation.id().equals("apply")
-                        && answer.getString("type").equals("message");
-                judge(
-                        operation,
-                        frame.replace(server.token(), ""),
-                        new Reply(partly ? 200 : answer.getInteger("failureCode", 200), answer.encode()));
-            }
+            if (damage.oneIn(4)) sendSpoiltFrame(address, headers);
+            JsonObject answer = RawClient.exchange(address, frame.getBytes(UTF_8));
+            boolean partly =
+                    operation.id().equals("apply") && answer.getString("type").equals("message");
+            judge(
+                    operation,
+                    frame.replace(server.token(), ""),
+                    new Reply(partly ? 200 : answer.getInteger("failureCode", 200), answer.encode()));
         }
     }
 
-    private void sendSpoilt(HostPort address, byte[] content) throws IOException {
-        try (var socket = new Socket(address.host(), address.port())) {
-            socket.getOutputStream().write(bridgeFrame(content));
-            socket.getOutputStream().write(bridgeFrame("{\"type\": \"ping\"}".getBytes(UTF_8)));
-            JsonObject answer = nextFrame(socket);
-            if (answer.getInteger("failureCode", 0) >= 500)
-                faults.putIfAbsent("frame " + answer, new String(content, UTF_8));
-        }
+    /** It may come to ask for no reply, so it is one that changes nothing, and only the ping after it must be answered. */
+    private void sendSpoiltFrame(HostPort address, JsonObject headers) throws IOException {
+        String read = frame(
+                        damage.pick(List.of("send", "register", "unregister", "publish")),
+                        damage.pick(List.of("muster.listClusters", "muster.events")),
+                        headers)
+                .encode();
+        byte[] spoilt = damage.oneIn(2)
+                ? damage.spoil(read.getBytes(UTF_8))
+                : damage.spoil(read).getBytes(UTF_8);
+        JsonObject answer = RawClient.exchange(address, spoilt, "{\"type\": \"ping\"}".getBytes(UTF_8));
+        if (answer.getInteger("failureCode", 0) >= 500)
+            faults.putIfAbsent("frame " + answer, new String(spoilt, UTF_8));
+    }
+
+    private static JsonObject frame(String type, String address, JsonObject headers) {
+        return JsonObject.of("type", type, "address", address, "replyAddress", "r", "headers", headers);
     }
 
     @Test
@@ -241,8 +204,6 @@ class MalformedInputIT {
         var messages = new Messages(
                 damage,
                 Stream.concat(NAMES.stream(), instances.stream().limit(1)).toList());
-        HttpClient client = vertx.createHttpClient(
-                new HttpClientOptions().setProtocolVersion(HttpVersion.HTTP_2).setHttp2ClearTextUpgrade(false));
         for (int round = 0; round < ROUNDS; round++) {
             MethodDescriptor method = methods.get(round % methods.size());
             Buffer frames = Buffer.buffer();
@@ -255,7 +216,7 @@ class MalformedInputIT {
                         Wire.fields(3, damage.spoil(Bodies.SEEDS.get("Profile").toString()))
                                 .toByteArray()));
             else frames.appendBytes(messages.spoiltFrame(method.getInputType()));
-            Reply reply = call(client, method, frames);
+            Reply reply = client.call(method, frames);
             if (reply.status() == 0) taken++;
             else refused++;
             // UNKNOWN, INTERNAL and DATA_LOSS are gRPC's 500s.
@@ -267,56 +228,15 @@ class MalformedInputIT {
         }
     }
 
-    /** A stream that is taken may go on for ever, so its first message stands for its status. */
-    private Reply call(HttpClient client, MethodDescriptor method, Buffer frames) {
-        String path = "/" + method.getService().getFullName() + "/" + method.getName();
-        return settled(() -> client.request(
-                        HttpMethod.POST, server.grpc().port(), server.grpc().host(), path)
-                .compose(request -> request.putHeader("content-type", "application/grpc")
-                        .putHeader("te", "trailers")
-                        .putHeader("authorization", "Bearer " + server.token())
-                        .send(frames))
-                .compose(response -> Future.future(reply -> {
-                    response.exceptionHandler(reply::tryFail);
-                    response.handler(message -> {
-                        if (method.isServerStreaming()
-                                && !method.isClientStreaming()
-                                && reply.tryComplete(new Reply(0, "")))
-                            response.request().cancel();
-                    });
-                    response.endHandler(end -> {
-                        var last =
-                                response.headers().contains("grpc-status") ? response.headers() : response.trailers();
-                        reply.tryComplete(new Reply(
-                                Integer.parseInt(Objects.toString(last.get("grpc-status"), "-1")),
-                                Objects.toString(last.get("grpc-message"), "")));
-                    });
-                })));
-    }
-
-    private Reply send(HttpClient client, Operation operation, String path, String token, String body) {
-        URI url = URI.create(server.url());
+    private Reply send(Operation operation, String path, String token, String body) {
         boolean parts = operation.takesDocuments() && damage.oneIn(4);
         byte[] bytes = damage.encode(
                 parts
                         ? "--b\r\nContent-Disposition: form-data; name=file; filename=\"" + damage.text() + "\"\r\n\r\n"
                                 + body + "\r\n--b--\r\n"
                         : body);
-        return settled(() -> client.request(HttpMethod.valueOf(operation.method()), url.getPort(), url.getHost(), path)
-                .compose(request -> request.putHeader("Authorization", "Bearer " + token)
-                        .putHeader("Content-Type", parts ? "multipart/form-data; boundary=b" : "text/plain")
-                        .send(Buffer.buffer(bytes))
-                        .compose(response ->
-                                response.body().map(text -> new Reply(response.statusCode(), text.toString())))));
-    }
-
-    /** Calls from an event loop, so that no part of the reply comes before its handler is set. */
-    private static Reply settled(Supplier<Future<Reply>> call) {
-        return Future.<Reply>future(
-                        reply -> vertx.runOnContext(now -> call.get().onComplete(reply)))
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .otherwise(cause -> new Reply(-1, cause.toString()))
-                .await();
+        return client.send(
+                operation.method(), path, token, parts ? "multipart/form-data; boundary=b" : "text/plain", bytes);
     }
 
     private void judge(Operation operation, String body, Reply reply) {
@@ -406,18 +326,5 @@ class MalformedInputIT {
             wasAnythingStored();
             return given;
         }
-    }
-
-    private static byte[] bridgeFrame(byte[] content) {
-        return ByteBuffer.allocate(4 + content.length)
-                .putInt(content.length)
-                .put(content)
-                .array();
-    }
-
-    private static JsonObject nextFrame(Socket socket) throws IOException {
-        socket.setSoTimeout(PATIENCE_SECONDS * 1000);
-        var in = new DataInputStream(socket.getInputStream());
-        return new JsonObject(Buffer.buffer(in.readNBytes(in.readInt())));
     }
 }
