@@ -11,8 +11,9 @@ import java.util.Objects;
 record Addresses(String inCluster, String outside) {
     /** The local address is the one from which the agent reaches Muster. */
     static Addresses of(AgentOptions options, String local) {
-        String inCluster = Objects.requireNonNullElse(options.advertise(), local);
-        return new Addresses(inCluster, Objects.requireNonNullElse(options.publicAddress(), inCluster));
+        String inCluster = Objects.requireNonNullElse(options.hosts().inCluster(), local);
+        return new Addresses(
+                inCluster, Objects.requireNonNullElse(options.hosts().outside(), inCluster));
     }
 
     /** Of those that are exposed, and have a number on the host by now. */

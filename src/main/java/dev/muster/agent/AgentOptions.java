@@ -16,33 +16,72 @@ import org.jspecify.annotations.Nullable;
  *
  * @param servers one, or the members of a clustered control plane
  * @param node its name in the cluster
- * @param advertise the host in its instances' endpoints; without it, the address from which it reaches Muster
- * @param limits the most that it offers of each counter named here
- * @param maxInstances the most that it runs. Instances that reserve nothing would otherwise fit without end.
- * @param stopGrace between TERM and KILL
- * @param stopsInstances whether its instances end with it. They stay assigned, and run again at its next start.
- * @param publicAddress the host in the endpoints of public ports; without it, the one in the others
  */
 public record AgentOptions(
         List<Peer> servers,
         Key cluster,
         String node,
         Path data,
-        @Nullable String advertise,
-        Resources limits,
-        int maxInstances,
-        Duration stopGrace,
-        boolean stopsInstances,
-        ContainerOptions containers,
-        @Nullable String publicAddress) {
+        Hosts hosts,
+        Limits limits,
+        Stopping stopping,
+        ContainerOptions containers) {
+
+    /**
+     * The hosts in its instances' endpoints.
+     *
+     * @param inCluster without it, the address from which the agent reaches Muster
+     * @param outside for public ports; without it, the other
+     */
+    public record Hosts(
+            @Nullable String inCluster, @Nullable String outside) {
+        static final Hosts USUAL = new Hosts(null, null);
+
+        public Hosts {
+            requireHost("advertise", inCluster);
+            requireHost("public-address", outside);
+        }
+
+        private static void requireHost(String option, @Nullable String host) {
+            Require.that(
+                    host == null || host.matches("[A-Za-z0-9_.-]{1,253}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}"),
+                    option,
+                    "must be a host name or an IP address, without a port; was \"" + host + "\"");
+        }
+    }
+
+    /**
+     * How much of the host it gives.
+     *
+     * @param offered the most that it offers of each counter named here
+     * @param instances the most that it runs. Instances that reserve nothing would otherwise fit without end.
+     */
+    public record Limits(Resources offered, int instances) {
+        public static final Limits USUAL = new Limits(Resources.NONE, 250);
+
+        public Limits {
+            Require.that(instances >= 1, "max-instances", "must be 1 or more, was " + instances);
+        }
+    }
+
+    /**
+     * How its instances end.
+     *
+     * @param grace between TERM and KILL
+     * @param withAgent whether they end when it does. They stay assigned, and run again at its next start.
+     */
+    public record Stopping(Duration grace, boolean withAgent) {
+        public static final Stopping USUAL = new Stopping(Duration.ofSeconds(10), false);
+
+        public Stopping {
+            Require.atLeast("stop-grace", grace, Duration.ZERO);
+        }
+    }
+
     public AgentOptions {
         Require.name("namespace", cluster.namespace());
         Require.name("cluster", cluster.name());
         Require.name("name", node);
-        requireHost("advertise", advertise);
-        requireHost("public-address", publicAddress);
-        Require.that(maxInstances >= 1, "max-instances", "must be 1 or more, was " + maxInstances);
-        Require.atLeast("stop-grace", stopGrace, Duration.ZERO);
         data = data.toAbsolutePath().normalize();
     }
 
@@ -52,132 +91,40 @@ public record AgentOptions(
 
     public static AgentOptions of(List<Peer> servers, Key cluster, String node, Path data) {
         return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                null,
-                Resources.NONE,
-                250,
-                Duration.ofSeconds(10),
-                false,
-                ContainerOptions.NONE,
-                null);
+                servers, cluster, node, data, Hosts.USUAL, Limits.USUAL, Stopping.USUAL, ContainerOptions.NONE);
     }
 
-    public AgentOptions advertising(@Nullable String host) {
-        return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                host,
-                limits,
-                maxInstances,
-                stopGrace,
-                stopsInstances,
-                containers,
-                publicAddress);
+    public AgentOptions advertising(String host) {
+        return advertising(host, null);
     }
 
-    public AgentOptions limitedTo(Resources most) {
+    public AgentOptions advertising(@Nullable String inCluster, @Nullable String outside) {
         return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                most,
-                maxInstances,
-                stopGrace,
-                stopsInstances,
-                containers,
-                publicAddress);
+                servers, cluster, node, data, new Hosts(inCluster, outside), limits, stopping, containers);
     }
 
-    public AgentOptions withMaxInstances(int most) {
+    public AgentOptions limitedTo(Resources offered, int instances) {
         return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                limits,
-                most,
-                stopGrace,
-                stopsInstances,
-                containers,
-                publicAddress);
-    }
-
-    public AgentOptions withStopGrace(Duration grace) {
-        return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                limits,
-                maxInstances,
-                grace,
-                stopsInstances,
-                containers,
-                publicAddress);
+                servers, cluster, node, data, hosts, new Limits(offered, instances), stopping, containers);
     }
 
     public AgentOptions withContainers(ContainerOptions how) {
-        return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                limits,
-                maxInstances,
-                stopGrace,
-                stopsInstances,
-                how,
-                publicAddress);
+        return new AgentOptions(servers, cluster, node, data, hosts, limits, stopping, how);
+    }
+
+    public AgentOptions withStopGrace(Duration grace) {
+        return with(new Stopping(grace, stopping.withAgent()));
     }
 
     public AgentOptions stoppingInstances() {
-        return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                limits,
-                maxInstances,
-                stopGrace,
-                true,
-                containers,
-                publicAddress);
+        return with(new Stopping(stopping.grace(), true));
     }
 
-    public AgentOptions withPublicAddress(@Nullable String host) {
-        return new AgentOptions(
-                servers,
-                cluster,
-                node,
-                data,
-                advertise,
-                limits,
-                maxInstances,
-                stopGrace,
-                stopsInstances,
-                containers,
-                host);
+    private AgentOptions with(Stopping how) {
+        return new AgentOptions(servers, cluster, node, data, hosts, limits, how, containers);
     }
 
     Duration graceOf(Run run) {
-        return Objects.requireNonNullElse(run.stop().grace(), stopGrace);
-    }
-
-    private static void requireHost(String option, @Nullable String host) {
-        Require.that(
-                host == null || host.matches("[A-Za-z0-9_.-]{1,253}|[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}"),
-                option,
-                "must be a host name or an IP address, without a port; was \"" + host + "\"");
+        return Objects.requireNonNullElse(run.stop().grace(), stopping.grace());
     }
 }

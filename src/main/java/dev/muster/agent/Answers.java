@@ -2,7 +2,6 @@ package dev.muster.agent;
 
 import dev.muster.bus.AgentBus;
 import dev.muster.model.Berth;
-import dev.muster.model.InvalidField;
 import dev.muster.model.Plot;
 import dev.muster.model.Sighting;
 import dev.muster.proto.AgentProto.FromAgent;
@@ -14,7 +13,6 @@ import dev.muster.rpc.AgentMessages;
 import dev.muster.rpc.MapMessages;
 import dev.muster.rpc.site.Features;
 import io.vertx.core.Future;
-import java.io.IOException;
 import java.util.List;
 
 /** Makes Muster's calls on a host, and turns each outcome into an answer. */
@@ -34,7 +32,7 @@ final class Answers {
         inFlight++;
         return Future.succeededFuture(call)
                 .compose(this::make)
-                .otherwise(cause -> Answer.newBuilder().setFailure(explain(cause)))
+                .otherwise(cause -> Answer.newBuilder().setFailure(Crashes.reason(cause)))
                 .map(answer -> answer.setCall(call.getId()).build())
                 .onComplete(done -> inFlight--);
     }
@@ -114,11 +112,5 @@ final class Answers {
 
     private static Answer.Builder sightings(List<Sighting> sightings) {
         return Answer.newBuilder().setSightings(AgentMessages.write(sightings));
-    }
-
-    private static String explain(Throwable cause) {
-        if (cause instanceof InvalidField invalid) return invalid.field() + " " + invalid.getMessage();
-        // The message of a file system's exception is often no more than a path.
-        return cause instanceof IOException || cause.getMessage() == null ? cause.toString() : cause.getMessage();
     }
 }

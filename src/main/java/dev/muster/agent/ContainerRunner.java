@@ -81,11 +81,6 @@ final class ContainerRunner implements Runner {
     }
 
     @Override
-    public RunKind kind() {
-        return RunKind.CONTAINER;
-    }
-
-    @Override
     public String title() {
         return "its container";
     }
@@ -229,7 +224,7 @@ final class ContainerRunner implements Runner {
     private Finding ending(Container.State state) {
         if (assignment.run().isJob() && !isBelievable(state.exitCode()))
             return new Finding.Ended(null, "Its container ended with the host, so its exit code is unknown.");
-        String story = Crashes.describe(kind(), state.exitCode());
+        String story = Crashes.describe(RunKind.CONTAINER, state.exitCode());
         long memory = assignment.resources().get(Resources.MEMORY);
         if (state.outOfMemory()) story += " It ran out of memory.";
         // Not every engine knows when the limit was the cause.

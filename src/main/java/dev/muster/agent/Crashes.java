@@ -38,6 +38,7 @@ final class Crashes {
         return lastOutput.isEmpty() ? story : story + " Its last output: " + lastOutput;
     }
 
+    /** Any failure of the agent, in words for a status or an answer. */
     static String reason(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) return reason(failure.getCause());
         if (failure instanceof InvalidField invalid) return invalid.field() + " " + invalid.getMessage();

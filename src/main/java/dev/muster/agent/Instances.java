@@ -80,37 +80,31 @@ final class Instances {
                     : failed(duty, "Another installation of Muster has an instance with this uid on the node.");
         }
         if (stopped.contains(duty.uid())) return Sighting.of(duty.uid(), InstancePhase.STOPPED, false);
-        RunKind kind = duty.assignment().run().kind();
-        if (kind == RunKind.VM)
-            return failed(
-                    duty,
-                    "Node %s runs no virtual machines."
-                            .formatted(shared.options().node()));
-        if (kind == RunKind.CONTAINER && !shared.engines().oneWorks()) {
-            return failed(
-                    duty,
-                    "Node %s runs processes only (%s). Give it podman or docker, or cordon it."
-                            .formatted(shared.options().node(), shared.engines().trouble()));
-        }
-        Optional<SecretKey> missing = duty.assignment().run().secretKeys().stream()
-                .filter(key -> !duty.assignment().secrets().containsKey(key.path()))
-                .findFirst();
-        if (missing.isPresent())
-            return failed(
-                    duty,
-                    "It came without the value of secret %s."
-                            .formatted(missing.get().path()));
-        if (unfinished().count() >= shared.options().maxInstances()) {
-            return failed(
-                    duty,
-                    "Node %s has reached its limit of instances, %d. Give the workload resources, so that it is placed where it fits, or raise the agent's --max-instances."
-                            .formatted(shared.options().node(), shared.options().maxInstances()));
-        }
+        Optional<String> refusal = refusal(duty.assignment());
+        if (refusal.isPresent()) return failed(duty, refusal.get());
         // Both become parts of paths.
         Require.name("installation", duty.installation());
         Require.name("namespace", duty.assignment().berth().instance().namespace());
         data.instance(duty.uid()).assign(duty);
         return supervise(duty).sighting(host);
+    }
+
+    private Optional<String> refusal(Assignment assignment) {
+        String node = shared.options().node();
+        RunKind kind = assignment.run().kind();
+        if (kind == RunKind.VM) return Optional.of("Node %s runs no virtual machines.".formatted(node));
+        if (kind == RunKind.CONTAINER && !shared.engines().oneWorks())
+            return Optional.of("Node %s runs processes only (%s). Give it podman or docker, or cordon it."
+                    .formatted(node, shared.engines().trouble()));
+        for (SecretKey key : assignment.run().secretKeys()) {
+            if (!assignment.secrets().containsKey(key.path()))
+                return Optional.of("It came without the value of secret %s.".formatted(key.path()));
+        }
+        int most = shared.options().limits().instances();
+        if (unfinished().count() < most) return Optional.empty();
+        return Optional.of(
+                "Node %s has reached its limit of instances, %d. Give the workload resources, so that it is placed where it fits, or raise the agent's --max-instances."
+                        .formatted(node, most));
     }
 
     List<Sighting> stop(Authority authority, List<Berth> berths, Addresses host) throws IOException {

@@ -60,7 +60,7 @@ final class LocalHost implements Host {
         this.data = data;
         this.address = Addresses.of(options, "127.0.0.1");
         this.instances = new Instances(shared, data, () -> chores.run(data::sweep));
-        this.gauge = new Gauge(options.data(), options.limits());
+        this.gauge = new Gauge(options.data(), options.limits().offered());
         instances.resume();
         this.reading = gauge.measure(meter.sample(instances.workers()));
     }
@@ -174,7 +174,7 @@ final class LocalHost implements Host {
 
     Future<?> close() {
         closed = true;
-        Future<?> suspended = shared.options().stopsInstances()
+        Future<?> suspended = shared.options().stopping().withAgent()
                 ? shared.thread().call(instances::suspend).compose(gone -> Future.fromCompletionStage(gone, context))
                 : Future.succeededFuture();
         return suspended.eventually(() -> shared.thread().call(this::release));

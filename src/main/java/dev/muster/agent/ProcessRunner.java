@@ -35,11 +35,6 @@ final class ProcessRunner implements Runner {
     }
 
     @Override
-    public RunKind kind() {
-        return RunKind.PROCESS;
-    }
-
-    @Override
     public String title() {
         return command.get(0);
     }
@@ -63,7 +58,7 @@ final class ProcessRunner implements Runner {
     public CompletableFuture<Finding> look(boolean processLives, @Nullable Integer code) {
         if (processLives) return CompletableFuture.completedFuture(new Finding.Up());
         Integer known = folder.exitCode().orElse(code);
-        return CompletableFuture.completedFuture(new Finding.Ended(known, Crashes.describe(kind(), known)));
+        return CompletableFuture.completedFuture(new Finding.Ended(known, Crashes.describe(RunKind.PROCESS, known)));
     }
 
     @Override

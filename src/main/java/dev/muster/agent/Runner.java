@@ -5,7 +5,6 @@ import dev.muster.agent.process.ProcessId;
 import dev.muster.agent.process.ProcessTree;
 import dev.muster.agent.process.Program;
 import dev.muster.model.Readiness;
-import dev.muster.model.RunKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,8 +31,6 @@ interface Runner {
         /** The story is a sentence. */
         record Ended(@Nullable Integer code, String story) implements Finding {}
     }
-
-    RunKind kind();
 
     /** What cannot be started when a start fails. */
     String title();

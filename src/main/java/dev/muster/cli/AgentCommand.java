@@ -6,6 +6,8 @@ import dev.muster.agent.ContainerOptions;
 import dev.muster.agent.LinkState;
 import dev.muster.agent.container.Engines;
 import dev.muster.agent.disk.AgentKeys;
+import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.options.AgentCredentials;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Quantities;
 import dev.muster.model.HostPort;
@@ -15,17 +17,14 @@ import dev.muster.model.Require;
 import dev.muster.model.Resources;
 import dev.muster.rpc.Peer;
 import dev.muster.rpc.pki.ClientTls;
-import dev.muster.rpc.pki.Trust;
-import dev.muster.server.DataDirectory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
@@ -37,18 +36,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Runs the agent until the process is ended. */
-@Command(
-        name = "agent",
-        sortOptions = false,
-        description = "Make this host a node of a cluster, and run its instances.")
+@Command(name = "agent", description = "Make this host a node of a cluster, and run its instances.")
 final class AgentCommand implements Callable<Integer> {
-    private static final int LONGEST_TOKEN = 4096;
 
     @Option(
             names = "--join",
@@ -67,26 +60,8 @@ final class AgentCommand implements Callable<Integer> {
             description = "The cluster's namespace. Default: default.")
     String namespace = Key.DEFAULT_NAMESPACE;
 
-    @Option(
-            names = "--token",
-            paramLabel = "TOKEN",
-            description = "A join token, or any other. Default: MUSTER_TOKEN. An agent that has joined needs none.")
-    @Nullable
-    String token;
-
-    @Option(
-            names = "--token-file",
-            paramLabel = "FILE",
-            description = "Read the token from a file, which keeps it out of the process list.")
-    @Nullable
-    Path tokenFile;
-
-    @Option(
-            names = "--ca",
-            paramLabel = "FILE|DIGEST",
-            description = "The server's certificate authority, unless the token names it. Default: MUSTER_CA.")
-    @Nullable
-    String ca;
+    @Mixin
+    AgentCredentials credentials = new AgentCredentials();
 
     @Option(names = "--name", paramLabel = "NAME", description = "This node's name. Default: the host name.")
     @Nullable
@@ -122,8 +97,7 @@ final class AgentCommand implements Callable<Integer> {
     String memory;
 
     @Option(names = "--max-instances", paramLabel = "N", description = "Run at most this many. Default: 250.")
-    @Nullable
-    Integer maxInstances;
+    int maxInstances = AgentOptions.Limits.USUAL.instances();
 
     @Option(
             names = "--stop-grace",
@@ -144,16 +118,6 @@ final class AgentCommand implements Callable<Integer> {
             description =
                     "Run containers in the host's network, instead of publishing their ports. This holds for those of guests too.")
     boolean hostNetwork;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
-    @Spec
-    @Nullable
-    CommandSpec spec;
 
     private final Shell shell;
 
@@ -197,18 +161,41 @@ final class AgentCommand implements Callable<Integer> {
     }
 
     private AgentOptions options() throws IOException {
+        String token = credentials.token(shell.environment());
+        List<Peer> servers = servers(token, credentials.tls(shell.environment()));
+        try {
+            Require.name("namespace", namespace);
+            Require.name("cluster", cluster);
+            Path folder = shell.dataDirectory(data, "agents", namespace, cluster);
+            if (token == null && !Files.exists(new AgentKeys(folder).identityFile()))
+                throw new WrongUsage(
+                        "The token is missing or empty, and %s has no certificate from an earlier start. Give --token, --token-file or MUSTER_TOKEN; `muster token create --role join` makes one, and the server keeps one in admin.token."
+                                .formatted(folder));
+            Duration grace = stopGrace == null
+                    ? AgentOptions.Stopping.USUAL.grace()
+                    : parse("--stop-grace", stopGrace, Quantities::duration);
+            return AgentOptions.of(servers, new Key(namespace, cluster), name != null ? name : hostName(), folder)
+                    .advertising(advertise, publicAddress)
+                    .limitedTo(offered(), maxInstances)
+                    .withContainers(containers())
+                    .withStopGrace(grace);
+        } catch (InvalidField invalid) {
+            throw new WrongUsage("--%s %s.".formatted(invalid.field(), invalid.getMessage()));
+        }
+    }
+
+    private List<Peer> servers(@Nullable String token, @Nullable ClientTls tls) {
         List<HostPort> addresses = Stream.of(join.split(",", -1))
                 .map(one -> parse("--join", one.strip(), HostPort::parse))
                 .toList();
-        String bearer = token();
-        ClientTls tls = tls();
-        List<Peer> servers = addresses.stream()
-                .map(address -> new Peer(address, bearer, tls))
-                .toList();
         if (addresses.stream().anyMatch(address -> address.host().contains("/") || address.port() == 0)) {
-            throw usage(
+            throw new WrongUsage(
                     "--join must be the server's gRPC address, such as 127.0.0.1:50053; was \"%s\".".formatted(join));
         }
+        return addresses.stream().map(address -> new Peer(address, token, tls)).toList();
+    }
+
+    private Resources offered() {
         var limits = new HashMap<String, Long>();
         if (cpu != null)
             limits.put(Resources.CPU, parse("--cpu", cpu, Quantities::cpu).millis());
@@ -216,27 +203,7 @@ final class AgentCommand implements Callable<Integer> {
             limits.put(
                     Resources.MEMORY,
                     parse("--memory", memory, Quantities::bytes).count());
-        try {
-            Require.name("namespace", namespace);
-            Require.name("cluster", cluster);
-            Path folder = data != null ? data : DataDirectory.standard().resolve(Path.of("agents", namespace, cluster));
-            if (bearer == null && !Files.exists(new AgentKeys(folder).identityFile()))
-                throw usage(
-                        "The token is missing or empty, and %s has no certificate from an earlier start. Give --token, --token-file or MUSTER_TOKEN; `muster token create --role join` makes one, and the server keeps one in admin.token."
-                                .formatted(folder));
-            AgentOptions options = AgentOptions.of(
-                            servers, new Key(namespace, cluster), name != null ? name : hostName(), folder)
-                    .advertising(advertise)
-                    .withPublicAddress(publicAddress)
-                    .limitedTo(Resources.of(limits))
-                    .withContainers(containers());
-            if (maxInstances != null) options = options.withMaxInstances(maxInstances);
-            return stopGrace == null
-                    ? options
-                    : options.withStopGrace(parse("--stop-grace", stopGrace, Quantities::duration));
-        } catch (InvalidField invalid) {
-            throw usage("--%s %s.".formatted(invalid.field(), invalid.getMessage()));
-        }
+        return Resources.of(limits);
     }
 
     /** One that is named must exist, but may begin to work later, as docker does after a boot. */
@@ -244,65 +211,32 @@ final class AgentCommand implements Callable<Integer> {
         if (containerEngine == null) return new ContainerOptions(ContainerOptions.USUAL_ENGINES, hostNetwork);
         if (containerEngine.equals("none")) return ContainerOptions.NONE;
         if (Engines.locate(containerEngine, shell.environment()).isEmpty()) {
-            throw usage(
+            throw new WrongUsage(
                     "--container-engine must be podman, docker, the path of one, or none; no program \"%s\" was found."
                             .formatted(containerEngine));
         }
         return new ContainerOptions(List.of(containerEngine), hostNetwork);
     }
 
-    private @Nullable ClientTls tls() {
-        String given = ca != null ? ca : shell.environment().getOrDefault("MUSTER_CA", "");
-        if (ca == null && given.isBlank()) return null;
-        try {
-            return ClientTls.trusting(Trust.read(given));
-        } catch (CertificateException unusable) {
-            throw usage("%s %s.".formatted(ca != null ? "--ca" : "MUSTER_CA", unusable.getMessage()));
-        }
-    }
-
-    private @Nullable String token() throws IOException {
-        if (token != null && tokenFile != null) throw usage("Give --token or --token-file, not both.");
-        String given = token != null ? token : shell.environment().getOrDefault("MUSTER_TOKEN", "");
-        String text = (tokenFile != null ? read(tokenFile) : given).strip();
-        if (text.isEmpty()) return null;
-        if (text.length() >= LONGEST_TOKEN || !text.matches("[!-~]+"))
-            throw usage("The token must be one word of plain ASCII.");
-        return text;
-    }
-
-    private static String read(Path file) throws IOException {
-        try (var input = Files.newInputStream(file)) {
-            return new String(input.readNBytes(LONGEST_TOKEN), StandardCharsets.UTF_8);
-        } catch (IOException unreadable) {
-            String why = Files.exists(file) ? unreadable.toString() : "there is no such file";
-            throw new IOException("Cannot read the token from %s: %s.".formatted(file, why), unreadable);
-        }
-    }
-
     /** The kernel is asked first, because the JDK's answer needs a name look-up, which fails while offline. */
-    private String hostName() {
+    private static String hostName() {
         Path kernel = Path.of("/proc/sys/kernel/hostname");
         try {
             String host = Files.isReadable(kernel)
                     ? Files.readAllLines(kernel).get(0)
                     : InetAddress.getLocalHost().getHostName();
             if (Require.isName(host)) return host;
-            throw usage("The host name \"%s\" cannot be a node's name. Give --name.".formatted(host));
+            throw new WrongUsage("The host name \"%s\" cannot be a node's name. Give --name.".formatted(host));
         } catch (IOException unknown) {
-            throw usage("Cannot find this host's name (%s). Give --name.".formatted(unknown.getMessage()));
+            throw new WrongUsage("Cannot find this host's name (%s). Give --name.".formatted(unknown.getMessage()));
         }
     }
 
-    private <T> T parse(String option, String text, Function<String, T> reader) {
+    private static <T> T parse(String option, String text, Function<String, T> reader) {
         try {
             return reader.apply(text);
         } catch (InvalidField invalid) {
-            throw usage("%s %s.".formatted(option, invalid.getMessage()));
+            throw new WrongUsage("%s %s.".formatted(option, invalid.getMessage()));
         }
-    }
-
-    private ParameterException usage(String message) {
-        return new ParameterException(Objects.requireNonNull(spec).commandLine(), message);
     }
 }

@@ -4,7 +4,6 @@ import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.options.SettingsOptions;
 import dev.muster.model.Settings;
 import dev.muster.server.Backup;
-import dev.muster.server.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,15 +60,11 @@ final class RestoreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (data != null && data.toString().isEmpty())
-            throw new WrongUsage("--data needs a directory, but was given an empty word.");
+        Path directory = shell.dataDirectory(data);
         if (key != null && withoutKey) throw new WrongUsage("Give --key or --without-key, not both.");
         Settings read = settings.read(shell.environment(), List.of());
         Backup backup = Backup.check(file);
-        Backup.Restored restored = backup.restore(
-                read,
-                data != null ? data : DataDirectory.standard(shell.environment()),
-                new Backup.Terms(key, withoutKey, replace));
+        Backup.Restored restored = backup.restore(read, directory, new Backup.Terms(key, withoutKey, replace));
         shell.terminal().print("Restored %s, into %s".formatted(backup.contents(), restored.place()));
         restored.notes().forEach(shell.terminal()::note);
         return ExitCode.OK;

@@ -5,18 +5,12 @@ import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.files.Inputs;
 import dev.muster.cli.options.SettingsOptions;
-import dev.muster.cli.terminal.Terminal;
 import dev.muster.format.Documents;
 import dev.muster.format.Json;
-import dev.muster.model.Applied;
-import dev.muster.model.HostPort;
-import dev.muster.model.Key;
 import dev.muster.model.Member;
 import dev.muster.model.Outcome;
-import dev.muster.model.Problem;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
-import dev.muster.server.DataDirectory;
 import dev.muster.server.Demo;
 import dev.muster.server.Enrolment;
 import dev.muster.server.LonePart;
@@ -51,6 +45,7 @@ import picocli.CommandLine.Option;
         })
 final class ServeCommand implements Callable<Integer> {
     private final Shell shell;
+    private final Announcer announcer;
 
     @Option(names = "--demo", description = "Bring up a small fleet with running workloads.")
     boolean demo;
@@ -113,14 +108,14 @@ final class ServeCommand implements Callable<Integer> {
 
     ServeCommand(Shell shell) {
         this.shell = shell;
+        this.announcer = new Announcer(shell.terminal());
     }
 
     @Override
     public Integer call() throws IOException {
-        if (data != null && data.toString().isEmpty())
-            throw new WrongUsage("--data needs a directory, but was given an empty word.");
         if (clustered && demo) throw new WrongUsage("The demo runs on one server. Leave out --demo or --clustered.");
         if (!clustered && parts != null) return parts.equals("site") ? runSite() : runAlone(role(parts));
+        Path directory = shell.dataDirectory(data);
         Set<Member.Part> wanted = memberParts();
         Settings settings = settings();
         Enrolment enrolment = clustered ? new Enrolment(settings, wanted, Main.version()) : null;
@@ -128,7 +123,7 @@ final class ServeCommand implements Callable<Integer> {
                 ? new Documents(List.of(), List.of(), 0)
                 : taken(Documents.read(Inputs.read(apply, shell.in())));
         try (var signal = new StopSignal();
-                var server = new Server(settings, data != null ? data : DataDirectory.standard(), enrolment)) {
+                var server = new Server(settings, directory, enrolment)) {
             signal.await(() -> start(server, documents));
         }
         return ExitCode.OK;
@@ -165,15 +160,7 @@ final class ServeCommand implements Callable<Integer> {
         Settings settings = settings();
         try (var signal = new StopSignal();
                 var part = new LonePart(role, settings)) {
-            signal.await(() -> {
-                HostPort address = part.start();
-                part.authority()
-                        .ifPresent(pin -> shell.terminal()
-                                .print("It has TLS. Start its server with --set tls.trust.%s=%s"
-                                        .formatted(Spelling.of(role), pin)));
-                shell.terminal().print("The %s is listening at %s".formatted(Spelling.of(role), address));
-                shell.terminal().flush();
-            });
+            signal.await(() -> announcer.lonePart(role, part.start(), part.authority()));
         }
         return ExitCode.OK;
     }
@@ -181,35 +168,13 @@ final class ServeCommand implements Callable<Integer> {
     private int runSite() throws IOException {
         if (demo || http != null || !apply.isEmpty())
             throw new WrongUsage("A site has no REST API. Leave out --demo, --http and --apply.");
+        Path directory = shell.dataDirectory(data, "site");
         Settings settings = settings();
-        Path directory = data != null ? data : DataDirectory.standard().resolve("site");
         try (var signal = new StopSignal();
                 var site = new LoneSite(settings, directory)) {
-            signal.await(() -> announce(settings.site(), site.start()));
+            signal.await(() -> announcer.site(settings.site(), site.start()));
         }
         return ExitCode.OK;
-    }
-
-    private void announce(Settings.Site settings, LoneSite.Started site) {
-        Terminal terminal = shell.terminal();
-        if (settings.advertise() == null
-                && Set.of("0.0.0.0", "::").contains(site.address().host())) {
-            terminal.note(
-                    "warning: %s gives a loopback address. Set site.advertise to the HOST:PORT at which the server reaches this site."
-                            .formatted(site.registration()));
-        }
-        terminal.print("The site's certificate has the SHA-256 fingerprint " + site.fingerprint());
-        if (site.agents() != null) {
-            terminal.print("Join each host with: muster agent --join %s --token-file %s --cluster %s%s"
-                    .formatted(
-                            site.agents(),
-                            site.agentsToken(),
-                            settings.name(),
-                            site.agentsCa() == null ? "" : " --ca " + site.agentsCa()));
-        }
-        terminal.print("Register it with: muster apply -f " + site.registration());
-        terminal.print("The site is listening at " + site.address());
-        terminal.flush();
     }
 
     private void start(Server server, Documents documents) throws InterruptedException {
@@ -220,34 +185,9 @@ final class ServeCommand implements Callable<Integer> {
             fleet.start();
             advice = fleet.advice();
         }
-        Terminal terminal = shell.terminal();
-        documents.warnings().forEach(warning -> terminal.note("warning: " + warning));
-        if (!documents.manifests().isEmpty()) report(server.apply(documents.manifests()));
-        server.authority().ifPresent(pin -> terminal.print("Muster's certificate authority has the digest " + pin));
-        if (addresses.grpc() != null) terminal.print("gRPC is listening at " + addresses.grpc());
-        if (addresses.bridge() != null) terminal.print("The event bus bridge is listening at " + addresses.bridge());
-        terminal.print(
-                addresses.http() == null
-                        ? "Muster is ready. This member has no REST API."
-                        : "Muster is ready at " + addresses.url());
-        advice.forEach(terminal::print);
-        terminal.flush();
-    }
-
-    /** A refusal does not end the server: a fleet that is short of room needs its control plane more than ever. */
-    private void report(Applied applied) {
-        Terminal terminal = shell.terminal();
-        applied.warnings().forEach(warning -> terminal.note("warning: " + warning));
-        int taken = 0;
-        for (Applied.Item item : applied.items()) {
-            String subject = Spelling.of(item.kind()) + " " + new Key(item.namespace(), item.name());
-            item.warnings().forEach(warning -> terminal.note("warning: " + subject + ": " + warning));
-            Problem problem = item.problem();
-            if (problem == null) taken++;
-            else terminal.note("warning: %s was refused: %s %s".formatted(subject, problem.detail(), problem.remedy()));
-        }
-        terminal.note("Applied %d of %s."
-                .formatted(taken, Spelling.count(applied.items().size(), "document")));
+        announcer.warn(documents.warnings());
+        if (!documents.manifests().isEmpty()) announcer.applied(server.apply(documents.manifests()));
+        announcer.server(addresses, server.authority(), advice);
     }
 
     private Settings settings() throws IOException {

@@ -36,12 +36,6 @@ final class SimulatorCommand implements Callable<Integer> {
             description = "Allow an address that other machines can reach. The simulator has no TLS.")
     boolean noTls;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     private final Terminal terminal;
 
     SimulatorCommand(Shell shell) {

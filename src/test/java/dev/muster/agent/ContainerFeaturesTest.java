@@ -14,7 +14,6 @@ import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Draft;
 import dev.muster.testing.TestImage;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -36,8 +34,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Jobs, mounts and pull secrets under real podman. */
 @Tag("backends")
 class ContainerFeaturesTest {
-    private static final Vertx VERTX = Vertx.vertx();
-
     @TempDir
     Path data;
 
@@ -53,7 +49,7 @@ class ContainerFeaturesTest {
         environment.put(
                 "CONTAINERS_REGISTRIES_CONF",
                 Files.createFile(settings.resolve("registries.conf")).toString());
-        bench = new HostBench(VERTX, data, new ContainerOptions(List.of("podman"), true), environment);
+        bench = new HostBench(data, new ContainerOptions(List.of("podman"), true), environment);
     }
 
     @AfterEach
@@ -61,11 +57,6 @@ class ContainerFeaturesTest {
         bench.close();
         assertThat(podman("ps", "--all", "--quiet", "--filter=label=dev.muster.uid=" + name))
                 .isEmpty();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
     }
 
     @Test
@@ -130,7 +121,8 @@ class ContainerFeaturesTest {
     @Test
     void aPullSecretIsShownToItsRegistryAndAJobWhoseImageIsMissingIsTurnedAway() throws IOException {
         var shown = new CopyOnWriteArrayList<String>();
-        HttpServer registry = await(VERTX.createHttpServer()
+        HttpServer registry = await(bench.vertx()
+                .createHttpServer()
                 .requestHandler(request -> {
                     String login = request.getHeader("authorization");
                     if (login != null) shown.add(login);

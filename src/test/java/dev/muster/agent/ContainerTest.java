@@ -18,12 +18,10 @@ import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.testing.Api;
 import dev.muster.testing.TestImage;
-import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -33,7 +31,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real containers, under real podman, in the host's network. */
 @Tag("backends")
 class ContainerTest {
-    private static final Vertx VERTX = Vertx.vertx();
     private static final List<Run.Port> HTTP = List.of(new Run.Port("http", null));
     private static final Duration QUICK = Duration.ofMillis(200);
     private static final Duration PATIENT = Duration.ofSeconds(30);
@@ -49,7 +46,7 @@ class ContainerTest {
     @BeforeEach
     void open() {
         TestImage.name();
-        bench = new HostBench(VERTX, data, new ContainerOptions(List.of("podman"), true), System.getenv());
+        bench = new HostBench(data, new ContainerOptions(List.of("podman"), true), System.getenv());
     }
 
     @AfterEach
@@ -58,11 +55,6 @@ class ContainerTest {
         List<String> left = containers();
         left.forEach(id -> podman("rm", "--force", "--time=0", id));
         assertThat(left).isEmpty();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
     }
 
     @Test

@@ -11,12 +11,10 @@ import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.RunKind;
 import dev.muster.model.Sighting;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,7 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Engines that are missing, broken or slow. A script stands in for each, and files beside it say how it behaves. */
 class EngineFaultsTest {
-    private static final Vertx VERTX = Vertx.vertx();
     private static final Run APP = Duties.container("app:1", List.of(), List.of());
     private static final String SCRIPT = """
             #!/bin/sh
@@ -53,20 +50,13 @@ class EngineFaultsTest {
         engine = Files.writeString(folder.resolve("engine"), SCRIPT);
         assertThat(engine.toFile().setExecutable(true)).isTrue();
         bench = new HostBench(
-                VERTX,
-                folder.resolve("data"),
-                new ContainerOptions(List.of(folder + "/missing", engine.toString()), true));
+                folder.resolve("data"), new ContainerOptions(List.of(folder + "/missing", engine.toString()), true));
     }
 
     @AfterEach
     void close() throws IOException {
         Files.deleteIfExists(folder.resolve("down"));
         bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
     }
 
     @Test

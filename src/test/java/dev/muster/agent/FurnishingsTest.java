@@ -14,15 +14,13 @@ import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
 import dev.muster.provider.Draft;
 import dev.muster.provider.Samples;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,26 +29,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** A process's secrets, files, volumes, endpoints and network map, on a host with no link. */
 @Tag("backends")
 class FurnishingsTest {
-    private static final Vertx VERTX = Vertx.vertx();
-
     @TempDir
     Path data;
 
+    @AutoClose
     private HostBench bench;
 
     @BeforeEach
     void open() {
-        bench = new HostBench(VERTX, data);
-    }
-
-    @AfterEach
-    void close() {
-        bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
+        bench = new HostBench(data);
     }
 
     @Test
@@ -165,10 +152,8 @@ class FurnishingsTest {
 
     @Test
     void theWorkloadsGraceWinsOverTheAgentsAndAPublicPortHasThePublicAddress() {
-        bench.reopen(bench.options()
-                .withStopGrace(Duration.ofHours(1))
-                .advertising("inside.example")
-                .withPublicAddress("outside.example"));
+        bench.reopen(
+                bench.options().withStopGrace(Duration.ofHours(1)).advertising("inside.example", "outside.example"));
         bench.start(draft("a", "trap '' TERM; " + Processes.SLEEPER)
                 .grace(Duration.ofMillis(10))
                 .ports(new Run.Port("peer", null), new Run.Port("shop", null, Expose.PUBLIC))

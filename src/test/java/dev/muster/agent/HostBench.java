@@ -27,31 +27,34 @@ import java.util.stream.Stream;
 final class HostBench implements AutoCloseable {
     static final Authority MUSTER = new Authority("installation-1", 5);
 
-    private final Vertx vertx;
+    private final Vertx vertx = Vertx.vertx();
     private final AgentOptions options;
     private final Map<String, String> environment;
     private LocalHost host;
 
-    HostBench(Vertx vertx, Path data) {
-        this(vertx, data, ContainerOptions.NONE);
+    HostBench(Path data) {
+        this(data, ContainerOptions.NONE);
     }
 
-    HostBench(Vertx vertx, Path data, ContainerOptions containers) {
+    HostBench(Path data, ContainerOptions containers) {
         this(
-                vertx,
                 data,
                 containers,
                 Map.of("PATH", System.getenv("PATH"), "HOME", "/home/agent", "MUSTER_TOKEN", "secret", "OTHER", "x"));
     }
 
-    HostBench(Vertx vertx, Path data, ContainerOptions containers, Map<String, String> environment) {
+    HostBench(Path data, ContainerOptions containers, Map<String, String> environment) {
         this.environment = environment;
-        this.vertx = vertx;
+
         this.options = AgentOptions.of(
                         new Peer(new HostPort("127.0.0.1", 0), null), new Key("default", "rack"), "node-1", data)
                 .withStopGrace(Duration.ofMillis(300))
                 .withContainers(containers);
         open();
+    }
+
+    Vertx vertx() {
+        return vertx;
     }
 
     AgentOptions options() {
@@ -72,7 +75,6 @@ final class HostBench implements AutoCloseable {
     }
 
     LocalHost open(AgentOptions with) {
-
         return await(LocalHost.open(vertx.getOrCreateContext(), with, environment));
     }
 
@@ -143,7 +145,11 @@ final class HostBench implements AutoCloseable {
 
     @Override
     public void close() {
-        if (host != null) shut();
-        await(open(options.stoppingInstances()).close());
+        try {
+            if (host != null) shut();
+            await(open(options.stoppingInstances()).close());
+        } finally {
+            await(vertx.close());
+        }
     }
 }

@@ -1,23 +1,21 @@
 package dev.muster.agent;
 
-import static dev.muster.testing.Eventually.await;
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.agent.disk.InstanceFolder;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Draft;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,29 +24,18 @@ import org.junit.jupiter.api.io.TempDir;
 /** Processes that run to completion, also while their agent comes and goes. */
 @Tag("backends")
 class JobTest {
-    private static final Vertx VERTX = Vertx.vertx();
-
     /** Prints its pid, and exits with the code that the test puts in the file {@code end}. */
     private static final String UNTIL_TOLD = "echo pid $$$$; until [ -s end ]; do sleep 0.02; done; exit `cat end`";
 
     @TempDir
     Path data;
 
+    @AutoClose
     private HostBench bench;
 
     @BeforeEach
     void open() {
-        bench = new HostBench(VERTX, data);
-    }
-
-    @AfterEach
-    void close() {
-        bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
+        bench = new HostBench(data);
     }
 
     @Test
@@ -135,7 +122,7 @@ class JobTest {
 
     @Test
     void aFinishedJobHoldsNeitherAPlaceNorAPortNorItsSecrets() {
-        bench.reopen(bench.options().withMaxInstances(1));
+        bench.reopen(bench.options().limitedTo(Resources.NONE, 1));
         bench.start(job("first", "echo pid $(PORT_HTTP)", Run.Restart.NEVER, 0)
                 .ports(new Run.Port("http", null))
                 .secretFile("key", "hush")

@@ -12,7 +12,6 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.Readiness;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,15 +21,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Checks against real sockets and commands. */
 class ReadinessTest {
-    private static final Vertx VERTX = Vertx.vertx();
     private static final Duration QUICK = Duration.ofMillis(50);
     private static final Duration PATIENT = Duration.ofSeconds(30);
     private static final List<Run.Port> HTTP = List.of(new Run.Port("http", null));
@@ -38,27 +35,19 @@ class ReadinessTest {
     @TempDir
     Path data;
 
+    @AutoClose
     private HostBench bench;
 
     @BeforeEach
     void open() {
-        bench = new HostBench(VERTX, data);
-    }
-
-    @AfterEach
-    void close() {
-        bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
+        bench = new HostBench(data);
     }
 
     @Test
     void httpReadinessFollowsTheStatus() {
         var status = new AtomicInteger(503);
-        HttpServer server = await(VERTX.createHttpServer()
+        HttpServer server = await(bench.vertx()
+                .createHttpServer()
                 .requestHandler(request -> request.response()
                         .setStatusCode(request.uri().equals("/up?a=1") ? status.get() : 404)
                         .end())
@@ -80,7 +69,8 @@ class ReadinessTest {
     @Test
     void aServerThatNeverAnswersHoldsUpNoLaterCheck() {
         var requests = new AtomicInteger();
-        HttpServer server = await(VERTX.createHttpServer()
+        HttpServer server = await(bench.vertx()
+                .createHttpServer()
                 .requestHandler(request -> requests.incrementAndGet())
                 .listen(0, "127.0.0.1"));
         var check = new Readiness(

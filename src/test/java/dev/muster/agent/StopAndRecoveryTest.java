@@ -15,15 +15,13 @@ import dev.muster.model.InstancePhase;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.provider.Authority;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -32,28 +30,18 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What holds across stops, late calls and restarts of the agent. */
 class StopAndRecoveryTest {
-    private static final Vertx VERTX = Vertx.vertx();
     private static final Duration PATIENT = Duration.ofSeconds(30);
     private static final List<Run.Port> HTTP = List.of(new Run.Port("http", null));
 
     @TempDir
     Path data;
 
+    @AutoClose
     private HostBench bench;
 
     @BeforeEach
     void open() {
-        bench = new HostBench(VERTX, data);
-    }
-
-    @AfterEach
-    void close() {
-        bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
+        bench = new HostBench(data);
     }
 
     @Test

@@ -9,17 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Endpoint;
 import dev.muster.model.InstancePhase;
+import dev.muster.model.Resources;
 import dev.muster.model.Run;
 import dev.muster.model.Sighting;
 import dev.muster.model.Usage;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -28,27 +27,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Starting real processes, and restarting those that crash. */
 class SupervisionTest {
-    private static final Vertx VERTX = Vertx.vertx();
     private static final List<Run.Port> HTTP = List.of(new Run.Port("http", null));
 
     @TempDir
     Path data;
 
+    @AutoClose
     private HostBench bench;
 
     @BeforeEach
     void open() {
-        bench = new HostBench(VERTX, data);
-    }
-
-    @AfterEach
-    void close() {
-        bench.close();
-    }
-
-    @AfterAll
-    static void closeVertx() {
-        await(VERTX.close());
+        bench = new HostBench(data);
     }
 
     @Test
@@ -73,7 +62,7 @@ class SupervisionTest {
 
     @Test
     void anInstanceBeyondTheLimitFailsWithTheReason() {
-        bench.reopen(bench.options().withMaxInstances(1));
+        bench.reopen(bench.options().limitedTo(Resources.NONE, 1));
         bench.start("a", shell(SLEEPER));
 
         Sighting surplus = bench.start("b", shell(SLEEPER));

@@ -88,7 +88,7 @@ class UplinkTest {
     @Test
     void anAgentJoinsAndOffersWhatItWasToldTo() {
         AgentOptions options = options(serve(0, NEVER), "one")
-                .limitedTo(Resources.of(500, 64 * Bytes.MIB))
+                .limitedTo(Resources.of(500, 64 * Bytes.MIB), 10)
                 .advertising("edge.example");
         start(options).says(Kind.JOINED, "Joined cluster rack", "as node node-1");
 

@@ -178,18 +178,7 @@ public record InstanceFolder(Path path) {
         Duty duty = DataFolder.read(dutyFile(), Duty.class);
         if (!Files.exists(secretsFile())) return duty;
         Assignment bare = duty.assignment();
-        return new Duty(
-                duty.installation(),
-                new Assignment(
-                        bare.berth(),
-                        bare.workload(),
-                        bare.index(),
-                        bare.run(),
-                        bare.resources(),
-                        secrets(),
-                        bare.volume(),
-                        bare.retries(),
-                        bare.nodeBound()));
+        return new Duty(duty.installation(), bare.running(bare.run(), secrets()));
     }
 
     void deleteWork() throws IOException {
