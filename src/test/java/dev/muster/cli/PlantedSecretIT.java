@@ -5,16 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Empty;
-import com.sun.net.httpserver.HttpServer;
 import dev.muster.service.store.Database;
 import dev.muster.testing.Api;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.TestDatabase;
-import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +19,6 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import java.util.zip.InflaterInputStream;
 import org.junit.jupiter.api.Tag;
@@ -47,7 +41,6 @@ class PlantedSecretIT {
     private static final List<String> PROVIDERS = List.of("kubernetes", "openstack", "vsphere", "aws");
 
     private final List<String> seen = new ArrayList<>();
-    private final Set<String> echoed = ConcurrentHashMap.newKeySet();
     private final List<String> issued = new ArrayList<>();
     private Cli cli;
     private Api api;
@@ -65,29 +58,29 @@ class PlantedSecretIT {
         String url = "postgresql://planter:%s@%s/%s".formatted(MARK, owner.address(), owner.name());
         Path data = Files.createDirectory(folder.resolve("data"));
         Files.writeString(data.resolve("admin.token"), MARK + "-admin");
-        HttpServer talkative = talkativePeer();
-        peer = "127.0.0.1:" + talkative.getAddress().getPort();
-        try (var server = MusterProcess.start(
-                Map.of(
-                        "MUSTER_LOG",
-                        "TRACE",
-                        "MUSTER_DATABASE_URL",
-                        url,
-                        "MUSTER_SCHEDULER_TOKEN",
-                        MARK,
-                        "MUSTER_COLLECTOR_TOKEN",
-                        MARK),
-                "serve",
-                "--data",
-                data.toString(),
-                "--http",
-                "127.0.0.1:0",
-                "--grpc",
-                "127.0.0.1:0",
-                "--set",
-                Doors.WITH_BRIDGE,
-                "--set",
-                "collector.interval=200ms")) {
+        try (var talkative = new TalkativePeer(MARK);
+                var server = MusterProcess.start(
+                        Map.of(
+                                "MUSTER_LOG",
+                                "TRACE",
+                                "MUSTER_DATABASE_URL",
+                                url,
+                                "MUSTER_SCHEDULER_TOKEN",
+                                MARK,
+                                "MUSTER_COLLECTOR_TOKEN",
+                                MARK),
+                        "serve",
+                        "--data",
+                        data.toString(),
+                        "--http",
+                        "127.0.0.1:0",
+                        "--grpc",
+                        "127.0.0.1:0",
+                        "--set",
+                        Doors.WITH_BRIDGE,
+                        "--set",
+                        "collector.interval=200ms")) {
+            peer = talkative.address();
             api = server.api();
             cli = new Cli(Map.of("MUSTER_DATA", data.toString(), "PASSWORD", MARK));
             plantDocuments();
@@ -95,7 +88,7 @@ class PlantedSecretIT {
             plantSlips(new Doors(server));
             plantTokens(server);
             plantSettings(url);
-            awaitRefusalsByPeers();
+            awaitRefusalsBy(talkative);
             note(cli.run("rotate-encryption-key")).ok();
 
             readEverything();
@@ -109,8 +102,6 @@ class PlantedSecretIT {
                     TestDatabase.sql(owner, "select tablename from pg_tables where schemaname = 'muster'");
             assertThat(tables).contains("secrets", "events", "receipts", "audit_changes");
             tables.forEach(table -> seen.addAll(TestDatabase.sql(owner, "select t::text from muster." + table + " t")));
-        } finally {
-            talkative.stop(0);
         }
         issued.addAll(Files.readAllLines(data.resolve("encryption.key")));
         List<String> forms = Stream.concat(spellings(MARK), issued.stream()).toList();
@@ -295,9 +286,9 @@ class PlantedSecretIT {
                 .isPositive();
     }
 
-    private void awaitRefusalsByPeers() {
+    private void awaitRefusalsBy(TalkativePeer talkative) {
         eventually(() -> {
-            assertThat(echoed).contains("/v3/auth/tokens", "/sdk", "/aws");
+            assertThat(talkative.echoed()).contains("/v3/auth/tokens", "/sdk", "/aws");
             for (String name : Stream.concat(PROVIDERS.stream(), Stream.of("by-token", "by-exec", "lab"))
                     .toList())
                 assertThat(note(api.get("namespaces/default/clusters/" + name)).body())
@@ -321,36 +312,6 @@ class PlantedSecretIT {
                 "describe cluster by-exec",
                 "rollout history api",
                 "audit --limit 5000")) note(cli.run(line)).ok();
-    }
-
-    /** Stands in for every cloud and cluster, and refuses each caller in words that repeat all that it sent. */
-    private HttpServer talkativePeer() throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", exchange -> {
-            String path = exchange.getRequestURI().getPath();
-            String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            String words = "you sent " + exchange.getRequestHeaders().get("X-Amz-Security-Token")
-                    + exchange.getRequestHeaders().get("Authorization") + body.replaceAll("<[^>]*>|&", " ");
-            boolean welcome = body.contains("RetrieveServiceContent");
-            String answer = JsonObject.of("message", words).encode();
-            if (path.startsWith("/aws"))
-                answer = "<Response><Errors><Error><Code>AuthFailure</Code><Message>" + words
-                        + "</Message></Error></Errors></Response>";
-            if (path.equals("/sdk"))
-                answer = "<Envelope><Body>"
-                        + (welcome
-                                ? "<RetrieveServiceContentResponse><returnval><sessionManager type='SessionManager'>s</sessionManager><about><apiType>VirtualCenter</apiType></about></returnval></RetrieveServiceContentResponse>"
-                                : "<Fault><faultstring>" + words
-                                        + "</faultstring><detail><InvalidLoginFault/></detail></Fault>")
-                        + "</Body></Envelope>";
-            if (words.contains(MARK)) echoed.add(path.replaceFirst("/$", ""));
-            exchange.sendResponseHeaders(welcome ? 200 : path.equals("/sdk") ? 500 : 403, 0);
-            try (var out = exchange.getResponseBody()) {
-                out.write(answer.getBytes(UTF_8));
-            }
-        });
-        server.start();
-        return server;
     }
 
     private static String config(String name, String spec) {
