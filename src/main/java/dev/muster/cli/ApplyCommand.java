@@ -70,8 +70,7 @@ final class ApplyCommand implements Callable<Integer> {
                 write.dryRun() ? upload.get() : new ApplyProgress(api, terminal::progress).during(upload),
                 write.dryRun());
 
-        if (output.form().isDocument()) output.form().print(terminal, report.applied());
-        else report.results().forEach(terminal::print);
+        shell.show(output, report.applied(), report::results);
         report.warnings().forEach(terminal::note);
         List<String> refusals = report.refusals();
         refusals.forEach(terminal::note);

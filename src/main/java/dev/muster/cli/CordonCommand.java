@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Target;
+import dev.muster.cli.options.DryRunOption;
 import dev.muster.cli.options.NamespaceOption;
 import dev.muster.cli.options.NodeOption;
 import dev.muster.cli.options.OutputOption;
@@ -13,7 +14,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Sets a cordon or lifts it. The two differ in their verb and their help alone. */
@@ -52,8 +52,8 @@ abstract sealed class CordonCommand implements Callable<Integer> {
     @Mixin
     NodeOption node = new NodeOption();
 
-    @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-    boolean dryRun;
+    @Mixin
+    DryRunOption dryRun = new DryRunOption();
 
     @Mixin
     NamespaceOption namespace = new NamespaceOption();
@@ -72,10 +72,10 @@ abstract sealed class CordonCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Target cluster = namespace.one(Kind.CLUSTER, words);
-        Request request = Request.write("POST", cluster.path() + "/" + verb)
-                .withJson(node.body())
-                .withFlag("dryRun", dryRun);
-        shell.report(shell.connect(server).send(request), output, node.subject(cluster) + " " + verb + "ed", dryRun);
+        Request request = dryRun.appliedTo(
+                Request.write("POST", cluster.path() + "/" + verb).withJson(node.body()));
+        shell.report(
+                shell.connect(server).send(request), output, node.subject(cluster) + " " + verb + "ed", dryRun.given());
         return ExitCode.OK;
     }
 }

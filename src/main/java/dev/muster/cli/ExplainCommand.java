@@ -81,7 +81,7 @@ final class ExplainCommand implements Callable<Integer> {
             Response response = api.exchange(Request.get(subject.path() + "/explain"));
             if (response.status() == ErrorCode.NOT_FOUND.status()) continue;
             Document explanation = api.successful(response).document();
-            show(explanation, ExplanationView.lines(explanation, subject.namespace()));
+            shell.show(output, explanation, () -> ExplanationView.lines(explanation, subject.namespace()));
             return;
         }
         throw new Failure(
@@ -98,7 +98,7 @@ final class ExplainCommand implements Callable<Integer> {
     /** A bare name is a workload's, else an instance's. */
     private List<Target> meanings() {
         if (words.isEmpty()) throw new WrongUsage("Name a workload or an instance, or give a file with -f.");
-        if (words.size() == 1 && !words.get(0).contains("/"))
+        if (NamespaceOption.isBare(words))
             return List.of(namespace.one(Kind.WORKLOAD, words), namespace.one(Kind.INSTANCE, words));
         Target subject = namespace.one(words);
         if (subject.kind() != Kind.WORKLOAD && subject.kind() != Kind.INSTANCE)
@@ -116,12 +116,7 @@ final class ExplainCommand implements Callable<Integer> {
         if (!view.hasWorkload())
             throw new Failure(
                     "The files hold no workload to explain.", "See what they would change with `muster plan -f`.");
-        show(plan, view.placements());
+        shell.show(output, plan, view::placements);
         new ApplyReport(plan, true).warnings().forEach(shell.terminal()::note);
-    }
-
-    private void show(Document answer, List<String> lines) {
-        if (output.form().isDocument()) output.form().print(shell.terminal(), answer);
-        else lines.forEach(shell.terminal()::print);
     }
 }

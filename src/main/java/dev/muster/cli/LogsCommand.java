@@ -59,7 +59,7 @@ final class LogsCommand implements Callable<Integer> {
     public Integer call() {
         if (words.isEmpty()) throw new WrongUsage("Name an instance or a workload.");
         if (lines != null && lines < 1) throw new WrongUsage("--lines must be 1 or more, was " + lines + ".");
-        boolean bare = words.size() == 1 && !words.get(0).contains("/");
+        boolean bare = NamespaceOption.isBare(words);
         Target named = bare ? namespace.one(Kind.INSTANCE, words) : namespace.one(words);
         if (named.kind() != Kind.INSTANCE && named.kind() != Kind.WORKLOAD)
             throw new WrongUsage(

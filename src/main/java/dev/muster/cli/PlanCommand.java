@@ -61,8 +61,7 @@ final class PlanCommand implements Callable<Integer> {
         List<Source> sources = Inputs.read(files.paths(), shell.in(), ownership.allowEmpty());
         Document plan = Upload.plan(shell.connect(server), sources, ownership);
         var view = new PlanView(plan);
-        if (output.form().isDocument()) output.form().print(terminal, plan);
-        else view.lines().forEach(terminal::print);
+        shell.show(output, plan, view::lines);
         var report = new ApplyReport(plan, true);
         report.warnings().forEach(terminal::note);
         List<String> refusals = report.refusals();

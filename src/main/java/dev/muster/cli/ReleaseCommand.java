@@ -3,6 +3,7 @@ package dev.muster.cli;
 import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Response;
 import dev.muster.cli.client.Target;
+import dev.muster.cli.options.DryRunOption;
 import dev.muster.cli.options.NamespaceOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.model.Kind;
@@ -12,7 +13,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,8 +28,8 @@ final class ReleaseCommand implements Callable<Integer> {
     @Parameters(hidden = true)
     List<String> words = new ArrayList<>();
 
-    @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-    boolean dryRun;
+    @Mixin
+    DryRunOption dryRun = new DryRunOption();
 
     @Mixin
     NamespaceOption namespace = new NamespaceOption();
@@ -44,9 +44,9 @@ final class ReleaseCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Target instance = namespace.one(Kind.INSTANCE, words);
-        Response response = shell.connect(server)
-                .send(Request.write("POST", instance.path() + "/release").withFlag("dryRun", dryRun));
-        shell.terminal().print(instance + " released" + (dryRun ? " (dry run)" : ""));
+        Response response =
+                shell.connect(server).send(dryRun.appliedTo(Request.write("POST", instance.path() + "/release")));
+        shell.terminal().print(instance + " released" + dryRun.mark());
         shell.warn(response);
         return ExitCode.OK;
     }

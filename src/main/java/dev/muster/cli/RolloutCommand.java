@@ -6,6 +6,7 @@ import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Response;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.options.DryRunOption;
 import dev.muster.cli.options.FollowOptions;
 import dev.muster.cli.options.NamespaceOption;
 import dev.muster.cli.options.OutputOption;
@@ -42,15 +43,20 @@ import picocli.CommandLine.Parameters;
             "  muster rollout undo web --to-version 3 --wait"
         })
 final class RolloutCommand implements Callable<Integer> {
-    private RolloutCommand() {}
+    private final Shell shell;
+
+    private RolloutCommand(Shell shell) {
+        this.shell = shell;
+    }
 
     static CommandLine withActions(Shell shell) {
-        return new CommandLine(new RolloutCommand())
-                .addSubcommand(new Status(shell))
-                .addSubcommand(new History(shell))
-                .addSubcommand(new Pause(shell))
-                .addSubcommand(new Resume(shell))
-                .addSubcommand(new Undo(shell));
+        var command = new RolloutCommand(shell);
+        return new CommandLine(command)
+                .addSubcommand(command.new Status())
+                .addSubcommand(command.new History())
+                .addSubcommand(command.new Pause())
+                .addSubcommand(command.new Resume())
+                .addSubcommand(command.new Undo());
     }
 
     @Override
@@ -88,18 +94,12 @@ final class RolloutCommand implements Callable<Integer> {
             description =
                     "It exits with 1 when the rollout stalls or is rolled back. A job is followed until it has succeeded or failed.",
             footer = {"  muster rollout status web --timeout 30m", "  muster rollout status web --no-wait"})
-    static final class Status implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Status implements Callable<Integer> {
         @Mixin
         Subject subject = new Subject();
 
         @Mixin
         FollowOptions follow = new FollowOptions();
-
-        Status(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
@@ -112,8 +112,7 @@ final class RolloutCommand implements Callable<Integer> {
             follower.requireSound();
             if (follow.follows()) follower.follow(follow.timeout());
             Document resource = follower.latest();
-            if (subject.output.form().isDocument()) subject.output.form().print(terminal, resource);
-            else terminal.print(outcome(workload, resource));
+            shell.show(subject.output, resource, () -> List.of(outcome(workload, resource)));
             return ExitCode.OK;
         }
     }
@@ -125,27 +124,16 @@ final class RolloutCommand implements Callable<Integer> {
             description =
                     "The stable version is the last on which every replica was ready. With -o yaml, each is given in full.",
             footer = "  muster rollout history web")
-    static final class History implements Callable<Integer> {
-        private final Shell shell;
-
+    final class History implements Callable<Integer> {
         @Mixin
         Subject subject = new Subject();
-
-        History(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
             Request request = Request.get(subject.workload().path());
             Document workload = shell.connect(subject.server).read(request);
-            if (subject.output.form().isDocument())
-                subject.output
-                        .form()
-                        .print(
-                                shell.terminal(),
-                                Document.EMPTY.with("items", Document.of(RolloutView.versions(workload))));
-            else RolloutView.history(workload).forEach(shell.terminal()::print);
+            Document versions = Document.EMPTY.with("items", Document.of(RolloutView.versions(workload)));
+            shell.show(subject.output, versions, () -> RolloutView.history(workload));
             return ExitCode.OK;
         }
     }
@@ -156,24 +144,21 @@ final class RolloutCommand implements Callable<Integer> {
             customSynopsis = "muster rollout pause [workload] NAME [OPTIONS]",
             description = "A pause also holds back changes that come after it. Scaling and failover go on.",
             footer = "  muster rollout pause web")
-    static final class Pause implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Pause implements Callable<Integer> {
         @Mixin
         Subject subject = new Subject();
 
-        @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-        boolean dryRun;
-
-        Pause(Shell shell) {
-            this.shell = shell;
-        }
+        @Mixin
+        DryRunOption dryRun = new DryRunOption();
 
         @Override
         public Integer call() {
-            Request pause = subject.action("pause", dryRun);
+            Request pause = subject.action("pause", dryRun.given());
             shell.report(
-                    shell.connect(subject.server).send(pause), subject.output, subject.workload() + " paused", dryRun);
+                    shell.connect(subject.server).send(pause),
+                    subject.output,
+                    subject.workload() + " paused",
+                    dryRun.given());
             return ExitCode.OK;
         }
     }
@@ -183,18 +168,12 @@ final class RolloutCommand implements Callable<Integer> {
             header = "Go on with a paused or stalled rollout.",
             customSynopsis = "muster rollout resume [workload] NAME [OPTIONS]",
             footer = "  muster rollout resume web --wait")
-    static final class Resume implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Resume implements Callable<Integer> {
         @Mixin
         Subject subject = new Subject();
 
         @Mixin
         WriteOptions write = new WriteOptions();
-
-        Resume(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
@@ -202,7 +181,7 @@ final class RolloutCommand implements Callable<Integer> {
             Request resume = subject.action("resume", write.dryRun());
             Api api = shell.connect(subject.server);
             shell.report(api.send(resume), subject.output, subject.workload() + " resumed", write.dryRun());
-            return await(shell, api, subject.workload(), write);
+            return await(api, subject.workload(), write);
         }
     }
 
@@ -212,9 +191,7 @@ final class RolloutCommand implements Callable<Integer> {
             customSynopsis = "muster rollout undo [workload] NAME [OPTIONS]",
             description = "The way back takes no waves, and ends a pause.",
             footer = {"  muster rollout undo web", "  muster rollout undo web --to-version 3 --wait"})
-    static final class Undo implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Undo implements Callable<Integer> {
         @Option(
                 names = "--to-version",
                 paramLabel = "N",
@@ -228,10 +205,6 @@ final class RolloutCommand implements Callable<Integer> {
 
         @Mixin
         WriteOptions write = new WriteOptions();
-
-        Undo(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
@@ -248,11 +221,11 @@ final class RolloutCommand implements Callable<Integer> {
                     subject.workload() + " set to version "
                             + response.document().text("status.version"),
                     write.dryRun());
-            return await(shell, api, subject.workload(), write);
+            return await(api, subject.workload(), write);
         }
     }
 
-    private static int await(Shell shell, Api api, Target workload, WriteOptions write) {
+    private int await(Api api, Target workload, WriteOptions write) {
         if (write.waits()) {
             var follower = new RolloutFollower(api, shell.terminal(), workload);
             follower.follow(write.timeout());

@@ -33,8 +33,7 @@ final class RotateEncryptionKeyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Document rotation = shell.connect(server).read(Request.write("POST", "/encryption-key/rotate"));
-        if (output.form().isDocument()) output.form().print(shell.terminal(), rotation);
-        else shell.terminal().print(summary(rotation));
+        shell.show(output, rotation, () -> List.of(summary(rotation)));
         rotation.texts("warnings").forEach(warning -> shell.terminal().note("warning: " + warning));
         shell.terminal()
                 .note(

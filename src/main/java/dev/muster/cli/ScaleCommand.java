@@ -72,8 +72,8 @@ final class ScaleCommand implements Callable<Integer> {
         if (count == null || name.isEmpty())
             throw new WrongUsage("Give a workload and a number of replicas, as in `muster scale web 3`.");
         if (count < 0) throw new WrongUsage("The number of replicas must be 0 or more, was " + count + ".");
-        boolean kindGiven = name.size() > 1 || name.get(0).contains("/");
-        if (kindGiven && KindNames.find(name.get(0).split("/", 2)[0]).equals(Optional.of(Kind.CLUSTER)))
+        if (!NamespaceOption.isBare(name)
+                && KindNames.find(name.get(0).split("/", 2)[0]).equals(Optional.of(Kind.CLUSTER)))
             return scaleWorkers(namespace.one(Kind.CLUSTER, name), count);
         Target workload = namespace.one(Kind.WORKLOAD, name);
         Request scale = Request.write("POST", workload.path() + "/scale")

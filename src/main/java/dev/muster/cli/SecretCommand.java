@@ -7,6 +7,7 @@ import dev.muster.cli.client.Response;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.files.SecretValues;
+import dev.muster.cli.options.DryRunOption;
 import dev.muster.cli.options.NamespaceOption;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
@@ -55,8 +56,8 @@ final class SecretCommand implements Callable<Integer> {
     @Option(names = "--remove", paramLabel = "KEY", order = 3, description = "Drop a key.")
     List<String> removals = new ArrayList<>();
 
-    @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-    boolean dryRun;
+    @Mixin
+    DryRunOption dryRun = new DryRunOption();
 
     @Mixin
     NamespaceOption namespace = new NamespaceOption();
@@ -95,13 +96,13 @@ final class SecretCommand implements Callable<Integer> {
                 ? Request.write("PATCH", secret.path()).withJson(body)
                 : Request.write("POST", "/namespaces/" + secret.namespace() + "/secrets")
                         .withJson(body.with("metadata", Document.EMPTY.with("name", Document.of(secret.name()))));
-        Response response = api.send(request.withFlag("dryRun", dryRun));
+        Response response = api.send(dryRun.appliedTo(request));
         String result = before == null
                 ? "created"
                 : before.number("metadata.generation") == response.document().number("metadata.generation")
                         ? "unchanged"
                         : "changed";
-        shell.report(response, output, secret + " " + result, dryRun);
+        shell.report(response, output, secret + " " + result, dryRun.given());
         return ExitCode.OK;
     }
 }

@@ -6,14 +6,12 @@ import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Response;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.options.DryRunOption;
 import dev.muster.cli.options.DurationReader;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
 import dev.muster.cli.terminal.Table;
 import dev.muster.cli.view.Invitation;
-import dev.muster.cli.view.ListWriter;
-import dev.muster.cli.view.Output;
-import dev.muster.cli.view.ResourceTable;
 import dev.muster.cli.view.TokenView;
 import dev.muster.format.Json;
 import dev.muster.model.InvalidField;
@@ -24,7 +22,6 @@ import dev.muster.model.Role;
 import dev.muster.model.Spelling;
 import dev.muster.model.Token;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -52,14 +49,19 @@ import picocli.CommandLine.Parameters;
 final class TokenCommand implements Callable<Integer> {
     private static final String ROLES = "viewer, operator, admin, collector, scheduler, cluster or join";
 
-    private TokenCommand() {}
+    private final Shell shell;
+
+    private TokenCommand(Shell shell) {
+        this.shell = shell;
+    }
 
     static CommandLine withActions(Shell shell) {
-        return new CommandLine(new TokenCommand())
-                .addSubcommand(new Create(shell))
-                .addSubcommand(new Show(shell))
-                .addSubcommand(new Revoke(shell))
-                .addSubcommand(new Whoami(shell));
+        var command = new TokenCommand(shell);
+        return new CommandLine(command)
+                .addSubcommand(command.new Create())
+                .addSubcommand(command.new Show())
+                .addSubcommand(command.new Revoke())
+                .addSubcommand(command.new Whoami());
     }
 
     @Override
@@ -82,9 +84,7 @@ final class TokenCommand implements Callable<Integer> {
                 "  muster token create prometheus --role viewer -A",
                 "  muster token create host-7 --role join --cluster rack-1"
             })
-    static final class Create implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Create implements Callable<Integer> {
         @Parameters(hidden = true)
         List<String> words = new ArrayList<>();
 
@@ -122,8 +122,8 @@ final class TokenCommand implements Callable<Integer> {
         @Nullable
         String description;
 
-        @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-        boolean dryRun;
+        @Mixin
+        DryRunOption dryRun = new DryRunOption();
 
         @Mixin
         OutputOption output = new OutputOption();
@@ -131,34 +131,25 @@ final class TokenCommand implements Callable<Integer> {
         @Mixin
         ServerOptions server = new ServerOptions();
 
-        Create(Shell shell) {
-            this.shell = shell;
-        }
-
         @Override
         public Integer call() {
             Target token = named(words);
+            Token.Spec spec = spec();
             Document body = Document.EMPTY
                     .with("metadata", Document.EMPTY.with("name", Document.of(token.name())))
-                    .with("spec", Document.parse(Json.show(spec())).orElseThrow());
+                    .with("spec", Document.parse(Json.show(spec)).orElseThrow());
             Api api = shell.connect(server);
             // Asked first, so that no failure comes between making the secret and showing it.
-            Document tls = spec().role() == Role.JOIN && !dryRun ? api.read(Request.get("/tls")) : null;
+            Document tls = spec.role() == Role.JOIN && !dryRun.given() ? api.read(Request.get("/tls")) : null;
             Response response =
-                    api.send(Request.write("POST", "/tokens").withJson(body).withFlag("dryRun", dryRun));
-            Document issued = response.document();
-            if (output.form().isDocument() || dryRun) {
-                shell.report(response, output, token + " created", dryRun);
+                    api.send(dryRun.appliedTo(Request.write("POST", "/tokens").withJson(body)));
+            if (output.form().isDocument() || dryRun.given()) {
+                shell.report(response, output, token + " created", dryRun.given());
                 return ExitCode.OK;
             }
-            Invitation invitation = tls == null
-                    ? null
-                    : Invitation.of(
-                            issued.text("secret"),
-                            new Key(issued.text("token.spec.clusterNamespace"), issued.text("token.spec.cluster")),
-                            tls);
-            shell.terminal().print(invitation == null ? issued.text("secret") : invitation.token());
-            if (invitation != null) shell.terminal().note("Join the host with: " + invitation.command());
+            Document issued = response.document();
+            if (tls == null) shell.terminal().print(issued.text("secret"));
+            else invite(issued, tls);
             shell.terminal()
                     .note("%s created for %s. It expires: %s. Its secret is not shown again."
                             .formatted(
@@ -167,6 +158,13 @@ final class TokenCommand implements Callable<Integer> {
                                     TokenView.expiry(issued.get("token.status"))));
             shell.warn(response);
             return ExitCode.OK;
+        }
+
+        private void invite(Document issued, Document tls) {
+            var joined = new Key(issued.text("token.spec.clusterNamespace"), issued.text("token.spec.cluster"));
+            Invitation invitation = Invitation.of(issued.text("secret"), joined, tls);
+            shell.terminal().print(invitation.token());
+            shell.terminal().note("Join the host with: " + invitation.command());
         }
 
         private Token.Spec spec() {
@@ -203,34 +201,20 @@ final class TokenCommand implements Callable<Integer> {
             header = "List the tokens, without their secrets.",
             customSynopsis = "muster token list [OPTIONS]",
             footer = "  muster token list -o wide")
-    static final class Show implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Show implements Callable<Integer> {
         @Mixin
         OutputOption output = new OutputOption();
 
         @Mixin
         ServerOptions server = new ServerOptions();
 
-        Show(Shell shell) {
-            this.shell = shell;
-        }
-
         @Override
         public Integer call() {
-            if (output.form().isDocument()) {
-                var list = new ListWriter(shell.terminal(), output.form());
-                shell.connect(server).pages(Request.get("/tokens"), list::addPage);
-                list.finish();
-                return ExitCode.OK;
-            }
-            var table = new ResourceTable(Kind.TOKEN, false, output.form() == Output.WIDE, Instant.now());
-            shell.connect(server)
-                    .pages(Request.get("/tokens"), page -> page.list("items").forEach(table::add));
-            List<String> lines = table.table().lines();
-            if (lines.isEmpty()) shell.terminal().note("There are no tokens yet. " + TokenView.HOW_TO_MAKE_ONE);
-            lines.forEach(shell.terminal()::print);
-            return ExitCode.OK;
+            var get = new GetCommand(shell);
+            get.words = List.of(Kind.TOKEN.plural());
+            get.output = output;
+            get.server = server;
+            return get.call();
         }
     }
 
@@ -240,14 +224,12 @@ final class TokenCommand implements Callable<Integer> {
             customSynopsis = "muster token revoke NAME [OPTIONS]",
             description = "It stays listed, and its name stays taken, until `muster delete token NAME`.",
             footer = "  muster token revoke ci")
-    static final class Revoke implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Revoke implements Callable<Integer> {
         @Parameters(hidden = true)
         List<String> words = new ArrayList<>();
 
-        @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-        boolean dryRun;
+        @Mixin
+        DryRunOption dryRun = new DryRunOption();
 
         @Mixin
         OutputOption output = new OutputOption();
@@ -255,15 +237,11 @@ final class TokenCommand implements Callable<Integer> {
         @Mixin
         ServerOptions server = new ServerOptions();
 
-        Revoke(Shell shell) {
-            this.shell = shell;
-        }
-
         @Override
         public Integer call() {
             Target token = named(words);
-            Request request = Request.write("POST", token.path() + "/revoke").withFlag("dryRun", dryRun);
-            shell.report(shell.connect(server).send(request), output, token + " revoked", dryRun);
+            Request request = dryRun.appliedTo(Request.write("POST", token.path() + "/revoke"));
+            shell.report(shell.connect(server).send(request), output, token + " revoked", dryRun.given());
             return ExitCode.OK;
         }
     }
@@ -273,26 +251,19 @@ final class TokenCommand implements Callable<Integer> {
             header = "Show the name, role, reach and expiry of the token in use.",
             customSynopsis = "muster token whoami [OPTIONS]",
             footer = "  MUSTER_TOKEN=$(cat ci.token) muster token whoami")
-    static final class Whoami implements Callable<Integer> {
-        private final Shell shell;
-
+    final class Whoami implements Callable<Integer> {
         @Mixin
         OutputOption output = new OutputOption();
 
         @Mixin
         ServerOptions server = new ServerOptions();
 
-        Whoami(Shell shell) {
-            this.shell = shell;
-        }
-
         @Override
         public Integer call() {
             Document bearer = shell.connect(server).read(Request.get("/whoami"));
             var table = new Table("NAME", "ROLE", "FOR", "EXPIRES");
             table.add(bearer.text("name"), bearer.text("role"), TokenView.scope(bearer), TokenView.expiry(bearer));
-            if (output.form().isDocument()) output.form().print(shell.terminal(), bearer);
-            else table.lines().forEach(shell.terminal()::print);
+            shell.show(output, bearer, table::lines);
             return ExitCode.OK;
         }
     }

@@ -46,9 +46,7 @@ final class TopCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (words.isEmpty()) throw new WrongUsage("Name a workload, a cluster or an instance.");
-        Target target = words.size() == 1 && !words.get(0).contains("/")
-                ? namespace.one(Kind.WORKLOAD, words)
-                : namespace.one(words);
+        Target target = NamespaceOption.isBare(words) ? namespace.one(Kind.WORKLOAD, words) : namespace.one(words);
         if (!List.of(Kind.WORKLOAD, Kind.CLUSTER, Kind.INSTANCE).contains(target.kind()))
             throw new WrongUsage("Only workloads, clusters and instances have usage.");
         Api api = shell.connect(server);

@@ -7,7 +7,6 @@ import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.files.Inputs;
 import dev.muster.cli.options.OutputOption;
 import dev.muster.cli.options.ServerOptions;
-import dev.muster.cli.terminal.Terminal;
 import dev.muster.cli.view.ImpactView;
 import dev.muster.cli.view.LossesView;
 import dev.muster.format.PlainBody;
@@ -123,10 +122,9 @@ final class WhatIfCommand implements Callable<Integer> {
                         .with("by", each)
                         .with("limit", limit != null ? limit : output.form().isDocument() ? MOST_ROWS : TABLE_ROWS)
                         .withJson(question));
-        Terminal terminal = shell.terminal();
-        if (output.form().isDocument()) output.form().print(terminal, answer);
-        else (each == null ? new ImpactView(answer).lines() : new LossesView(answer).lines()).forEach(terminal::print);
-        answer.texts("warnings").forEach(warning -> terminal.note("warning: " + warning));
+
+        shell.show(output, answer, each == null ? new ImpactView(answer)::lines : new LossesView(answer)::lines);
+        answer.texts("warnings").forEach(warning -> shell.terminal().note("warning: " + warning));
         return answer.flag("survivable") || (each == null && !exitCode) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -1,8 +1,8 @@
 /**
  * The {@code muster} program. Start reading at {@link dev.muster.cli.Main}, which lists the commands.
  *
- * <p>Apart from those that run a server, an agent or a simulator, the commands are clients of the REST API. They load
- * neither Vert.x nor the logging system, so that they start quickly.
+ * <p>Most commands are clients of the REST API. Those load neither Vert.x nor the logging system, so that they
+ * start quickly.
  */
 @NullMarked
 package dev.muster.cli;

@@ -122,6 +122,27 @@ class UsageTest {
         assertThat(cli.run(verb + " --help").ok()).contains("Examples:", "  muster " + verb, "--server");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"serve", "serve --parts site", "restore x", "agent --join 127.0.0.1:1 --cluster c"})
+    void anEmptyWordIsNotTakenForTheWorkingDirectory(String line) {
+        assertThat(cli.run(line, "--data", "").failedWith(2)).contains("--data needs a directory");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"what-if --add", "what-if --apply", "serve --apply"})
+    void aBadPathIsNotBlamedOnAnotherOption(String line) {
+        assertThat(cli.run(line, "no-such.yaml").failedWith(1))
+                .contains("no such file")
+                .doesNotContain(" -f");
+        assertThat(cli.run(line, "").failedWith(2)).contains("empty word").doesNotContain(" -f");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"serve", "agent", "simulator", "token list"})
+    void theOthersHaveHelpToo(String verb) {
+        assertThat(cli.run(verb + " --help").ok()).contains("muster " + verb, "Show this help.");
+    }
+
     @Test
     void helpIsAlsoACommand() {
         assertThat(cli.run("help").ok()).contains("Commands:", "describe");

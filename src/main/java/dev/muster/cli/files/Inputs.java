@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads what {@code -f} names: files, folders, and {@code -} for standard input. */
+/** Reads what an option such as {@code -f} names: files, folders, and {@code -} for standard input. */
 public final class Inputs {
     /** What the server takes in one request. */
     private static final int MOST_BYTES = 64 << 20;
@@ -44,8 +44,7 @@ public final class Inputs {
     /** Where a folder may be empty, it counts as an empty file. It must exist all the same. */
     public static List<Source> read(List<String> arguments, InputStream in, boolean mayBeEmpty) {
         if (Collections.frequency(arguments, "-") > 1) throw new WrongUsage("Standard input can be named only once.");
-        if (arguments.contains(""))
-            throw new WrongUsage("-f needs a file, a folder or -, but was given an empty word.");
+        if (arguments.contains("")) throw new WrongUsage("Name a file, a folder or -, and not an empty word.");
         var inputs = new Inputs(mayBeEmpty);
         for (String argument : arguments) {
             try {
@@ -70,7 +69,8 @@ public final class Inputs {
         if (addFolder(path) > 0 || !isNew) return;
         if (mayBeEmpty) sources.add(new Source(path.toString(), new byte[0]));
         else
-            throw new Failure("The folder " + path + " holds no .yaml, .yml or .json file.", "Name the files with -f.");
+            throw new Failure(
+                    "The folder " + path + " holds no .yaml, .yml or .json file.", "Name the files themselves.");
     }
 
     /** Hidden entries are left out: they belong to editors and version control. Gives how many files it met. */
@@ -116,6 +116,6 @@ public final class Inputs {
         String why = cause instanceof NoSuchFileException
                 ? "there is no such file or folder"
                 : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-        return new Failure("Cannot read " + file + ": " + why + ".", "Nothing was sent. Check the path after -f.");
+        return new Failure("Cannot read " + file + ": " + why + ".", "Nothing was sent. Check the path.");
     }
 }

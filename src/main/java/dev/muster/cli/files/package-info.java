@@ -1,4 +1,4 @@
-/** The user's files, on their way to the server. Only the server reads what is in them. */
+/** Files and what goes in them: the user's, on their way to the server; the examples; and made-up fleets. */
 @NullMarked
 package dev.muster.cli.files;
 

@@ -1,7 +1,6 @@
 package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
-import dev.muster.cli.client.Failure;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +27,7 @@ record Access(Section cluster, Section user) {
         if (proof.isEmpty() && !cluster.text("server").startsWith("http://"))
             throw user.wrong("has no token, tokenFile, client certificate or exec");
         fields.putAll(proof);
-        return object(fields);
+        return Document.of(fields);
     }
 
     List<String> warnings() {
@@ -83,28 +82,17 @@ record Access(Section cluster, Section user) {
                         "command",
                         Document.of(command.contains("/") ? exec.path("command").toString() : command))
                 .with("args", Document.of(arguments.stream().map(Document::of).toList()))
-                .with("env", object(variables))
+                .with("env", Document.of(variables))
                 .with("apiVersion", Document.of(exec.text("apiVersion")));
     }
 
     private void refuseWhatIsNotSupported() {
         if (cluster.has("proxy-url"))
-            throw unsupported(cluster, "proxy-url", "Name an address that Muster's server reaches by itself.");
+            throw cluster.unsupported("proxy-url", "Name an address that Muster's server reaches by itself.");
         String instead =
                 "Use a service account's token, a client certificate or an exec plugin; see docs/kubernetes.md.";
         for (String key : List.of("auth-provider", "username", "password", "as", "as-uid", "as-groups")) {
-            if (user.has(key) && !user.get(key).text().equals("[]")) throw unsupported(user, key, instead);
+            if (user.has(key) && !user.get(key).text().equals("[]")) throw user.unsupported(key, instead);
         }
-    }
-
-    private static Failure unsupported(Section section, String key, String remedy) {
-        return new Failure(section.title() + " has " + key + ", which Muster does not support.", remedy);
-    }
-
-    private static Document object(Map<String, Document> fields) {
-        Document object = Document.EMPTY;
-        for (Map.Entry<String, Document> field : fields.entrySet())
-            object = object.with(field.getKey(), field.getValue());
-        return object;
     }
 }

@@ -96,17 +96,18 @@ record CloudAccess(Section cloud, @Nullable String region) {
                         .isEmpty();
             case "password", "v3password" -> false;
             case "v3applicationcredential", "applicationcredential" -> true;
-            default -> throw unsupported("the auth_type " + type, INSTEAD);
+            default -> throw cloud.unsupported("the auth_type " + type, INSTEAD);
         };
     }
 
     private String authUrl() {
         String url = auth("auth_url");
         if (url.isEmpty() && (cloud.has("profile") || cloud.has("cloud")))
-            throw unsupported("a vendor's profile in place of an auth_url", "Add the vendor's auth_url under auth.");
+            throw cloud.unsupported(
+                    "a vendor's profile in place of an auth_url", "Add the vendor's auth_url under auth.");
         if (url.isEmpty()) throw cloud.wrong("has no auth_url");
         if (url.matches(".*/v2\\.0/*") || cloud.text("identity_api_version").startsWith("2"))
-            throw unsupported("version 2 of Keystone", "Give the auth_url of version 3.");
+            throw cloud.unsupported("version 2 of Keystone", "Give the auth_url of version 3.");
         return url.replace("{region_name}", Objects.requireNonNullElse(region, "{region_name}"));
     }
 
@@ -124,15 +125,15 @@ record CloudAccess(Section cloud, @Nullable String region) {
 
     private void refuseWhatIsNotSupported() {
         for (String key : List.of("cert", "key")) {
-            if (cloud.has(key)) throw unsupported("a client certificate", "Name endpoints that need none.");
+            if (cloud.has(key)) throw cloud.unsupported("a client certificate", "Name endpoints that need none.");
         }
         for (String key : List.of("token", "trust_id", "system_scope", "passcode")) {
-            if (!auth(key).isEmpty()) throw unsupported("a " + key, INSTEAD);
+            if (!auth(key).isEmpty()) throw cloud.unsupported("a " + key, INSTEAD);
         }
         for (String service : List.of("compute", "network", "image", "block_storage", "volume")) {
             for (String key : List.of(service + "_endpoint_override", service + "_endpoint")) {
                 if (cloud.has(key))
-                    throw unsupported(
+                    throw cloud.unsupported(
                             key, "Muster takes endpoints from the catalog. Remove it, and choose them with interface.");
             }
         }
@@ -160,9 +161,5 @@ record CloudAccess(Section cloud, @Nullable String region) {
     private Section holder(String key) {
         Section auth = cloud.part(cloud.get("auth"));
         return auth.has(key) ? auth : cloud;
-    }
-
-    private Failure unsupported(String what, String remedy) {
-        return new Failure(cloud.title() + " has " + what + ", which Muster does not support.", remedy);
     }
 }

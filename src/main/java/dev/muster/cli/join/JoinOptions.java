@@ -2,9 +2,9 @@ package dev.muster.cli.join;
 
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.WrongUsage;
+import dev.muster.cli.options.Assignments;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,22 +134,17 @@ public final class JoinOptions {
         if (!securityGroups.isEmpty()) {
             Document groups =
                     Document.of(securityGroups.stream().map(Document::of).toList());
-            result = result.with(
-                    "spec",
-                    result.get("spec").with("cloud", result.get("spec.cloud").with("securityGroups", groups)));
+            result = Assignments.set(result, List.of("spec", "cloud", "securityGroups"), groups);
         }
         if (price == null) return result;
         if (!price.matches("[0-9]{1,12}(\\.[0-9]{0,12})?|\\.[0-9]{1,12}"))
             throw new WrongUsage("--price must be a number such as 0.04, was \"" + price + "\".");
         Document number = Document.parse(new BigDecimal(price).toPlainString()).orElseThrow();
-        return result.with("spec", result.get("spec").with("price", number));
+        return Assignments.set(result, List.of("spec", "price"), number);
     }
 
     /** Leaves the document as it is when there is no value. */
     static Document set(Document document, @Nullable String value, String... path) {
-        if (value == null) return document;
-        if (path.length == 0) return Document.of(value);
-        Document inner = document.fields().getOrDefault(path[0], Document.EMPTY);
-        return document.with(path[0], set(inner, value, Arrays.copyOfRange(path, 1, path.length)));
+        return value == null ? document : Assignments.set(document, List.of(path), Document.of(value));
     }
 }

@@ -8,6 +8,7 @@ import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.Target;
 import dev.muster.format.Source;
 import dev.muster.model.Kind;
+import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +71,7 @@ public final class Joining {
 
     private Document blank(Kind kind) {
         return Document.EMPTY
-                .with("apiVersion", Document.of("muster/v1"))
+                .with("apiVersion", Document.of(Resource.API_VERSION))
                 .with("kind", Document.of(Spelling.of(kind)))
                 .with(
                         "metadata",

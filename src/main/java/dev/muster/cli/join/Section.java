@@ -155,6 +155,10 @@ record Section(FileKind kind, String title, Document fields, Path folder, Config
         return part(get(key)).wrong(fault);
     }
 
+    Failure unsupported(String what, String remedy) {
+        return new Failure(title + " has " + what + ", which Muster does not support.", remedy);
+    }
+
     private String decoded(String key) {
         String data = secret(key);
         if (data.contains("-----BEGIN ")) return data + "\n";

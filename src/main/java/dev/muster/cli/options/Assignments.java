@@ -38,7 +38,8 @@ public final class Assignments {
         return result;
     }
 
-    private static Document set(Document object, List<String> fields, Document value) {
+    /** The object with a value at that path, and the objects on the way to it. */
+    public static Document set(Document object, List<String> fields, Document value) {
         if (fields.isEmpty()) return value;
         Document inner = object.fields().getOrDefault(fields.get(0), Document.EMPTY);
         return object.with(fields.get(0), set(inner, fields.subList(1, fields.size()), value));

@@ -31,7 +31,7 @@ public record EventFilter(
     public static EventFilter of(
             List<String> words, NamespaceOption namespace, @Nullable String workload, @Nullable String cluster) {
         if (words.isEmpty()) return new EventFilter(null, namespace.given(), null, workload, cluster);
-        if (words.size() == 1 && !words.get(0).contains("/"))
+        if (NamespaceOption.isBare(words))
             return new EventFilter(KindNames.parse(words.get(0)), namespace.given(), null, workload, cluster);
         Target target = namespace.one(words);
         return new EventFilter(target.kind(), target.namespace(), target.name(), workload, cluster);

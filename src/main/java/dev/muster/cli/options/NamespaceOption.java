@@ -28,6 +28,11 @@ public final class NamespaceOption {
         return Objects.requireNonNullElse(given, Key.DEFAULT_NAMESPACE);
     }
 
+    /** Whether they are one word, a kind or a name, and not {@code KIND/NAME}. */
+    public static boolean isBare(List<String> words) {
+        return words.size() == 1 && !words.get(0).contains("/");
+    }
+
     /** Reads {@code KIND NAME...} or {@code KIND/NAME...}. */
     public List<Target> targets(List<String> words) {
         if (words.isEmpty()) return List.of();
@@ -54,7 +59,7 @@ public final class NamespaceOption {
     /** For a command about one kind, where the name alone is enough. */
     public Target one(Kind kind, List<String> words) {
         if (words.isEmpty()) throw new WrongUsage("Name the " + KindNames.singular(kind) + ".");
-        if (words.size() == 1 && !words.get(0).contains("/")) return new Target(kind, orDefault(), words.get(0));
+        if (isBare(words)) return new Target(kind, orDefault(), words.get(0));
         Target target = one(words);
         if (target.kind() != kind)
             throw new WrongUsage("This command is for " + kind.plural() + ", and not for " + target + ".");

@@ -60,7 +60,7 @@ public final class Selection {
     public List<Scope> scopes(List<String> words) {
         checkNamespace();
         if (words.isEmpty()) throw new WrongUsage("Name a kind: " + KindNames.all() + ".");
-        if (words.size() == 1 && !words.get(0).contains("/"))
+        if (NamespaceOption.isBare(words))
             return kinds(words.get(0)).<Scope>map(this::query).toList();
         List<Scope> named = List.copyOf(namespace.targets(words));
         if (filters()) throw new WrongUsage("Give either names or filters, but not both.");

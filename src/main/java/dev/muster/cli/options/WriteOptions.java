@@ -4,14 +4,15 @@ import dev.muster.cli.client.WrongUsage;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Whether to only try a change, or to stay until it has taken effect. */
 public final class WriteOptions {
     public static final Duration STANDARD_TIMEOUT = Duration.ofMinutes(5);
 
-    @Option(names = "--dry-run", order = 70, description = "Say what would happen, and change nothing.")
-    boolean dryRun;
+    @Mixin
+    DryRunOption dryRun = new DryRunOption();
 
     @Option(names = "--wait", order = 71, description = "Stay until the change has taken effect.")
     boolean wait;
@@ -27,12 +28,13 @@ public final class WriteOptions {
 
     /** Call this before the write, so that a contradiction changes nothing. */
     public void check() {
-        if (dryRun && wait) throw new WrongUsage("--wait cannot go with --dry-run, which changes nothing to wait for.");
+        if (dryRun() && wait)
+            throw new WrongUsage("--wait cannot go with --dry-run, which changes nothing to wait for.");
         if (timeout != null && !wait) throw new WrongUsage("--timeout limits --wait, which is not given.");
     }
 
     public boolean dryRun() {
-        return dryRun;
+        return dryRun.given();
     }
 
     public boolean waits() {
@@ -45,6 +47,6 @@ public final class WriteOptions {
 
     /** What follows each result. */
     public String mark() {
-        return dryRun ? " (dry run)" : "";
+        return dryRun.mark();
     }
 }

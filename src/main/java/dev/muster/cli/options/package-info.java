@@ -1,4 +1,4 @@
-/** Options and arguments that several commands share, as picocli mixins. */
+/** Options and arguments that several commands share, or that belong together, as picocli mixins. */
 @NullMarked
 package dev.muster.cli.options;
 

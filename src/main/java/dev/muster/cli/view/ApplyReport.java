@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -87,22 +88,20 @@ public record ApplyReport(Document applied, boolean dryRun) {
     }
 
     public List<Target> pruned() {
-        return applied.list("leftovers").stream()
-                .filter(item -> result(item).equals("pruned"))
-                .flatMap(item -> Target.ofItem(item).stream())
-                .toList();
+        return targets("leftovers", "pruned"::equals);
     }
 
     public List<Target> taken() {
-        return applied.list("items").stream()
-                .filter(item -> !result(item).equals(REFUSED))
-                .flatMap(item -> Target.ofItem(item).stream())
-                .toList();
+        return targets("items", result -> !result.equals(REFUSED));
     }
 
     public List<Target> changed() {
-        return applied.list("items").stream()
-                .filter(item -> result(item).equals("changed"))
+        return targets("items", "changed"::equals);
+    }
+
+    private List<Target> targets(String list, Predicate<String> results) {
+        return applied.list(list).stream()
+                .filter(item -> results.test(result(item)))
                 .flatMap(item -> Target.ofItem(item).stream())
                 .toList();
     }

@@ -74,7 +74,7 @@ public final class Description {
 
     /** It goes before the spec, which may be long. */
     public void addParts(ApplicationTree tree) {
-        lines.addAll(factLines, titled("Parts", tree.lines(now)));
+        Sections.add(lines.subList(0, factLines), "Parts:", tree.lines(now));
     }
 
     public void addEvents(List<Document> events) {
@@ -230,12 +230,6 @@ public final class Description {
     }
 
     private void section(String title, List<String> body) {
-        if (!body.isEmpty()) lines.addAll(titled(title, body));
-    }
-
-    private static List<String> titled(String title, List<String> body) {
-        var section = new ArrayList<>(List.of("", title + ":"));
-        body.forEach(line -> section.add("  " + line));
-        return section;
+        Sections.add(lines, title + ":", body);
     }
 }

@@ -17,8 +17,10 @@ public final class ExplanationView {
         var lines = new ArrayList<>(List.of(explanation.text("summary")));
         List<Document> candidates = explanation.list("candidates");
         if (!candidates.isEmpty()) {
-            lines.addAll(List.of("", "Candidates, the best first:"));
-            candidates(candidates, namespace).lines().forEach(line -> lines.add("  " + line));
+            Sections.add(
+                    lines,
+                    "Candidates, the best first:",
+                    candidates(candidates, namespace).lines());
             lines.add(
                     "  SCORE is the mean of the FOR columns, weighted by placement.prefer; higher is better. FITS counts instances.");
         }
@@ -27,8 +29,7 @@ public final class ExplanationView {
             ruledOut.add(
                     filter.text("filter"),
                     Spelling.count(filter.number("clusters"), "cluster") + " " + filter.text("reason"));
-        if (ruledOut.size() > 0) lines.addAll(List.of("", "Ruled out:"));
-        ruledOut.lines().forEach(line -> lines.add("  " + line));
+        Sections.add(lines, "Ruled out:", ruledOut.lines());
         if (explanation.has("nearestMiss"))
             lines.addAll(List.of("", "Nearest miss: " + explanation.text("nearestMiss")));
         return lines;

@@ -85,9 +85,7 @@ public record ImpactView(Document impact) {
 
     private void section(List<String> lines, String title, String list, List<String> body) {
         if (body.isEmpty()) return;
-        if (!lines.isEmpty()) lines.add("");
-        lines.add(title);
-        body.forEach(line -> lines.add("  " + line));
+        Sections.add(lines, title, body);
         long more = impact.number("totals." + list) - impact.list(list).size();
         if (more > 0) lines.add("  " + more(more));
     }

@@ -68,20 +68,13 @@ public record PlanView(Document plan) {
     }
 
     private void addConsequences(List<String> lines) {
-        section(lines, "Instances:", instances().lines());
-        section(
+        Sections.add(lines, "Instances:", instances().lines());
+        Sections.add(
                 lines,
                 "Would wait:",
                 plan.list("waiting").stream()
                         .map(row -> workload(row) + " (" + row.text("code") + "): " + row.text("reason"))
                         .toList());
-    }
-
-    private static void section(List<String> lines, String title, List<String> body) {
-        if (body.isEmpty()) return;
-        if (!lines.isEmpty()) lines.add("");
-        lines.add(title);
-        body.forEach(line -> lines.add("  " + line));
     }
 
     private Table instances() {

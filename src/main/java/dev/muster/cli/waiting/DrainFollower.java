@@ -4,11 +4,9 @@ import dev.muster.cli.client.Api;
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.Query;
-import dev.muster.cli.client.Request;
 import dev.muster.cli.client.Target;
 import dev.muster.cli.terminal.Terminal;
 import dev.muster.cli.view.CordonView;
-import dev.muster.model.ErrorCode;
 import dev.muster.model.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,14 +68,9 @@ public final class DrainFollower {
     }
 
     private Optional<String> obstacle(Target workload) {
-        try {
-            return Optional.of(poll.read(Request.get(workload.path())))
-                    .filter(resource -> resource.text("status.phase").equals("Degraded"))
-                    .map(resource -> Waiter.state(workload, resource));
-        } catch (Failure failure) {
-            if (!failure.is(ErrorCode.NOT_FOUND)) throw failure;
-            return Optional.empty();
-        }
+        return poll.find(workload)
+                .filter(resource -> resource.text("status.phase").equals("Degraded"))
+                .map(resource -> Waiter.state(workload, resource));
     }
 
     private List<Document> remaining() {

@@ -62,8 +62,13 @@ final class Poll {
                         remedy.get());
             }
             progress.accept(state);
-            Pause.of(Collections.min(List.of(SHORTEST_PAUSE.plus(elapsed().dividedBy(5)), USUAL_PAUSE)));
+            Pause.of(pauseAfter(elapsed()));
         }
+    }
+
+    /** Short at first, so that what is over in a moment is seen to be. */
+    static Duration pauseAfter(Duration waited) {
+        return Collections.min(List.of(SHORTEST_PAUSE.plus(waited.dividedBy(5)), USUAL_PAUSE));
     }
 
     /** One attempt: the next look is the retry. */
@@ -73,9 +78,12 @@ final class Poll {
 
     /** Empty once the resource with this uid is gone, even if another has its name. */
     Optional<Document> find(Target target, String uid) {
+        return find(target).filter(found -> found.text("metadata.uid").equals(uid));
+    }
+
+    Optional<Document> find(Target target) {
         try {
-            return Optional.of(read(Request.get(target.path())))
-                    .filter(found -> found.text("metadata.uid").equals(uid));
+            return Optional.of(read(Request.get(target.path())));
         } catch (Failure failure) {
             if (!failure.is(ErrorCode.NOT_FOUND)) throw failure;
             return Optional.empty();

@@ -37,8 +37,6 @@ public final class Waiter {
     private static final int FEW = 10;
 
     private static final int MOST_SHOWN = 10;
-    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(25);
-    private static final Duration USUAL_PAUSE = Duration.ofMillis(500);
     private static final Duration SHORTEST_READ = Duration.ofSeconds(5);
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
@@ -82,8 +80,7 @@ public final class Waiter {
                 terminal.progress("Waiting: " + (outage != null ? outage.detail() : summary(reading)));
                 nextProgress = elapsed().plus(PROGRESS_INTERVAL);
             }
-            Duration usual =
-                    Collections.min(List.of(SHORTEST_PAUSE.plus(elapsed().dividedBy(5)), USUAL_PAUSE));
+            Duration usual = Poll.pauseAfter(elapsed());
             Pause.of(Collections.min(List.of(Collections.max(List.of(usual, took)), left())));
             Duration before = elapsed();
             try {
