@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
  * larger ones one at a time, and of the largest only one is in memory until it is answered. Tokens take turns.
  */
 public final class BodyReading {
-    /** A body up to this size is parsed on the event loop. */
+    /** A body up to this size is parsed on the event loop, unless it may have aliases. */
     public static final int SMALL_BYTES = 16 << 10;
 
     private static final int BULK_BYTES = 1 << 20;
@@ -38,10 +38,11 @@ public final class BodyReading {
     /**
      * A body that has come whole.
      *
-     * @param parse may be called twice, and off the event loop
+     * @param content is asked for only when it is parsed, which may be twice, and off the event loop
      * @param values in what was parsed, if aliases or a dialect can make that more than its size suggests
      */
-    public record Body<T>(Holder holder, int bytes, Supplier<T> parse, ToLongFunction<T> values) {}
+    public record Body<T>(
+            Holder holder, int bytes, Supplier<byte[]> content, Function<byte[], T> parse, ToLongFunction<T> values) {}
 
     public BodyReading(Vertx vertx) {
         this.vertx = vertx;
@@ -52,8 +53,19 @@ public final class BodyReading {
         if (body.bytes() > BULK_BYTES) return readInBulk(body, use);
         // A future of the answer, and not of the content, which would stay in memory with it.
         Function<T, Future<R>> weighed = content -> weigh(body, content, use, refuse);
-        if (body.bytes() <= SMALL_BYTES) return weighed.apply(body.parse().get());
+        if (body.bytes() <= SMALL_BYTES) {
+            byte[] content = body.content().get();
+            if (!mayHaveAliases(content)) return weighed.apply(body.parse().apply(content));
+        }
         return parsing.run(body.holder(), () -> parseAside(body).map(weighed)).compose(answer -> answer);
+    }
+
+    /** With YAML's aliases, a small body can be as much work as a large one. */
+    private static boolean mayHaveAliases(byte[] content) {
+        for (byte each : content) {
+            if (each == '*') return true;
+        }
+        return false;
     }
 
     private <T, R> Future<R> weigh(
@@ -70,6 +82,6 @@ public final class BodyReading {
     }
 
     private <T> Future<T> parseAside(Body<T> body) {
-        return vertx.executeBlocking(body.parse()::get, false);
+        return vertx.executeBlocking(() -> body.parse().apply(body.content().get()), false);
     }
 }

@@ -126,7 +126,8 @@ record Writing(Vertx vertx, Asker asker, BodyReading reading) {
         var body = new BodyReading.Body<Outcome<T>>(
                 call.holder(),
                 source.content().length,
-                () -> reader.apply(source),
+                source::content,
+                content -> reader.apply(new Source("", content)),
                 read -> read.fold(values::applyAsLong, invalid -> 0L));
         return reading.read(body, read -> Call.then(read, next), Call::refuse);
     }

@@ -40,7 +40,7 @@ final class Bodies {
     /**
      * Call this before the handler first returns, or the body is lost.
      *
-     * @param parse gets one file unless the body is multipart; for a large body it runs off the event loop
+     * @param parse gets one file unless the body is multipart; it may run off the event loop
      * @param use while it lasts, the body counts as held
      */
     <T, R> Future<R> read(Call call, int mostBytes, Function<List<Source>, T> parse, Function<T, Future<R>> use) {
@@ -59,7 +59,11 @@ final class Bodies {
         return upload.start()
                 .compose(whole -> reading.read(
                         new BodyReading.Body<T>(
-                                call.holder(), upload.size(), () -> parse.apply(files(type, upload.bytes())), values),
+                                call.holder(),
+                                upload.size(),
+                                upload::bytes,
+                                bytes -> parse.apply(files(type, bytes)),
+                                values),
                         use,
                         busy -> Future.failedFuture(new Refusal(busy))))
                 .andThen(done -> upload.release());
