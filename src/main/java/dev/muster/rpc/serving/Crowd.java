@@ -8,15 +8,12 @@ import dev.muster.model.ErrorCode;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
 import dev.muster.model.RequestLimits;
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
@@ -92,6 +89,11 @@ public final class Crowd {
                 : Holder.of(principal);
     }
 
+    /** Closes at once. The public ways to close wait until what was written has been read. */
+    public static void cutOff(HttpConnection connection) {
+        var unused = ((ConnectionBase) connection).channelHandlerContext().close();
+    }
+
     /** A connection counts against the first token that it shows. */
     public @Nullable Problem signIn(HttpConnection connection, Holder holder) {
         Guest guest = guests.get(connection);
@@ -118,18 +120,6 @@ public final class Crowd {
         overdue.forEach(Guest::drop);
     }
 
-    /** Zero if it declares none. */
-    private static long lengthOf(HttpServerRequest request) {
-        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-        try {
-            return length == null || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
-                    ? 0
-                    : Math.max(0, Long.parseLong(length));
-        } catch (NumberFormatException refusedLater) {
-            return 0;
-        }
-    }
-
     private static long mostOpenFiles() {
         return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                 ? unix.getMaxFileDescriptorCount()
@@ -138,8 +128,6 @@ public final class Crowd {
 
     /** One request, from its head to the end of its reply. */
     public static final class Visit {
-        /** What a reply in a queue, or a stream that stays half open, takes besides its bytes. */
-        private static final int OVERHEAD_BYTES = 2048;
 
         private final HttpServerRequest request;
         private @Nullable Guest guest;
@@ -154,41 +142,22 @@ public final class Crowd {
         public void end() {
             Guest left = guest;
             guest = null;
-            if (left == null) return;
-            left.requestEnded(request);
-            if (request.version() != HttpVersion.HTTP_2) {
-                // A stream is written only as fast as it is read.
-                long unread =
-                        request.response().isChunked() ? 0 : request.response().bytesWritten();
-                if (!left.channel.isWritable()) left.pin(unread + OVERHEAD_BYTES);
-            } else if (!request.isEnded() && !left.holder.hasToken()) {
-                left.hasLooseEnds = true;
-                left.pin(OVERHEAD_BYTES);
-            }
+            if (left != null) left.requestEnded(request);
         }
     }
 
-    /** One connection. As a handler, it sees the bytes of a head that is not yet a request. */
-    private final class Guest extends ChannelInboundHandlerAdapter {
-        /** Many short headers take this many times their length in memory. */
-        private static final int HEAD_GROWTH = 32;
-
-        private static final int ORDINARY_HEAD_BYTES = 2 << 10;
-        private static final int LONGEST_HEAD_BYTES = 32 << 10;
+    /** One connection. */
+    private final class Guest implements HeadMeter.Sender {
+        /** What a reply in a queue, or a stream that stays half open, takes besides its bytes. */
+        private static final int OVERHEAD_BYTES = 2048;
 
         private final HttpConnection connection;
         private final Channel channel;
+        private final HeadMeter heads = new HeadMeter(this);
         private Holder holder = Holder.STRANGERS;
         private int requests;
-        private int headBytes;
-        private long declaredBytes;
-        private long bodyToCome;
-        private boolean gotRequest;
-        private boolean hasLooseEnds;
+        private boolean leftStreamsOpen;
         private long idleSince;
-
-        /** One that was answered while its body was still coming. */
-        private @Nullable HttpServerRequest unfinished;
 
         Guest(HttpConnection connection) {
             this.connection = connection;
@@ -200,52 +169,48 @@ public final class Crowd {
             if (channel.pipeline().get(IdleStateHandler.class) != null)
                 channel.pipeline().remove(IdleStateHandler.class);
             ChannelHandlerContext decoder = channel.pipeline().context(HttpRequestDecoder.class);
-            if (decoder != null) channel.pipeline().addBefore(decoder.name(), null, this);
+            if (decoder != null) channel.pipeline().addBefore(decoder.name(), null, heads);
             fallIdle();
             var unused = channel.closeFuture().addListener(closed -> leave());
         }
 
-        @Override
-        public void channelRead(ChannelHandlerContext context, Object message) {
-            if (unfinished != null && unfinished.isEnded()) unfinished = null;
-            int size = message instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
-            boolean awaitsHead = requests == 0 && unfinished == null;
-            gotRequest = false;
-            declaredBytes = 0;
-            context.fireChannelRead(message);
-            // A body is no head, though it may come while its sender's token is still being looked up.
-            if (gotRequest) bodyToCome = declaredBytes;
-            long beyondBody = size - bodyToCome;
-            bodyToCome = Math.max(0, -beyondBody);
-            // A head may also hide behind another request.
-            boolean mayBeHead = (awaitsHead && !gotRequest) || (!holder.hasToken() && beyondBody > ORDINARY_HEAD_BYTES);
-            int more = Math.min(size, LONGEST_HEAD_BYTES - headBytes);
-            if (!mayBeHead || more == 0) return;
-            headBytes += more;
-            hasLooseEnds = true;
-            pin((long) HEAD_GROWTH * more);
-        }
-
         void requestBegan(HttpServerRequest request) {
-            gotRequest = true;
-            declaredBytes = lengthOf(request);
-            headBytes = 0;
-            if (request.version() != HttpVersion.HTTP_2) hasLooseEnds = false;
+            heads.requestBegan(request);
             if (hasCaughtUp()) burdens.clear(this);
             if (requests++ == 0) idle().remove(this);
         }
 
         void requestEnded(HttpServerRequest request) {
-            unfinished = request.isEnded() ? null : request;
+            heads.requestEnded(request);
             if (--requests == 0 && isHere()) fallIdle();
+            if (request.version() != HttpVersion.HTTP_2) {
+                // A stream is written only as fast as it is read.
+                long unread =
+                        request.response().isChunked() ? 0 : request.response().bytesWritten();
+                if (!channel.isWritable()) pin(unread + OVERHEAD_BYTES);
+            } else if (!request.isEnded() && !hasToken()) {
+                leftStreamsOpen = true;
+                pin(OVERHEAD_BYTES);
+            }
         }
 
-        void pin(long bytes) {
+        @Override
+        public boolean isIdle() {
+            return requests == 0;
+        }
+
+        @Override
+        public boolean hasToken() {
+            return holder.hasToken();
+        }
+
+        @Override
+        public void pin(long bytes) {
             if (isHere()) burdens.add(holder, this, bytes);
         }
 
         boolean hasCaughtUp() {
-            return !hasLooseEnds && channel.isWritable();
+            return !heads.isInMidHead() && !leftStreamsOpen && channel.isWritable();
         }
 
         void drop() {
