@@ -28,11 +28,7 @@ public final class BridgeVerticle extends VerticleBase {
         this(address, tls, gate, Limits.STANDARD, callers.requestsPerSecond());
     }
 
-    BridgeVerticle(HostPort address, Gate gate, Limits limits, int requestsPerSecond) {
-        this(address, null, gate, limits, requestsPerSecond);
-    }
-
-    private BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits, int requestsPerSecond) {
+    BridgeVerticle(HostPort address, @Nullable ServerTls tls, Gate gate, Limits limits, int requestsPerSecond) {
         this.tls = tls;
         this.address = address;
         this.gate = gate;

@@ -171,7 +171,7 @@ final class Connection {
                                 ErrorCode.TOO_LARGE,
                                 "A frame has at most %d bytes, but this one announces %d."
                                         .formatted(Limits.FRAME_BYTES, length),
-                                "Send less at once, with each frame's length before it as 4 bytes, big-endian. This port does not speak HTTP, TLS or gRPC.")));
+                                "Send less at once, with each frame's length before it as 4 bytes, big-endian. This port does not speak HTTP or gRPC, and tls.mode decides whether it has TLS.")));
         parting = true;
         pieces.fixedSizeMode(BodyReading.SMALL_BYTES);
         vertx.cancelTimer(timer);

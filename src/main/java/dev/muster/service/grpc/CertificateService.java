@@ -107,9 +107,8 @@ public final class CertificateService implements GrpcService {
         if (caller.role() != Role.JOIN) return Future.succeededFuture(caller);
         return ControllerBus.SPEND
                 .ask(vertx.eventBus(), terms)
-                .compose(spent -> spent.fold(
-                        Future::succeededFuture,
-                        problem -> refuse(Calls.statusOf(problem), problem.detail() + " " + problem.remedy())));
+                .compose(spent ->
+                        spent.fold(Future::succeededFuture, problem -> Future.failedFuture(Calls.failure(problem))));
     }
 
     private Future<CertifyReply> sign(Issuer own, Principal holder, PublicKey key) {

@@ -1,5 +1,6 @@
 package dev.muster.service.grpc;
 
+import com.google.protobuf.Descriptors.ServiceDescriptor;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Gate;
@@ -8,7 +9,9 @@ import dev.muster.model.RequestLimits;
 import dev.muster.model.Settings;
 import dev.muster.rpc.Caller;
 import dev.muster.rpc.CollectorProtocols;
+import dev.muster.rpc.Methods;
 import dev.muster.rpc.pki.ServerTls;
+import dev.muster.rpc.serving.Crowd;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
@@ -34,8 +37,9 @@ public final class GrpcVerticle extends VerticleBase {
 
     private final HostPort address;
     private final @Nullable ServerTls tls;
-    private final Reception reception;
-    private final Throttle throttle;
+    private final Gate gate;
+    private final RequestLimits limits;
+    private final List<Methods<?, ?>> open = new ArrayList<>(List.of(HealthService.CHECK, HealthService.WATCH));
     private final Function<Vertx, List<GrpcService>> offered;
     private final Function<Vertx, Future<Boolean>> serving;
     private volatile int port;
@@ -49,24 +53,14 @@ public final class GrpcVerticle extends VerticleBase {
     public GrpcVerticle(
             Settings settings, @Nullable ServerTls tls, Gate gate, List<Function<Vertx, GrpcService>> more) {
         this(
-                settings,
+                settings.grpc().address(),
                 tls,
                 gate,
+                settings.limits(),
                 vertx -> serverServices(vertx, settings, more),
                 vertx -> ControllerBus.READY.ask(vertx.eventBus(), Empty.VALUE));
-        if (settings.grpc().anonymousCollectors()) {
-            reception.open(CollectorProtocols.SEND_PROFILE);
-            reception.open(CollectorProtocols.UPDATE_STATUS);
-        }
-    }
-
-    private GrpcVerticle(
-            Settings settings,
-            @Nullable ServerTls tls,
-            Gate gate,
-            Function<Vertx, List<GrpcService>> offered,
-            Function<Vertx, Future<Boolean>> serving) {
-        this(settings.grpc().address(), tls, gate, settings.limits(), offered, serving);
+        if (settings.grpc().anonymousCollectors())
+            open.addAll(List.of(CollectorProtocols.SEND_PROFILE, CollectorProtocols.UPDATE_STATUS));
     }
 
     private GrpcVerticle(
@@ -78,54 +72,46 @@ public final class GrpcVerticle extends VerticleBase {
             Function<Vertx, Future<Boolean>> serving) {
         this.address = address;
         this.tls = tls;
-        this.throttle = new Throttle(limits);
-        this.reception = new Reception(gate, throttle);
+        this.gate = gate;
+        this.limits = limits;
         this.offered = offered;
         this.serving = serving;
-        reception.open(HealthService.CHECK);
-        reception.open(HealthService.WATCH);
     }
 
     /** The port of a process that is only a scheduler. */
     public static GrpcVerticle ofScheduler(Settings settings, @Nullable ServerTls tls, Gate gate) {
-        return new GrpcVerticle(
-                settings,
-                tls,
-                gate,
-                vertx -> List.of(new SchedulingService(vertx)),
-                vertx -> Future.succeededFuture(true));
+        return apart(settings.grpc().address(), settings, tls, gate, vertx -> List.of(new SchedulingService(vertx)));
     }
 
     /** The port of a process that is only a collector. */
     public static GrpcVerticle ofCollector(Settings settings, @Nullable ServerTls tls, Gate gate) {
-        return new GrpcVerticle(
-                settings,
-                tls,
-                gate,
-                vertx -> collectorServices(vertx, settings),
-                vertx -> Future.succeededFuture(true));
+        return apart(settings.grpc().address(), settings, tls, gate, vertx -> collectorServices(vertx, settings));
     }
 
     /** The port that a site's agents dial. */
     public static GrpcVerticle ofAgents(Settings settings, @Nullable ServerTls tls, Gate gate) {
-        return new GrpcVerticle(
-                settings,
-                tls,
-                gate,
-                vertx -> List.of(AgentService.ofSite(vertx)),
-                vertx -> Future.succeededFuture(true));
+        return apart(settings.grpc().address(), settings, tls, gate, vertx -> List.of(AgentService.ofSite(vertx)));
     }
 
     /** The port of a site that Muster dials. It speaks only TLS, and the last argument says why the certificate of a caller is refused. */
     public static GrpcVerticle ofSite(
             Settings settings, ServerTls tls, Gate gate, Function<SSLSession, Optional<String>> refusal) {
-        return new GrpcVerticle(
+        return apart(
                 settings.site().address(),
+                settings,
                 tls,
                 gate,
-                settings.limits(),
-                vertx -> List.of(new SiteService(vertx.eventBus(), refusal)),
-                vertx -> Future.succeededFuture(true));
+                vertx -> List.of(new SiteService(vertx.eventBus(), refusal)));
+    }
+
+    /** A process that has no controller to wait for is always serving. */
+    private static GrpcVerticle apart(
+            HostPort address,
+            Settings settings,
+            @Nullable ServerTls tls,
+            Gate gate,
+            Function<Vertx, List<GrpcService>> offered) {
+        return new GrpcVerticle(address, tls, gate, settings.limits(), offered, vertx -> Future.succeededFuture(true));
     }
 
     /** The port that it listens on, once started. */
@@ -135,7 +121,6 @@ public final class GrpcVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        reception.start(vertx);
         var options = new GrpcServerOptions().setMaxMessageSize(Caller.MAX_MESSAGE_BYTES);
         for (GrpcProtocol protocol : GrpcProtocol.values()) {
             if (protocol != GrpcProtocol.HTTP_2) options.removeEnabledProtocol(protocol);
@@ -144,19 +129,22 @@ public final class GrpcVerticle extends VerticleBase {
         var services = new ArrayList<>(offered.apply(vertx));
         services.add(new HealthService(vertx, services, () -> serving.apply(vertx)));
         new Reflection(services).bind(server);
-        services.forEach(service -> reception.know(service.descriptor()));
-        services.forEach(service -> throttle.expect(service.descriptor()));
+        List<ServiceDescriptor> served =
+                services.stream().map(GrpcService::descriptor).toList();
+        var throttle = new Throttle(limits);
+        served.forEach(throttle::expect);
         Reflection.VERSIONS.forEach(throttle::expect);
+        var reception = new Reception(vertx, gate.at(vertx), throttle, served, open);
         return Future.all(services.stream().map(service -> service.bind(server)).toList())
-                .compose(bound -> listen(server));
+                .compose(bound -> listen(server, reception, throttle.crowd()));
     }
 
     private static List<GrpcService> serverServices(
             Vertx vertx, Settings settings, List<Function<Vertx, GrpcService>> more) {
-        var news = new NewsQueue(vertx.eventBus());
+        var states = new StatusService(new NewsQueue(vertx.eventBus()));
         var services = new ArrayList<>(collectorServices(vertx, settings));
-        services.add(new StatusService(news));
-        services.add(new SessionService(vertx, news));
+        services.add(states);
+        services.add(new SessionService(vertx, states));
         more.forEach(service -> services.add(service.apply(vertx)));
         return services;
     }
@@ -166,13 +154,13 @@ public final class GrpcVerticle extends VerticleBase {
         return List.of(profiles, new ProfileBatchService(profiles));
     }
 
-    private Future<?> listen(GrpcServer server) {
+    private Future<?> listen(GrpcServer server, Reception reception, Crowd crowd) {
         var options = new HttpServerOptions()
                 .setTcpKeepAlive(true)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(MOST_CALLS_A_CONNECTION));
         if (tls != null) tls.secureGrpc(options);
-        return vertx.createHttpServer(throttle.crowd().watch(vertx, options))
-                .connectionHandler(throttle.crowd()::arrive)
+        return vertx.createHttpServer(crowd.watch(vertx, options))
+                .connectionHandler(crowd::arrive)
                 .exceptionHandler(cause -> LOG.debug("A gRPC connection failed", cause))
                 .requestHandler(request -> reception.receive(request, server))
                 .listen(address.port(), address.host())

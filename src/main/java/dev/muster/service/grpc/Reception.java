@@ -27,6 +27,7 @@ import io.vertx.grpc.server.GrpcServerRequest;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -45,23 +46,24 @@ final class Reception {
 
     private final RequestLog log = new RequestLog(Origin.Way.GRPC);
     private final Throttle throttle;
-    private Gate gate;
-    private Callers callers;
-    private @Nullable CertifiedCallers certified;
+    private final Gate gate;
+    private final Callers callers;
+    private final CertifiedCallers certified;
     private final Set<String> openPaths = new HashSet<>();
+
+    /** The audit trail names only the methods that are served: any other path is the caller's own text. */
     private final Set<String> methods = new HashSet<>();
 
-    Reception(Gate gate, Throttle throttle) {
+    /** @param open the methods that anyone may call */
+    Reception(Vertx vertx, Gate gate, Throttle throttle, List<ServiceDescriptor> served, List<Methods<?, ?>> open) {
         this.gate = gate;
         this.throttle = throttle;
         this.callers = new Callers(gate);
-    }
-
-    /** Call it as the verticle starts. */
-    void start(Vertx vertx) {
-        gate = gate.at(vertx);
-        certified = new CertifiedCallers(vertx, gate);
-        callers = new Callers(gate);
+        this.certified = new CertifiedCallers(vertx, gate);
+        for (ServiceDescriptor service : served)
+            service.getMethods().forEach(method -> methods.add(service.getFullName() + "/" + method.getName()));
+        for (Methods<?, ?> method : open)
+            openPaths.add(method.server().serviceName().pathOf(method.server().methodName()));
     }
 
     /** {@link Principal#ANONYMOUS} if an open method was called without a valid token. */
@@ -93,16 +95,6 @@ final class Reception {
 
     static Origin originOf(GrpcServerRequest<?, ?> call) {
         return new Origin(Origin.Way.GRPC, call.connection().remoteAddress().hostAddress(), call.fullMethodName());
-    }
-
-    /** The audit trail names only the methods that are served: any other path is the caller's own text. */
-    void know(ServiceDescriptor service) {
-        service.getMethods().forEach(method -> methods.add(service.getFullName() + "/" + method.getName()));
-    }
-
-    /** Lets anyone call the method. */
-    void open(Methods<?, ?> method) {
-        openPaths.add(method.server().serviceName().pathOf(method.server().methodName()));
     }
 
     void receive(HttpServerRequest request, GrpcServer server) {
@@ -153,9 +145,7 @@ final class Reception {
     }
 
     private Future<Outcome<Principal>> identify(HttpServerRequest request) {
-        return Objects.requireNonNull(certified)
-                .identify(request)
-                .orElseGet(() -> gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION)));
+        return certified.identify(request).orElseGet(() -> gate.admit(request.getHeader(HttpHeaders.AUTHORIZATION)));
     }
 
     /** The one place where a call is let in. */

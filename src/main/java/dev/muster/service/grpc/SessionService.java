@@ -42,9 +42,9 @@ final class SessionService implements GrpcService {
 
     private record Session(String incarnation, GrpcServerResponse<?, CollectorRequest> requests) {}
 
-    SessionService(Vertx vertx, NewsQueue news) {
+    SessionService(Vertx vertx, StatusService states) {
         this.vertx = vertx;
-        this.states = new StatusService(news);
+        this.states = states;
     }
 
     @Override

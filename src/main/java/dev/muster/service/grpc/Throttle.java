@@ -57,7 +57,7 @@ final class Throttle {
             request.response().endHandler(ended -> end()).closeHandler(closed -> end());
         }
 
-        /** The server gets the call only if it is within the limits.  */
+        /** The server gets the call only if it is within the limits. */
         void enter(Principal caller, Consumer<HttpServerRequest> server, Consumer<Problem> refusal) {
             if (over) return;
             Holder holder = Crowd.holderOf(caller, request);

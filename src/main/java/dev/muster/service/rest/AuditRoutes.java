@@ -2,23 +2,19 @@ package dev.muster.service.rest;
 
 import dev.muster.bus.AuditBus;
 import dev.muster.bus.KeyBus;
-import dev.muster.format.Json;
 import dev.muster.format.Times;
 import dev.muster.model.AuditRecord;
 import dev.muster.model.InvalidField;
 import dev.muster.model.Kind;
 import dev.muster.model.Origin;
-import dev.muster.model.Spelling;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the audit trail, and rotates the encryption key. */
-record AuditRoutes(Vertx vertx, Backend backend, Bodies bodies) {
+record AuditRoutes(Backend backend, Bodies bodies) {
     /** PostgreSQL holds no year far beyond these. */
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
 
@@ -35,20 +31,18 @@ record AuditRoutes(Vertx vertx, Backend backend, Bodies bodies) {
                         ? null
                         : Set.copyOf(call.principal().namespaces()),
                 query.text("actor"),
-                constant(query, "way", Origin.Way.values()),
+                query.constant("way", Origin.Way.values()),
                 query.text("address"),
                 query.text("operation"),
-                constant(query, "kind", Kind.values()),
+                query.constant("kind", Kind.values()),
                 query.name("namespace"),
                 query.name("name"),
-                constant(query, "outcome", AuditRecord.Result.values()),
+                query.constant("outcome", AuditRecord.Result.values()),
                 time(query, "since"),
                 time(query, "until"),
                 query.count("limit"),
                 query.text("cursor"));
-        return backend.read(AuditBus.LIST, wanted)
-                .compose(page -> vertx.executeBlocking(() -> Json.showBytes(page), false))
-                .compose(json -> call.answer().bytes(200, Answer.JSON, json));
+        return backend.read(AuditBus.LIST, wanted).compose(page -> call.answerAtLength(200, page));
     }
 
     private Future<?> rotate(Call call) {
@@ -61,14 +55,6 @@ record AuditRoutes(Vertx vertx, Backend backend, Bodies bodies) {
                 },
                 terms -> backend.write(KeyBus.ROTATE, terms)
                         .compose(rotation -> call.answer().json(200, rotation)));
-    }
-
-    private static <E extends Enum<E>> @Nullable E constant(Query query, String name, E[] constants) {
-        String chosen = query.choice(name);
-        return Stream.of(constants)
-                .filter(each -> Spelling.of(each).equals(chosen))
-                .findFirst()
-                .orElse(null);
     }
 
     private static @Nullable Instant time(Query query, String name) {

@@ -2,9 +2,15 @@ package dev.muster.service.rest;
 
 import dev.muster.bus.Address;
 import dev.muster.bus.Asker;
+import dev.muster.bus.StoreBus;
+import dev.muster.model.ErrorCode;
+import dev.muster.model.Key;
+import dev.muster.model.Kind;
 import dev.muster.model.Outcome;
+import dev.muster.model.Workload;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
+import java.util.Optional;
 
 /** Asks the other parts, and says what their silence means to a client. Every failure is a {@link Refusal}. */
 record Backend(EventBus bus) {
@@ -15,6 +21,14 @@ record Backend(EventBus bus) {
 
     <Q, A> Future<A> read(Address<Q, Outcome<A>> address, Q request) {
         return new Asker(bus).read("store", address, request).map(Refusal::unless);
+    }
+
+    Future<Optional<Workload>> findWorkload(Key key) {
+        return ask("store", StoreBus.GET, new StoreBus.Lookup(Kind.WORKLOAD, key))
+                .map(outcome -> outcome.fold(resource -> Optional.of((Workload) resource), problem -> {
+                    if (problem.code() == ErrorCode.NOT_FOUND) return Optional.empty();
+                    throw new Refusal(problem);
+                }));
     }
 
     <Q, A> Future<A> write(Address<Q, Outcome<A>> address, Q request) {

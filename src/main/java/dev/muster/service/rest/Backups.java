@@ -5,11 +5,11 @@ import dev.muster.bus.BackupBus;
 import dev.muster.bus.BackupBus.Piece;
 import dev.muster.bus.Empty;
 import dev.muster.model.AuditRecord;
+import dev.muster.rpc.serving.Crowd;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,10 +63,7 @@ record Backups(Backend backend, Limits limits) {
     private static Future<Void> breakOff(Call call, Throwable cause) {
         if (call.answer().isOpen()) return Future.failedFuture(cause);
         call.answer().requestId().log(() -> LOG.warn("A backup was broken off: {}", cause.getMessage()));
-        // The public ways to close wait until what was written has been read.
-        var unused = ((ConnectionBase) call.request().connection())
-                .channelHandlerContext()
-                .close();
+        Crowd.cutOff(call.request().connection());
         return Future.succeededFuture();
     }
 }

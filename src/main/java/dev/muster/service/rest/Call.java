@@ -3,6 +3,7 @@ package dev.muster.service.rest;
 import dev.muster.bus.Permissions;
 import dev.muster.core.Terms;
 import dev.muster.core.limits.Holder;
+import dev.muster.format.Json;
 import dev.muster.model.Key;
 import dev.muster.model.Origin;
 import dev.muster.model.Principal;
@@ -48,6 +49,13 @@ record Call(RoutingContext context, Signature signature, Principal principal, Qu
 
     Answer answer() {
         return new Answer(context.response());
+    }
+
+    /** Writes the body out off the event loop. */
+    Future<Void> answerAtLength(int status, Object body) {
+        return context.vertx()
+                .executeBlocking(() -> Json.showBytes(body), false)
+                .compose(json -> answer().bytes(status, Answer.JSON, json));
     }
 
     /** Absent on a route for all namespaces. */

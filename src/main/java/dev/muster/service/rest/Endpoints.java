@@ -6,7 +6,6 @@ import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
-import dev.muster.model.Outcome;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
@@ -81,16 +80,10 @@ record Endpoints(Vertx vertx, Backend backend) {
 
     private Future<?> workloads(EndpointView view, Consumer<Resource> take) {
         if (view.workload() == null) return each(Kind.WORKLOAD, view, null, MOST_READ, take);
-        return backend.ask(
-                        "store",
-                        StoreBus.GET,
-                        new StoreBus.Lookup(Kind.WORKLOAD, new Key(view.namespace(), view.workload())))
-                .map(outcome -> {
-                    boolean gone = outcome instanceof Outcome.Refused<Resource> refused
-                            && refused.problem().code() == ErrorCode.NOT_FOUND;
-                    if (!gone) take.accept(Refusal.unless(outcome));
-                    return outcome;
-                });
+        return backend.findWorkload(new Key(view.namespace(), view.workload())).map(found -> {
+            found.ifPresent(take);
+            return found;
+        });
     }
 
     /** Gives the revision of the first page. */

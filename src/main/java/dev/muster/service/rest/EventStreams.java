@@ -7,11 +7,9 @@ import dev.muster.format.Json;
 import dev.muster.model.Event;
 import dev.muster.model.Kind;
 import dev.muster.model.Problem;
-import dev.muster.model.Spelling;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +44,8 @@ final class EventStreams {
 
     static EventFilter filterOf(Call call) {
         Query query = call.query();
-        String spelled = query.choice("kind");
-        Kind kind = Arrays.stream(Kind.values())
-                .filter(each -> Spelling.of(each).equals(spelled))
-                .findFirst()
-                .orElse(null);
-        return new EventFilter(kind, query.name("namespace"), query.name("name"), call.purview());
+        return new EventFilter(
+                query.constant("kind", Kind.values()), query.name("namespace"), query.name("name"), call.purview());
     }
 
     /** A browser reconnects to the same URL, so the header must win. */

@@ -4,10 +4,10 @@ import dev.muster.core.limits.Holder;
 import dev.muster.core.limits.Shares;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Spelling;
+import dev.muster.rpc.serving.Crowd;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -93,10 +93,7 @@ final class OpenStreams {
                 response.write(": keep-alive\n\n");
                 onRoom.run();
             } else if (++stuckSweeps > limits.stall().dividedBy(limits.sweep()) && leave()) {
-                // The public ways to close wait until what was written has been read.
-                var unused = ((ConnectionBase) call.request().connection())
-                        .channelHandlerContext()
-                        .close();
+                Crowd.cutOff(call.request().connection());
             }
         }
 

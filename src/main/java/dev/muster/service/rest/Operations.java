@@ -1,6 +1,8 @@
 package dev.muster.service.rest;
 
 import dev.muster.bus.Scans;
+import dev.muster.core.Command;
+import dev.muster.format.Verbs;
 import dev.muster.model.Kind;
 import dev.muster.model.Spelling;
 import io.vertx.core.Future;
@@ -24,7 +26,7 @@ final class Operations {
             Metrics metrics) {
         var reading = new Reading(vertx, backend);
         var bodies = new Bodies(vertx, limits);
-        var writing = new Writing(vertx, backend, bodies);
+        var writing = new Writing(backend, bodies);
         var endpoints = new Endpoints(vertx, backend);
         var pages = new Pages(vertx);
         var handlers = new HashMap<String, Call.Handler>();
@@ -38,16 +40,17 @@ final class Operations {
             handlers.put("patch" + one, call -> writing.patch(call, kind));
             handlers.put("delete" + one, call -> writing.delete(call, kind));
         }
-        handlers.putAll(Actions.byId(writing));
-        handlers.putAll(new OrkaRoutes(vertx, backend, bodies).byId());
+        for (Verbs.Verb verb : Verbs.ALL) handlers.put(verb.id(), call -> writing.action(call, verb));
+        handlers.putAll(new OrkaRoutes(backend, bodies).byId());
         handlers.putAll(new MetadataRoutes(backend, bodies, limits).byId());
         handlers.putAll(new CloudRoutes(backend, bodies).byId());
         handlers.putAll(new TokenRoutes(backend, bodies).byId());
-        handlers.putAll(new AuditRoutes(vertx, backend, bodies).byId());
+        handlers.putAll(new AuditRoutes(backend, bodies).byId());
         handlers.putAll(new ConsoleFiles(vertx).byId());
-        handlers.putAll(new WhatIfRoutes(vertx, backend, bodies).byId());
+        handlers.putAll(new WhatIfRoutes(backend, bodies).byId());
         handlers.put("apply", writing::apply);
         handlers.put("plan", writing::plan);
+        handlers.put("resumeFailover", call -> writing.bare(call, new Command.ResumeFailover()));
         handlers.put("explainWorkload", call -> reading.explain(call, Kind.WORKLOAD));
         handlers.put("explainInstance", call -> reading.explain(call, Kind.INSTANCE));
         handlers.put("getInstanceLogs", reading::logs);

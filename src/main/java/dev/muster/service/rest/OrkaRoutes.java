@@ -5,7 +5,6 @@ import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Command;
 import dev.muster.core.Reply;
-import dev.muster.format.Json;
 import dev.muster.format.Orka;
 import dev.muster.format.Source;
 import dev.muster.model.ErrorCode;
@@ -17,7 +16,6 @@ import dev.muster.model.Problem;
 import dev.muster.model.Resource;
 import dev.muster.model.Workload;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Orka's controller API, under {@code /v0}. It works in the default namespace, and an id is a name. */
-record OrkaRoutes(Vertx vertx, Backend backend, Bodies bodies) {
+record OrkaRoutes(Backend backend, Bodies bodies) {
     /** Orka's lists have no pages, so each is built whole in memory. */
     static final int MOST_LISTED = 100_000;
 
@@ -82,7 +80,7 @@ record OrkaRoutes(Vertx vertx, Backend backend, Bodies bodies) {
 
     private Future<?> getWorkload(Call call) {
         Key key = key(call);
-        return find(key)
+        return backend.findWorkload(key)
                 .compose(found -> call.answer()
                         .json(
                                 200,
@@ -114,7 +112,7 @@ record OrkaRoutes(Vertx vertx, Backend backend, Bodies bodies) {
     private Future<?> getInstance(Call call) {
         return backend.read(StoreBus.GET, new StoreBus.Lookup(Kind.INSTANCE, key(call)))
                 .map(Instance.class::cast)
-                .compose(instance -> find(instance.workloadKey())
+                .compose(instance -> backend.findWorkload(instance.workloadKey())
                         .map(found -> found.filter(workload ->
                                 workload.uid().equals(instance.spec().workloadUid())))
                         .map(owner -> Orka.show(instance, owner.orElse(null))))
@@ -127,9 +125,7 @@ record OrkaRoutes(Vertx vertx, Backend backend, Bodies bodies) {
     }
 
     private <T> Future<?> list(Call call, Kind kind, Function<Resource, Optional<T>> show) {
-        return collect(kind, null, MOST_LISTED, show, new ArrayList<>())
-                .compose(all -> vertx.executeBlocking(() -> Json.showBytes(all), false))
-                .compose(json -> call.answer().bytes(200, Answer.JSON, json));
+        return collect(kind, null, MOST_LISTED, show, new ArrayList<>()).compose(all -> call.answerAtLength(200, all));
     }
 
     private <T> Future<List<T>> collect(
@@ -168,17 +164,9 @@ record OrkaRoutes(Vertx vertx, Backend backend, Bodies bodies) {
                                 new ControllerBus.Write(command, conditions.terms(), taken.idempotency()))));
     }
 
-    private Future<Optional<Workload>> find(Key key) {
-        return backend.ask("store", StoreBus.GET, new StoreBus.Lookup(Kind.WORKLOAD, key))
-                .map(outcome -> outcome.fold(resource -> Optional.of((Workload) resource), problem -> {
-                    if (problem.code() == ErrorCode.NOT_FOUND) return Optional.empty();
-                    throw new Refusal(problem);
-                }));
-    }
-
     /** Keeps writes off a workload that is not shown here. One that is missing is left to the controller, which may know the request as a repeat. */
     private Future<Optional<Workload>> findContainer(Key key) {
-        return find(key).map(found -> {
+        return backend.findWorkload(key).map(found -> {
             if (found.isPresent() && Orka.show(found.get()).isEmpty()) throw noContainer(key);
             return found;
         });

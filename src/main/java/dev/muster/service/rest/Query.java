@@ -2,6 +2,7 @@ package dev.muster.service.rest;
 
 import dev.muster.model.InvalidField;
 import dev.muster.model.Require;
+import dev.muster.model.Spelling;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.Collections;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters, read by the contract's rules. Every method throws {@link Refusal} at a bad one. */
@@ -95,6 +97,14 @@ final class Query {
                         name,
                         "must be one of " + String.join(", ", choices) + "; was " + Refusal.quoted(value),
                         REMEDY));
+    }
+
+    <E extends Enum<E>> @Nullable E constant(String name, E[] constants) {
+        String chosen = choice(name);
+        return Stream.of(constants)
+                .filter(each -> Spelling.of(each).equals(chosen))
+                .findFirst()
+                .orElse(null);
     }
 
     /** A bare {@code ?dryRun} is true. */

@@ -9,13 +9,13 @@ import dev.muster.model.Origin;
 import dev.muster.model.Outcome;
 import dev.muster.model.Principal;
 import dev.muster.model.Problem;
+import dev.muster.rpc.serving.Crowd;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.openapi.router.OpenAPIRoute;
@@ -172,10 +172,7 @@ final class Reception {
         if (context.response().closed()) return;
         Runnable unwatch = gate.watch(principal, lapse -> {
             if (context.request().isEnded() && !context.response().headWritten()) return;
-            // The public ways to close wait until what was written has been read.
-            var unused = ((ConnectionBase) context.request().connection())
-                    .channelHandlerContext()
-                    .close();
+            Crowd.cutOff(context.request().connection());
         });
         context.addEndHandler(ended -> unwatch.run());
     }
@@ -267,7 +264,7 @@ final class Reception {
                 ErrorCode.INVALID,
                 "The request is not valid HTTP"
                         + (cause == null ? "." : ": " + Refusal.quoted(String.valueOf(cause.getMessage())) + "."),
-                "Send HTTP/1.1, with a Host header. This port does not speak TLS or gRPC.");
+                "Send HTTP/1.1, with a Host header. This port does not speak gRPC, and tls.mode decides whether it has TLS.");
     }
 
     private static Problem explain(HttpServerRequest request, @Nullable Throwable cause) {

@@ -30,32 +30,16 @@ public final class RestVerticle extends VerticleBase {
 
     /** @param dispatchers the names of those in this process */
     public RestVerticle(Settings settings, Gate gate, @Nullable ServerTls tls, List<String> dispatchers) {
-        this(
-                settings.http().address(),
-                tls,
-                gate,
-                Limits.STANDARD,
-                settings.limits(),
-                new Sampling(dispatchers, settings.metrics().perCluster()));
+        this(settings, gate, tls, dispatchers, Limits.STANDARD);
     }
 
-    RestVerticle(HostPort address, Gate gate, Limits limits, RequestLimits callers) {
-        this(address, null, gate, limits, callers, new Sampling(List.of(), false));
-    }
-
-    private RestVerticle(
-            HostPort address,
-            @Nullable ServerTls tls,
-            Gate gate,
-            Limits limits,
-            RequestLimits callers,
-            Sampling sampling) {
-        this.sampling = sampling;
+    RestVerticle(Settings settings, Gate gate, @Nullable ServerTls tls, List<String> dispatchers, Limits limits) {
+        this.address = settings.http().address();
         this.tls = tls;
-        this.address = address;
         this.gate = gate;
         this.limits = limits;
-        this.callers = callers;
+        this.callers = settings.limits();
+        this.sampling = new Sampling(dispatchers, settings.metrics().perCluster());
     }
 
     /** The port that it listens on, once started. */
@@ -111,14 +95,6 @@ public final class RestVerticle extends VerticleBase {
                 .invalidRequestHandler(reception::receiveBroken)
                 .exceptionHandler(cause -> LOG.debug("An HTTP connection failed", cause));
         return Future.all(events.start(), endpoints.start(), meters.followMembers(vertx.eventBus()))
-                .compose(
-                        started -> server.listen(address.port(), address.host()).recover(this::cannotListen));
-    }
-
-    private Future<HttpServer> cannotListen(Throwable cause) {
-        return Future.failedFuture(new IllegalStateException(
-                "Cannot listen for HTTP at %s: %s. Choose another address with --http."
-                        .formatted(address, cause.getMessage()),
-                cause));
+                .compose(started -> server.listen(address.port(), address.host()));
     }
 }

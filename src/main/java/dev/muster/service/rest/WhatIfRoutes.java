@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.muster.bus.Address;
 import dev.muster.bus.ControllerBus;
 import dev.muster.format.Documents;
-import dev.muster.format.Json;
 import dev.muster.format.Source;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.FailureDomain;
@@ -14,7 +13,6 @@ import dev.muster.model.Outcome;
 import dev.muster.model.Supposition;
 import dev.muster.model.WhatIf;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The questions about what would happen. */
-record WhatIfRoutes(Vertx vertx, Backend backend, Bodies bodies) {
+record WhatIfRoutes(Backend backend, Bodies bodies) {
     private record Read<Q>(Q question, long values) {}
 
     Map<String, Call.Handler> byId() {
@@ -71,8 +69,7 @@ record WhatIfRoutes(Vertx vertx, Backend backend, Bodies bodies) {
                 Read::values,
                 read -> backend.ask("controller", address, read.question())
                         .map(Refusal::unless)
-                        .compose(answer -> vertx.executeBlocking(() -> Json.showBytes(answer), false))
-                        .compose(json -> call.answer().bytes(200, Answer.JSON, json)));
+                        .compose(answer -> call.answerAtLength(200, answer)));
     }
 
     private static Documents read(List<WhatIf.File> files) {

@@ -5,7 +5,6 @@ import dev.muster.bus.Empty;
 import dev.muster.core.Command;
 import dev.muster.core.Terms;
 import dev.muster.format.Documents;
-import dev.muster.format.Json;
 import dev.muster.format.MergePatch;
 import dev.muster.format.PlainBody;
 import dev.muster.format.ReaderWarnings;
@@ -17,26 +16,16 @@ import dev.muster.model.Kind;
 import dev.muster.model.Manifest;
 import dev.muster.model.Ownership;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that go to the controller. */
-final class Writing {
-    private final Vertx vertx;
-    private final Backend backend;
-    private final Bodies bodies;
+record Writing(Backend backend, Bodies bodies) {
 
     /** A message for the controller, with what the reader of its body warned of. */
     private record Parsed<T>(T message, List<String> warnings) {}
 
     private record ApplyBody(Documents documents, ControllerBus.@Nullable Idempotency idempotency) {}
-
-    Writing(Vertx vertx, Backend backend, Bodies bodies) {
-        this.vertx = vertx;
-        this.backend = backend;
-        this.bodies = bodies;
-    }
 
     Future<?> create(Call call, Kind kind) {
         return store(call, kind, call.home(), null);
@@ -98,8 +87,7 @@ final class Writing {
                                         ownership,
                                         conditions.terms(),
                                         read.idempotency()))
-                        .compose(applied -> show(
-                                call,
+                        .compose(applied -> call.answerAtLength(
                                 applied.allTaken() ? 200 : 409,
                                 ReaderWarnings.join(read.documents().warnings(), applied))));
     }
@@ -117,7 +105,7 @@ final class Writing {
                                 ControllerBus.PLAN,
                                 new ControllerBus.Apply(documents.manifests(), ownership, terms, null))
                         .map(Refusal::unless)
-                        .compose(plan -> show(call, 200, ReaderWarnings.join(documents.warnings(), plan))));
+                        .compose(plan -> call.answerAtLength(200, ReaderWarnings.join(documents.warnings(), plan))));
     }
 
     private static Ownership ownership(Query query) {
@@ -171,11 +159,6 @@ final class Writing {
     private Future<Void> send(Call call, Parsed<ControllerBus.Write> parsed) {
         return backend.write(ControllerBus.WRITE, parsed.message())
                 .compose(reply -> call.answer().reply(reply, parsed.warnings()));
-    }
-
-    private Future<Void> show(Call call, int status, Object large) {
-        return vertx.executeBlocking(() -> Json.showBytes(large), false)
-                .compose(json -> call.answer().bytes(status, Answer.JSON, json));
     }
 
     static void requireNothing(Source body) {

@@ -43,7 +43,7 @@ final class Bench implements AutoCloseable {
 
     void start(Limits limits) {
         await(StoreBus.EVENTS.serve(vertx.eventBus(), this::page));
-        var bridge = new BridgeVerticle(new HostPort("127.0.0.1", 0), new Gate("secret"), limits, 1_000_000);
+        var bridge = new BridgeVerticle(new HostPort("127.0.0.1", 0), null, new Gate("secret"), limits, 1_000_000);
         await(vertx.deployVerticle(bridge));
         port = bridge.port();
     }

@@ -7,11 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Envelope;
-import dev.muster.bus.Gate;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Reply;
-import dev.muster.format.SettingsReader;
-import dev.muster.model.HostPort;
 import dev.muster.model.Outcome;
 import dev.muster.model.Page;
 import dev.muster.model.Resource;
@@ -149,13 +146,7 @@ class ConnectionLimitsTest {
     }
 
     private void start(Limits limits, String... settings) {
-        var rest = new RestVerticle(
-                new HostPort("127.0.0.1", 0),
-                new Gate("secret"),
-                limits,
-                SettingsReader.with(settings).limits());
-        await(vertx.deployVerticle(rest));
-        port = rest.port();
+        port = LonePort.open(vertx, limits, settings);
     }
 
     private Wire connect() throws IOException {

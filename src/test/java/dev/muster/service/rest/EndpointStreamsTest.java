@@ -5,11 +5,8 @@ import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.bus.Envelope;
-import dev.muster.bus.Gate;
 import dev.muster.bus.StoreBus;
 import dev.muster.format.Json;
-import dev.muster.format.SettingsReader;
-import dev.muster.model.HostPort;
 import dev.muster.model.Instance;
 import dev.muster.model.Key;
 import dev.muster.model.Outcome;
@@ -133,13 +130,7 @@ class EndpointStreamsTest {
                     ? Future.failedFuture("away")
                     : Future.succeededFuture(new Outcome.Ok<>(new Page<>(List.of(instance(now)), null, now)));
         }));
-        var rest = new RestVerticle(
-                new HostPort("127.0.0.1", 0),
-                new Gate("secret"),
-                new Limits(100, 1000, 3, NEVER, sweep),
-                SettingsReader.with().limits());
-        await(vertx.deployVerticle(rest));
-        port = rest.port();
+        port = LonePort.open(vertx, new Limits(100, 1000, 3, NEVER, sweep));
     }
 
     private static Instance instance(int listening) {

@@ -9,16 +9,13 @@ import dev.muster.bus.BackupBus;
 import dev.muster.bus.ControllerBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.Envelope;
-import dev.muster.bus.Gate;
 import dev.muster.bus.MetadataBus;
 import dev.muster.bus.StoreBus;
 import dev.muster.core.Reply;
-import dev.muster.format.SettingsReader;
 import dev.muster.model.Briefing;
 import dev.muster.model.ErrorCode;
 import dev.muster.model.Event;
 import dev.muster.model.EventType;
-import dev.muster.model.HostPort;
 import dev.muster.model.Instance;
 import dev.muster.model.InstanceSpec;
 import dev.muster.model.InstanceStatus;
@@ -318,13 +315,7 @@ class RestVerticleTest {
     }
 
     private void start(Limits limits) {
-        var rest = new RestVerticle(
-                new HostPort("127.0.0.1", 0),
-                new Gate("secret"),
-                limits,
-                SettingsReader.with().limits());
-        await(vertx.deployVerticle(rest));
-        port = rest.port();
+        port = LonePort.open(vertx, limits);
     }
 
     private Wire request(String methodAndTarget, String... headers) throws IOException {
