@@ -1,5 +1,7 @@
 package dev.muster.rpc;
 
+import static dev.muster.rpc.AgentRuns.orNull;
+
 import dev.muster.format.Json;
 import dev.muster.model.Bytes;
 import dev.muster.model.ClusterSpec;
@@ -200,9 +202,5 @@ public final class ProfileMessages {
 
     private static String orEmpty(@Nullable String text) {
         return text == null ? "" : text;
-    }
-
-    private static @Nullable String orNull(String text) {
-        return text.isEmpty() ? null : text;
     }
 }

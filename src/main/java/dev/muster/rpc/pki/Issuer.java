@@ -36,13 +36,13 @@ public final class Issuer {
     static final String NAME = "Muster authority ";
 
     /** A peer's clock may be behind ours. */
-    private static final Duration BACKDATING = Duration.ofDays(1);
+    static final Duration BACKDATING = Duration.ofDays(1);
 
     private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
     private final Identity own;
 
-    private interface Extensions {
+    interface Extensions {
         void addTo(X509v3CertificateBuilder builder) throws IOException, GeneralSecurityException;
     }
 
@@ -156,7 +156,7 @@ public final class Issuer {
         return new Issuer(new Identity(pair.getPrivate(), List.of(signed)));
     }
 
-    private static X509Certificate sign(
+    static X509Certificate sign(
             X509v3CertificateBuilder builder, PublicKey subject, PrivateKey signer, Extensions extensions) {
         try {
             builder.addExtension(
@@ -171,7 +171,7 @@ public final class Issuer {
         }
     }
 
-    private static BigInteger serial() {
+    static BigInteger serial() {
         return new BigInteger(126, new SecureRandom()).setBit(126);
     }
 }
