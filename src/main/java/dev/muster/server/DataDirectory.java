@@ -127,8 +127,12 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     /** Tells the CLI on this machine where the server is. */
-    void announce(String url) throws IOException {
-        DurableFiles.store(path.resolve(ADDRESS_FILE), url + "\n");
+    void announce(String url) {
+        try {
+            DurableFiles.store(path.resolve(ADDRESS_FILE), url + "\n");
+        } catch (IOException failure) {
+            throw StartFailure.cannotWrite(path, failure);
+        }
     }
 
     @Override

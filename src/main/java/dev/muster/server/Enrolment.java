@@ -123,7 +123,7 @@ public final class Enrolment {
 
     /** What listens on every address is reached at this member's own. */
     HostPort advertised(HostPort listening) {
-        return Set.of("0.0.0.0", "::").contains(listening.host())
+        return Exposure.isEverywhere(listening)
                 ? new HostPort(
                         Objects.requireNonNull(settings.members().all().get(name))
                                 .host(),

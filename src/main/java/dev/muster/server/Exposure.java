@@ -82,7 +82,13 @@ public final class Exposure {
         return new HostPort(host, listening.port());
     }
 
-    private static boolean isEverywhere(HostPort address) {
+    /** Where this machine reaches what listens there. */
+    static HostPort reachable(HostPort listening) {
+        if (!isEverywhere(listening)) return listening;
+        return new HostPort(listening.host().equals("::") ? "::1" : "127.0.0.1", listening.port());
+    }
+
+    static boolean isEverywhere(HostPort address) {
         return Set.of("0.0.0.0", "::").contains(address.host());
     }
 

@@ -93,11 +93,11 @@ public final class LoneSite implements AutoCloseable {
 
         var port = GrpcVerticle.ofSite(settings, ServerTls.of(own), gate, callers::refusal);
         verticles.listen(Verticles.Part.SITE, port, "Muster", "--set site.address=", site.address());
-        HostPort advertised =
-                site.advertise() != null ? site.advertise() : Verticles.reachable(site.address(), port.port());
+        var listening = new HostPort(site.address().host(), port.port());
+        HostPort advertised = site.advertise() != null ? site.advertise() : Exposure.reachable(listening);
         own.watch(verticles.vertx(), renewed -> register(files, advertised, renewed));
         return new Started(
-                new HostPort(site.address().host(), port.port()),
+                listening,
                 agents,
                 directory.path().resolve(DataDirectory.TOKEN_FILE),
                 issuer == null ? null : issuer.pin(),
@@ -110,8 +110,7 @@ public final class LoneSite implements AutoCloseable {
             return files.writeRegistration(
                     settings.site().name(), advertised, Identity.pem(List.of(shown.certificate())));
         } catch (IOException failure) {
-            throw new StartFailure(
-                    "Cannot write to %s: %s.".formatted(wanted, PrivateFiles.describe(failure)), failure);
+            throw StartFailure.cannotWrite(wanted, failure);
         }
     }
 
@@ -122,7 +121,7 @@ public final class LoneSite implements AutoCloseable {
                 : PortKeys.open(verticles.vertx(), settings, issuer, directory.path());
         var port = GrpcVerticle.ofAgents(settings, keys.at(address), new Gate(directory.adminToken()));
         verticles.listen(Verticles.Part.GRPC, port, "gRPC", address);
-        return Verticles.reachable(address, port.port());
+        return Exposure.reachable(new HostPort(address.host(), port.port()));
     }
 
     /** The one cluster of the site, as if it were registered here. */

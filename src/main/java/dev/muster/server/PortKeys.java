@@ -93,7 +93,7 @@ final class PortKeys {
     /** This process's own gRPC port. */
     Peer self(HostPort listening, String token) {
         return new Peer(
-                Verticles.reachable(listening, listening.port()),
+                Exposure.reachable(listening),
                 token,
                 issuer != null && isSecure(listening) ? ClientTls.trusting(Trust.of(issuer.pin())) : null);
     }
@@ -108,11 +108,12 @@ final class PortKeys {
     }
 
     private static void publish(@Nullable Path data, String name, @Nullable String pem) {
+        if (data == null) return;
         try {
-            if (data != null && pem != null) DurableFiles.store(data.resolve(name), pem);
-            else if (data != null) Files.deleteIfExists(data.resolve(name));
+            if (pem != null) DurableFiles.store(data.resolve(name), pem);
+            else Files.deleteIfExists(data.resolve(name));
         } catch (IOException failure) {
-            throw new StartFailure("Cannot write to %s: %s.".formatted(data, PrivateFiles.describe(failure)), failure);
+            throw StartFailure.cannotWrite(data, failure);
         }
     }
 }

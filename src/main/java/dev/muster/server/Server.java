@@ -23,6 +23,7 @@ import dev.muster.model.Settings;
 import dev.muster.provider.Provider;
 import dev.muster.provider.Providers;
 import dev.muster.rpc.Peer;
+import dev.muster.rpc.pki.ClientTls;
 import dev.muster.rpc.pki.Issuer;
 import dev.muster.rpc.pki.Pin;
 import dev.muster.rpc.pki.StoredIssuer;
@@ -123,16 +124,7 @@ public final class Server implements AutoCloseable {
                 reachable(grpc),
                 runs(Member.Part.BRIDGE) ? startBridge(gate) : null,
                 keys.isSecure(http));
-        if (runs(Member.Part.SCHEDULER))
-            verticles()
-                    .deploy(
-                            Part.SCHEDULER,
-                            new SchedulerVerticle(
-                                    settings.scheduler(),
-                                    settings.dial(),
-                                    PortKeys.dialling(
-                                            "tls.trust.scheduler",
-                                            settings.tls().trust().scheduler())));
+        if (runs(Member.Part.SCHEDULER)) startScheduler();
         for (String name : dispatchers())
             verticles().deploy(Part.DISPATCHER, new DispatcherVerticle(name, settings, providers));
         if (!secure) startStore(withoutKey);
@@ -141,19 +133,10 @@ public final class Server implements AutoCloseable {
         if (self != null && runs(Member.Part.COLLECTOR) && settings.collector().address() == null)
             verticles().deploy(Part.COLLECTOR, new CollectorVerticle(settings, providers, self));
         if (runs(Member.Part.CONTROLLER))
-            verticles()
-                    .deploy(
-                            Part.CONTROLLER,
-                            new ControllerVerticle(
-                                    settings,
-                                    providers,
-                                    seat(
-                                            self,
-                                            Objects.requireNonNullElse(
-                                                    http, settings.http().address()))));
+            verticles().deploy(Part.CONTROLLER, new ControllerVerticle(settings, providers, seat(http)));
         if (enrolment != null) enrolment.enter(verticles(), data, database.await(), http, grpc);
         while (!await(ControllerBus.READY.ask(bus(), Empty.VALUE).otherwise(false))) Thread.sleep(10);
-        if (http != null) announce(addresses);
+        if (http != null) data.announce(addresses.url());
         return addresses;
     }
 
@@ -190,7 +173,13 @@ public final class Server implements AutoCloseable {
         if (address == null) return null;
         var bridge = new BridgeVerticle(address, keys.at(address), gate, settings.limits());
         verticles().listen(Part.BRIDGE, bridge, "the event bus bridge", "--set bridge.address=", address);
-        return Verticles.reachable(address, bridge.port());
+        return Exposure.reachable(new HostPort(address.host(), bridge.port()));
+    }
+
+    private void startScheduler() throws InterruptedException {
+        ClientTls tls =
+                PortKeys.dialling("tls.trust.scheduler", settings.tls().trust().scheduler());
+        verticles().deploy(Part.SCHEDULER, new SchedulerVerticle(settings.scheduler(), settings.dial(), tls));
     }
 
     private void startStore(boolean withoutKey) throws InterruptedException {
@@ -208,7 +197,8 @@ public final class Server implements AutoCloseable {
     }
 
     /** Another program's collector is never shown the administrator's token. */
-    private ControllerVerticle.Seat seat(@Nullable Peer self, HostPort http) {
+    private ControllerVerticle.Seat seat(@Nullable HostPort listening) {
+        HostPort http = Objects.requireNonNullElse(listening, settings.http().address());
         HostPort foreign = settings.collector().address();
         Peer collector = foreign != null
                 ? new Peer(
@@ -217,7 +207,7 @@ public final class Server implements AutoCloseable {
                         PortKeys.dialling(
                                 "tls.trust.collector", settings.tls().trust().collector()))
                 : enrolment == null ? self : null;
-        HostPort own = enrolment == null ? Verticles.reachable(http, http.port()) : enrolment.advertised(http);
+        HostPort own = enrolment == null ? Exposure.reachable(http) : enrolment.advertised(http);
         Issuer issuer = keys.issuer();
         boolean vouches = keys.isSecure(http) && settings.tls().certificate() == null;
         return new ControllerVerticle.Seat(
@@ -225,7 +215,7 @@ public final class Server implements AutoCloseable {
     }
 
     private static @Nullable HostPort reachable(@Nullable HostPort listening) {
-        return listening == null ? null : Verticles.reachable(listening, listening.port());
+        return listening == null ? null : Exposure.reachable(listening);
     }
 
     private Verticles verticles() {
@@ -280,15 +270,6 @@ public final class Server implements AutoCloseable {
             if (started != null) started.close();
         } catch (IOException failure) {
             LOG.warn("The server did not stop cleanly: {}", PrivateFiles.describe(failure));
-        }
-    }
-
-    private void announce(Addresses addresses) {
-        try {
-            data.announce(addresses.url());
-        } catch (IOException failure) {
-            throw new StartFailure(
-                    "Cannot write to %s: %s.".formatted(data.path(), PrivateFiles.describe(failure)), failure);
         }
     }
 }

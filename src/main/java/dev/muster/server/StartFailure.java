@@ -1,6 +1,8 @@
 package dev.muster.server;
 
 import dev.muster.model.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -15,6 +17,10 @@ public final class StartFailure extends RuntimeException {
 
     public StartFailure(String message, Throwable cause) {
         super(message, cause);
+    }
+
+    static StartFailure cannotWrite(Path directory, IOException cause) {
+        return new StartFailure("Cannot write to %s: %s.".formatted(directory, PrivateFiles.describe(cause)), cause);
     }
 
     /** The value, unless there is a refusal, which is thrown. */

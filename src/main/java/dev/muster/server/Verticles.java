@@ -107,17 +107,6 @@ final class Verticles implements AutoCloseable {
         deployments.computeIfAbsent(part, none -> new ArrayList<>()).add(await(vertx.deployVerticle(verticle)));
     }
 
-    /** What listens on every address is dialled on loopback. */
-    static HostPort reachable(HostPort listening, int port) {
-        return new HostPort(
-                switch (listening.host()) {
-                    case "0.0.0.0" -> "127.0.0.1";
-                    case "::" -> "::1";
-                    default -> listening.host();
-                },
-                port);
-    }
-
     static <T> T await(Future<T> future) throws InterruptedException {
         return StartFailure.await(future.toCompletionStage().toCompletableFuture());
     }
