@@ -28,17 +28,7 @@ class JsonLogIT {
 
     @BeforeAll
     static void start(@TempDir Path data) {
-        server = MusterProcess.start(
-                JSON,
-                "serve",
-                "--data",
-                data.toString(),
-                "--http",
-                "127.0.0.1:0",
-                "--grpc",
-                "127.0.0.1:0",
-                "--set",
-                "bridge.address=127.0.0.1:0");
+        server = MusterProcess.serve(JSON, data, "bridge.address=127.0.0.1:0");
         api = server.api();
     }
 

@@ -62,19 +62,7 @@ class CrashIT {
                             "providers.fake.simulator=" + simulated,
                             "collector.interval=500ms",
                             "collector.misses=100");
-                    var agent = MusterProcess.start(
-                            "agent",
-                            "--container-engine=none",
-                            "--join",
-                            server.grpc().toString(),
-                            "--token",
-                            server.token(),
-                            "--cluster",
-                            "host",
-                            "--name",
-                            "one",
-                            "--data",
-                            temporary.resolve("agent").toString())) {
+                    var agent = server.agent("host", temporary.resolve("agent"), "--name", "one")) {
                 Api api = server.api();
                 api.apply(CLUSTERS).ok();
                 agent.awaitLine("Joined");

@@ -43,17 +43,7 @@ class LoneCollectorIT {
             first.kill();
             // Nothing changes this profile, so only a collector that was sent it again can find the agent.
             try (var second = collector(server, address, "second");
-                    var agent = MusterProcess.start(
-                            "agent",
-                            "--container-engine=none",
-                            "--join",
-                            server.grpc().toString(),
-                            "--token",
-                            server.token(),
-                            "--cluster",
-                            "rack",
-                            "--data",
-                            host.toString())) {
+                    var agent = server.agent("rack", host)) {
                 awaitPhase(api, "rack", "Ready");
                 assertThat(api.get("namespaces/default/clusters/rack").ok().at("/status/room/nodes"))
                         .hasSize(1);

@@ -56,17 +56,8 @@ class SmallHeapIT {
 
     @BeforeEach
     void start(@TempDir Path data) {
-        server = MusterProcess.start(
-                Map.of("JDK_JAVA_OPTIONS", "-Xmx512m -XX:+ExitOnOutOfMemoryError"),
-                "serve",
-                "--data",
-                data.toString(),
-                "--http",
-                "127.0.0.1:0",
-                "--grpc",
-                "127.0.0.1:0",
-                "--set",
-                "bridge.address=127.0.0.1:0");
+        server = MusterProcess.serve(
+                Map.of("JDK_JAVA_OPTIONS", "-Xmx512m -XX:+ExitOnOutOfMemoryError"), data, "bridge.address=127.0.0.1:0");
     }
 
     @AfterEach

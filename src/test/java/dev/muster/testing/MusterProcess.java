@@ -55,7 +55,12 @@ public final class MusterProcess implements AutoCloseable {
 
     /** A server on free ports, which it keeps over restarts. Returns when it is ready. Settings are {@code KEY=VALUE}. */
     public static MusterProcess serve(Path data, String... settings) {
+        return serve(Map.of(), data, settings);
+    }
+
+    public static MusterProcess serve(Map<String, String> environment, Path data, String... settings) {
         return serve(
+                environment,
                 data,
                 Stream.of(settings)
                         .flatMap(setting -> Stream.of("--set", setting))
@@ -63,10 +68,14 @@ public final class MusterProcess implements AutoCloseable {
     }
 
     public static MusterProcess serve(Path data, List<String> options) {
+        return serve(Map.of(), data, options);
+    }
+
+    private static MusterProcess serve(Map<String, String> environment, Path data, List<String> options) {
         var arguments = new ArrayList<>(
                 List.of("serve", "--data", data.toString(), "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0"));
         arguments.addAll(options);
-        var server = new MusterProcess(List.of(), Map.of(), arguments);
+        var server = new MusterProcess(List.of(), environment, arguments);
         try {
             server.arguments.set(4, server.url().replaceFirst("https?://", ""));
             server.arguments.set(6, server.grpc().toString());
@@ -87,6 +96,15 @@ public final class MusterProcess implements AutoCloseable {
         command.addAll(more == null ? List.of("-jar", jar) : List.of("-cp", jar + ":" + more, "dev.muster.cli.Main"));
         command.addAll(arguments);
         return command;
+    }
+
+    /** Starts an agent without a container engine, which joins this server with the administrator's token. Returns at once. */
+    public MusterProcess agent(String cluster, Path data, String... options) {
+        var all =
+                new ArrayList<>(List.of("agent", "--container-engine=none", "--join=" + grpc(), "--token=" + token()));
+        all.addAll(List.of("--cluster", cluster, "--data", data.toString()));
+        all.addAll(List.of(options));
+        return new MusterProcess(List.of(), Map.of(), all);
     }
 
     /** Waits for a line of this run's output that holds the text, and gives what follows the text. */

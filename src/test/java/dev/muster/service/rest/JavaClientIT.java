@@ -1,5 +1,9 @@
 package dev.muster.service.rest;
 
+import static dev.muster.service.rest.ClientSteps.MARKED;
+import static dev.muster.service.rest.ClientSteps.exercise;
+import static dev.muster.service.rest.ClientSteps.named;
+import static dev.muster.service.rest.ClientSteps.process;
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -20,10 +24,7 @@ import dev.muster.client.api.VolumesApi;
 import dev.muster.client.api.WorkloadsApi;
 import dev.muster.client.model.Application;
 import dev.muster.client.model.ApplicationSpec;
-import dev.muster.client.model.Capacity;
 import dev.muster.client.model.Cluster;
-import dev.muster.client.model.ClusterPhase;
-import dev.muster.client.model.ClusterSpec;
 import dev.muster.client.model.Component;
 import dev.muster.client.model.ComponentSpec;
 import dev.muster.client.model.ComponentUse;
@@ -32,15 +33,12 @@ import dev.muster.client.model.CustomCredentials;
 import dev.muster.client.model.Group;
 import dev.muster.client.model.GroupSpec;
 import dev.muster.client.model.Instance;
-import dev.muster.client.model.Metadata;
 import dev.muster.client.model.Mount;
 import dev.muster.client.model.Namespace;
 import dev.muster.client.model.NamespaceSpec;
 import dev.muster.client.model.PartPhase;
 import dev.muster.client.model.ProviderConfig;
 import dev.muster.client.model.Quota;
-import dev.muster.client.model.Run;
-import dev.muster.client.model.RunProcess;
 import dev.muster.client.model.Scheduler;
 import dev.muster.client.model.SchedulerSpec;
 import dev.muster.client.model.Secret;
@@ -50,13 +48,9 @@ import dev.muster.client.model.TokenRole;
 import dev.muster.client.model.TokenSpec;
 import dev.muster.client.model.Volume;
 import dev.muster.client.model.Workload;
-import dev.muster.client.model.WorkloadSpec;
 import dev.muster.model.Kind;
-import dev.muster.testing.Eventually;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -67,19 +61,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Takes each kind through its life with the generated Java client. A new kind does not compile until it is here. */
 @Tag("backends")
 class JavaClientIT {
-    private static final String MARKED = "client=java";
 
     @RegisterExtension
     final SharedServer server = new SharedServer();
 
     private Witness witness;
     private ApiClient client;
+    private ClientSteps steps;
     private String namespace;
     private String name = "from-java";
-
-    private interface Write<B, R> {
-        R send(B body) throws ApiException;
-    }
 
     @ParameterizedTest
     @EnumSource
@@ -88,6 +78,7 @@ class JavaClientIT {
             witness = opened;
             client = clientOf(server.process().token());
             namespace = server.namespace();
+            steps = new ClientSteps(client, namespace);
             Executable life = switch (kind) {
                 case NAMESPACE -> this::namespace;
                 case SCHEDULER -> this::scheduler;
@@ -210,7 +201,7 @@ class JavaClientIT {
 
     private void cluster() throws Exception {
         var api = new ClustersApi(client);
-        startCluster();
+        steps.startCluster(name);
         exercise(
                 Cluster::getMetadata,
                 () -> api.getCluster(namespace, name),
@@ -264,7 +255,7 @@ class JavaClientIT {
 
     private void workload() throws Exception {
         var api = new WorkloadsApi(client);
-        startWorkload(process());
+        steps.startWorkload(name, process());
         exercise(
                 Workload::getMetadata,
                 () -> api.getWorkload(namespace, name),
@@ -279,7 +270,7 @@ class JavaClientIT {
 
     private void application() throws Exception {
         var api = new ApplicationsApi(client);
-        startCluster();
+        steps.startCluster(name);
         api.createApplication(
                 namespace,
                 new Application()
@@ -306,7 +297,8 @@ class JavaClientIT {
 
     private void volume() throws Exception {
         var api = new VolumesApi(client);
-        startWorkload(process().volumes(List.of(new Mount().name("data").path("data"))));
+        steps.startWorkload(
+                name, process().volumes(List.of(new Mount().name("data").path("data"))));
         new WorkloadsApi(client).deleteWorkload(namespace, name, null, null, null, null);
         eventually(() -> assertRefused(404, () -> new WorkloadsApi(client).getWorkload(namespace, name)));
         name = api.listVolumes(namespace, null, null, null, null)
@@ -328,7 +320,7 @@ class JavaClientIT {
 
     private void instance() throws Exception {
         var api = new InstancesApi(client);
-        startWorkload(process());
+        steps.startWorkload(name, process());
         name = api.listInstances(namespace, null, null, null, null, null, null)
                 .getItems()
                 .get(0)
@@ -347,66 +339,10 @@ class JavaClientIT {
                 () -> api.deleteInstance(namespace, name, null, null, null, null));
     }
 
-    /** Labels it, finds it by that label, writes back what it read, and deletes it. */
-    private <R> void exercise(
-            Function<R, Metadata> metadata,
-            Callable<R> get,
-            Write<Object, R> patch,
-            Write<R, R> put,
-            List<Callable<List<R>>> lists,
-            Eventually.Check delete)
-            throws Exception {
-        Metadata first = metadata.apply(get.call());
-        patch.send(Map.of("metadata", Map.of("labels", Map.of("client", "java"))));
-        for (Callable<List<R>> list : lists)
-            assertThat(list.call()).map(metadata).map(Metadata::getUid).containsExactly(first.getUid());
-
-        Metadata rewritten = metadata.apply(put.send(get.call()));
-        assertThat(rewritten.getLabels()).containsEntry("client", "java");
-        assertThat(rewritten.getGeneration())
-                .as("the client lost or added nothing")
-                .isEqualTo(first.getGeneration());
-
-        delete.run();
-        eventually(() -> assertThat(lists.get(0).call()).isEmpty());
-    }
-
-    private void startCluster() throws ApiException {
-        var api = new ClustersApi(client);
-        var spec = new ClusterSpec()
-                .provider("fake")
-                .capacity(new Capacity().cpu("4").memory("8Gi"));
-        api.createCluster(namespace, new Cluster().metadata(named(name)).spec(spec), null, null);
-        eventually(() -> assertThat(api.getCluster(namespace, name).getStatus().getPhase())
-                .isEqualTo(ClusterPhase.READY));
-    }
-
-    private void startWorkload(Run run) throws ApiException {
-        startCluster();
-        var api = new WorkloadsApi(client);
-        api.createWorkload(
-                namespace,
-                new Workload()
-                        .metadata(named(name))
-                        .spec(new WorkloadSpec().replicas(1).run(run)),
-                null,
-                null);
-        eventually(() -> assertThat(api.getWorkload(namespace, name).getStatus().getReady())
-                .isEqualTo(1));
-    }
-
     private ApiClient clientOf(String token) {
         var made = new ApiClient();
         made.updateBaseUri(witness.url());
         return made.setRequestInterceptor(request -> request.header("Authorization", "Bearer " + token));
-    }
-
-    private static Metadata named(String name) {
-        return new Metadata().name(name);
-    }
-
-    private static Run process() {
-        return new Run().process(new RunProcess().command(List.of("serve")));
     }
 
     private static void assertRefused(int status, ThrowingCallable call) {

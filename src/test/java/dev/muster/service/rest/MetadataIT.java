@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Api;
-import dev.muster.testing.MusterProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -41,19 +40,7 @@ class MetadataIT {
     void aKeyOpensItsOwnApplicationUntilItIsRotatedOrTheApplicationIsGone() throws IOException {
         server.readyCluster("east", "fake");
         server.send("PUT", "clusters/host", "{'spec': {'provider': 'nodes'}}").ok();
-        try (var agent = MusterProcess.start(
-                "agent",
-                "--container-engine=none",
-                "--join",
-                server.process().grpc().toString(),
-                "--token",
-                server.process().token(),
-                "--cluster",
-                "host",
-                "--namespace",
-                server.namespace(),
-                "--data",
-                temporary.toString())) {
+        try (var agent = server.process().agent("host", temporary, "--namespace", server.namespace())) {
             server.await("clusters/host", "/status/phase", "Ready");
             try {
                 server.send("PUT", "applications/shop", SPEC).ok();
