@@ -6,6 +6,8 @@ import {pause} from "./pause.js";
 /** The server writes at least a comment every 5 s, so a stream this quiet is dead. */
 const SILENCE_MILLIS = 15_000;
 const LONGEST_RETRY_MILLIS = 5_000;
+/** After a longer time out of view, reading the page again costs less than hearing all that was missed. */
+const LONGEST_CATCH_UP_MILLIS = 60_000;
 
 /**
  * @typedef {object} Listener
@@ -27,35 +29,56 @@ export function listen(signal, listener) {
 }
 
 /**
- * Follows the feed until the signal aborts, resuming where it broke off.
+ * Follows the feed until the signal aborts, resuming where it broke off. A hidden tab lets go of its stream, because
+ * a browser opens only six connections to a host for all its tabs.
  *
  * @param {AbortSignal} signal
  * @param {(connected: boolean) => void} onConnection
  */
-export async function followFeed(signal, onConnection) {
+export function followFeed(signal, onConnection) {
   /** @type {number | undefined} */
   let after;
-  for (let failures = 0; !signal.aborted; failures++) {
-    try {
-      for await (const line of linesAfter(after, signal)) {
-        if (line.startsWith(": after ")) {
-          if (after === undefined) listeners.forEach((each) => each.gap());
-          after = Number(line.slice(": after ".length));
-          failures = 0;
-          onConnection(true);
-        } else if (line.startsWith("data: ")) {
-          /** @type {FleetEvent} */
-          const event = JSON.parse(line.slice("data: ".length));
-          after = event.revision;
-          listeners.forEach((each) => each.event(event));
-        }
-      }
-    } catch (error) {
-      if (hasStatus(error, 410)) after = undefined;
-      else onConnection(false);
+  let hiddenAt = 0;
+  let inView = new AbortController();
+
+  function followWhileInView() {
+    inView.abort();
+    inView = new AbortController();
+    if (document.hidden) {
+      hiddenAt = Date.now();
+    } else {
+      if (Date.now() - hiddenAt > LONGEST_CATCH_UP_MILLIS) after = undefined;
+      void follow(AbortSignal.any([signal, inView.signal]));
     }
-    await pause(Math.min(250 * 2 ** failures, LONGEST_RETRY_MILLIS), signal);
   }
+
+  /** @param {AbortSignal} wanted */
+  async function follow(wanted) {
+    for (let failures = 0; !wanted.aborted; failures++) {
+      try {
+        for await (const line of linesAfter(after, wanted)) {
+          if (line.startsWith(": after ")) {
+            if (after === undefined) listeners.forEach((each) => each.gap());
+            after = Number(line.slice(": after ".length));
+            failures = 0;
+            onConnection(true);
+          } else if (line.startsWith("data: ")) {
+            /** @type {FleetEvent} */
+            const event = JSON.parse(line.slice("data: ".length));
+            after = event.revision;
+            listeners.forEach((each) => each.event(event));
+          }
+        }
+      } catch (error) {
+        if (hasStatus(error, 410)) after = undefined;
+        else if (!wanted.aborted) onConnection(false);
+      }
+      await pause(Math.min(250 * 2 ** failures, LONGEST_RETRY_MILLIS), wanted);
+    }
+  }
+
+  document.addEventListener("visibilitychange", followWhileInView, {signal});
+  followWhileInView();
 }
 
 /**

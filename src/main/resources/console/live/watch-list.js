@@ -86,7 +86,7 @@ export function watchList(signal, plural, {show, fail, query, keep = () => true,
     when(event) {
       const named = touched(plural, event);
       if (!named || !when(event) || !may("viewer", named.namespace)) return false;
-      // Past this many, the list is read whole anyway, and a hidden tab must not gather names without end.
+      // Past this many, the list is read whole anyway.
       if (changed.size <= MOST_SINGLE_READS) changed.set(keyOf(named), named);
       return true;
     },

@@ -41,7 +41,7 @@ export function showFrame(bearer, signal) {
     h("div", {class: "toasts", role: "status"}),
   );
 
-  void followFeed(signal, (connected) => {
+  followFeed(signal, (connected) => {
     lost.hidden = connected;
     fill(connection, connected ? badge("Live", "good") : badge("Reconnecting", "warn"));
   });
