@@ -5,6 +5,8 @@ import {beginSession, endSession, keptToken, ROLES} from "./api/session.js";
 import {showFrame} from "./shell/frame.js";
 import {showSignIn} from "./shell/sign-in.js";
 import {restoreTheme} from "./shell/theme.js";
+import {toast} from "./ui/dialog.js";
+import {notice} from "./ui/widgets.js";
 
 /** @param {string} token */
 async function signIn(token) {
@@ -23,6 +25,7 @@ async function signIn(token) {
     showSignIn(signIn, cause);
   });
   showFrame(bearer, session.signal);
+  return bearer;
 }
 
 /** Takes the token that `muster console` put in the address, and leaves none there to be copied or bookmarked. */
@@ -33,21 +36,30 @@ function takeOfferedToken() {
   return token;
 }
 
-/** @param {string} token */
-function enterWith(token) {
-  signIn(token).catch((error) => {
+/**
+ * @param {string} token
+ * @param {boolean} offered whether it came in the address
+ */
+async function enterWith(token, offered) {
+  try {
+    const {name} = await signIn(token);
+    // A page cannot take an address out of the browser's history. The tokens made for the console soon expire.
+    if (offered && !name.startsWith("console-"))
+      toast(notice("warn", "The browser's history may keep your token. If others use this browser, clear it."));
+  } catch (error) {
     // A server that is only away leaves the kept token for the next reload.
     if (hasStatus(error, 401) || token !== keptToken()) endSession();
     showSignIn(signIn, error);
-  });
+  }
 }
 
 restoreTheme();
 addEventListener("pageshow", ({persisted}) => persisted && location.reload());
 addEventListener("hashchange", () => {
   const offered = takeOfferedToken();
-  if (offered) enterWith(offered);
+  if (offered) void enterWith(offered, true);
 });
-const token = takeOfferedToken() ?? keptToken();
-if (token) enterWith(token);
+const offered = takeOfferedToken();
+const token = offered ?? keptToken();
+if (token) void enterWith(token, token === offered);
 else showSignIn(signIn);

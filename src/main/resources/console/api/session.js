@@ -7,6 +7,9 @@ export const ROLES = ["viewer", "operator", "admin"];
 /** @type {{token: string, bearer: Schemas["Bearer"], onEnd: (cause?: string) => void} | undefined} */
 let current;
 
+/** What was typed on Apply. It outlives the page but not the session, and is stored nowhere, since it may hold secrets. */
+export const draft = {text: ""};
+
 export const keptToken = () => sessionStorage.getItem(KEY);
 export const currentToken = () => current?.token;
 
@@ -24,6 +27,7 @@ export function beginSession(token, bearer, onEnd) {
 export function endSession(cause) {
   const ended = current;
   current = undefined;
+  draft.text = "";
   sessionStorage.removeItem(KEY);
   ended?.onEnd(cause);
 }

@@ -2,7 +2,7 @@
 /** @import {Schemas} from "../api/types.js" */
 /** @import {Page} from "../shell/router.js" */
 import {post} from "../api/client.js";
-import {currentToken, may} from "../api/session.js";
+import {draft, may} from "../api/session.js";
 import {fill, h} from "../ui/dom.js";
 import {card, empty, failure, heading, loading} from "../ui/widgets.js";
 import {appliedView, planView} from "./outcome.js";
@@ -16,17 +16,13 @@ spec:
     container: {image: "nginx:1.27"}
   resources: {cpu: 500m, memory: 256Mi}`;
 
-/** Outlives the page, so that a look at another page loses no text. It may hold secrets, so it is stored nowhere. */
-let draft = {token: "", text: ""};
-
 /** @type {Page} */
 export function applyPage({signal}) {
   if (!may("operator")) return empty("This token cannot apply", "It takes an operator or an admin.");
-  const token = currentToken() ?? "";
   const text = h(
     "textarea",
     {"aria-label": "YAML or JSON", placeholder: EXAMPLE, spellcheck: "false", wrap: "off", oninput: edited},
-    draft.token === token && draft.text,
+    draft.text,
   );
   const file = h("input", {
     type: "file",
@@ -42,7 +38,7 @@ export function applyPage({signal}) {
 
   function edited() {
     planning.abort();
-    draft = {token, text: text.value};
+    draft.text = text.value;
     planButton.disabled = !text.value.trim();
     applyButton.disabled = true;
     fill(
@@ -58,6 +54,7 @@ export function applyPage({signal}) {
   async function openFiles() {
     try {
       const texts = await Promise.all([...(file.files ?? [])].map((each) => each.text()));
+      if (signal.aborted) return;
       if (texts.length > 0) text.value = texts.join("\n---\n");
       edited();
     } catch (error) {

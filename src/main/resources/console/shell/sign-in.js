@@ -3,7 +3,7 @@ import {failure} from "../ui/widgets.js";
 import {brand} from "./brand.js";
 
 /**
- * @param {(token: string) => Promise<void>} signIn
+ * @param {(token: string) => Promise<unknown>} signIn
  * @param {unknown} [cause] why the user is not signed in
  */
 export function showSignIn(signIn, cause) {

@@ -53,10 +53,12 @@ export function confirmThen({title, body, verb, dangerous = false, act}) {
 
   document.body.append(dialog);
   dialog.showModal();
+  // Else the caret stands before the present number, and typing 3 over a 1 gives 31.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
 }
 
 /** @param {HTMLElement} message */
-function toast(message) {
+export function toast(message) {
   document.querySelector(".toasts")?.append(message);
   setTimeout(() => message.remove(), TOAST_MILLIS);
 }
