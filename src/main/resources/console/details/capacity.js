@@ -16,33 +16,20 @@ export function capacityOf(cluster) {
     const amount = (/** @type {Schemas["Capacity"]} */ capacity = {}) => amountOf(String(pick(capacity) ?? 0));
     return {used: amount(status?.allocated) + amount(status?.room?.usedByOthers), total: amount(total)};
   }
+  /** @type {(title: string, kind: "storage" | "devices" | "flavors", show?: typeof showBytes) => HTMLElement[]} */
+  const each = (title, kind, show) =>
+    Object.keys(total[kind] ?? {}).map((name) => {
+      const taken = use((capacity) => capacity[kind]?.[name]);
+      return meter(`${title}: ${name}`, taken, show);
+    });
+  const addresses = use(({eips}) => eips);
   return meters(
     loadOf(cluster, "cpu"),
     loadOf(cluster, "memory"),
-    Boolean(total.eips) &&
-      meter(
-        "Public addresses",
-        use(({eips}) => eips),
-      ),
-    Object.keys(total.storage ?? {}).map((name) =>
-      meter(
-        `Storage: ${name}`,
-        use(({storage}) => storage?.[name]),
-        showBytes,
-      ),
-    ),
-    Object.keys(total.devices ?? {}).map((name) =>
-      meter(
-        `Devices: ${name}`,
-        use(({devices}) => devices?.[name]),
-      ),
-    ),
-    Object.keys(total.flavors ?? {}).map((name) =>
-      meter(
-        `Flavor: ${name}`,
-        use(({flavors}) => flavors?.[name]),
-      ),
-    ),
+    addresses.total > 0 && meter("Public addresses", addresses),
+    each("Storage", "storage", showBytes),
+    each("Devices", "devices"),
+    each("Flavor", "flavors"),
   );
 }
 

@@ -10,7 +10,7 @@ import {linkTo} from "../ui/links.js";
 import {meters} from "../ui/meters.js";
 import {amountOf} from "../ui/quantities.js";
 import {moment} from "../ui/times.js";
-import {card, failure, loading} from "../ui/widgets.js";
+import {card, failIn, loading} from "../ui/widgets.js";
 import {detailLayout} from "./layout.js";
 import {logsCard} from "./logs-card.js";
 import {placementCard} from "./placement-card.js";
@@ -32,15 +32,10 @@ export function instancePage({signal}, named) {
           {used: amountOf(memory), total: amountOf(reserved.memory)},
         ),
       ),
-    fail: (error) =>
-      fill(
-        usage,
-        h(
-          "div",
-          {class: "padded"},
-          hasStatus(error, 404) ? h("p", {class: "muted"}, "Its cluster gives no figures for it.") : failure(error),
-        ),
-      ),
+    fail(error) {
+      if (hasStatus(error, 404)) fill(usage, h("p", {class: "padded muted"}, "Its cluster gives no figures for it."));
+      else failIn(usage)(error);
+    },
   });
 
   return detailLayout(signal, "instances", named, {

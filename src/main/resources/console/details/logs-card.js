@@ -3,7 +3,7 @@ import {pathOf, request} from "../api/client.js";
 import {watch} from "../live/watch.js";
 import {fill, h} from "../ui/dom.js";
 import {showNumber} from "../ui/quantities.js";
-import {card, empty, failure, loading} from "../ui/widgets.js";
+import {card, empty, failIn, loading} from "../ui/widgets.js";
 
 const LENGTHS = [200, 1_000, 10_000];
 
@@ -32,7 +32,7 @@ export function logsCard(signal, named) {
       fill(state, !output && empty("No output", "The instance has written nothing yet."));
       if (atEnd) requestAnimationFrame(() => (text.scrollTop = text.scrollHeight));
     },
-    fail: (error) => fill(state, h("div", {class: "padded"}, failure(error))),
+    fail: failIn(state),
   });
   lines.addEventListener("change", refresh);
   return card("Logs", [state, text], lines);

@@ -6,7 +6,7 @@ import {watch} from "../live/watch.js";
 import {fill, h} from "../ui/dom.js";
 import {linkTo} from "../ui/links.js";
 import {counted, showNumber} from "../ui/quantities.js";
-import {badge, card, failure, gauge, loading, table} from "../ui/widgets.js";
+import {badge, card, failIn, gauge, loading, table} from "../ui/widgets.js";
 
 /**
  * @param {AbortSignal} signal
@@ -36,7 +36,7 @@ export function placementCard(signal, plural, named) {
             nearestMiss && h("p", {class: "muted"}, `Nearest miss: ${nearestMiss}`),
           ),
       ),
-    fail: (error) => fill(body, h("div", {class: "padded"}, failure(error))),
+    fail: failIn(body),
   });
   return card("Placement", body, h("span", {class: "muted"}, "A higher score is better"));
 }

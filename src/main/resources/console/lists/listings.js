@@ -5,8 +5,9 @@ import {h} from "../ui/dom.js";
 import {linkTo} from "../ui/links.js";
 import {amountOf, loadOf} from "../ui/quantities.js";
 import {age} from "../ui/times.js";
-import {gauge} from "../ui/widgets.js";
-import {clusterOf, partsOf, placeOf, readiness, runOf, standing, workloadOf} from "./traits.js";
+import {toneOf} from "../ui/tones.js";
+import {badge, gauge} from "../ui/widgets.js";
+import {caveatOf, clusterOf, partsOf, placeOf, readiness, runOf, standing, workloadOf} from "./traits.js";
 
 /**
  * @template T
@@ -29,7 +30,11 @@ const leading = (plural, width) => [
     title: "Phase",
     width: plural === "clusters" || plural === "instances" ? 19 : 13,
     value: ({status}) => status?.phase ?? "",
-    cell: standing,
+    cell(resource) {
+      // Two badges may not fit, and a warning must not be the one that is cut off.
+      const caveat = caveatOf(resource);
+      return caveat && toneOf(resource.status?.phase) === "good" ? badge(caveat, "warn") : standing(resource);
+    },
   },
 ];
 

@@ -13,8 +13,8 @@ export function fleetMap() {
     h("span", {class: "key"}, h("span", {class: "ring"}), "CPU or memory in use"),
   );
   return Object.assign(map.element, {
-    /** @param {Iterable<Cluster>} clusters */
-    show: (clusters) => map.show(Array.from(clusters, spotOf)),
+    /** @param {Cluster[]} clusters */
+    show: (clusters) => map.show(clusters.map(spotOf)),
   });
 }
 

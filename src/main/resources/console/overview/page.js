@@ -8,7 +8,7 @@ import {watch} from "../live/watch.js";
 import {fleetMap} from "../map/fleet-map.js";
 import {fill, h} from "../ui/dom.js";
 import {eventList} from "../ui/event-list.js";
-import {card, failure, heading, loading, notice} from "../ui/widgets.js";
+import {card, failIn, heading, loading, notice} from "../ui/widgets.js";
 import {attention} from "./attention.js";
 import {fleetLoad, tallies} from "./totals.js";
 
@@ -27,8 +27,6 @@ export function overviewPage({signal}) {
     const {clusters, workloads, applications} = Object.assign(fleet, news);
     if (clusters && workloads && applications) fill(worries, attention({clusters, workloads, applications}));
   }
-  /** @param {HTMLElement} place */
-  const failIn = (place) => (/** @type {unknown} */ error) => fill(place, h("div", {class: "padded"}, failure(error)));
 
   watch(signal, {
     /** @returns {Promise<Schemas["Summary"]>} */

@@ -7,7 +7,7 @@ import {fill, h} from "./dom.js";
 import {linkTo} from "./links.js";
 import {moment} from "./times.js";
 import {toneOf} from "./tones.js";
-import {empty, failure, loading} from "./widgets.js";
+import {empty, failIn, loading} from "./widgets.js";
 
 const LATEST = 50;
 
@@ -32,7 +32,7 @@ export function eventList(signal, subject) {
       if (items.length === 0) fill(element, empty("No events", "None is on record."));
       else if (!list.parentNode) fill(element, list);
     },
-    fail: (error) => fill(element, h("div", {class: "padded"}, failure(error))),
+    fail: failIn(element),
   });
   return element;
 }

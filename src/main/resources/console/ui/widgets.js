@@ -2,7 +2,7 @@
 /** @import {Child} from "./dom.js" */
 /** @import {Tone} from "./tones.js" */
 import {ApiError} from "../api/client.js";
-import {h} from "./dom.js";
+import {fill, h} from "./dom.js";
 import {toneOf} from "./tones.js";
 
 /**
@@ -123,3 +123,11 @@ export function failure(error) {
     h("p", {class: "muted"}, remedy),
   );
 }
+
+/**
+ * What a card's body does when its read fails.
+ *
+ * @param {HTMLElement} place
+ * @returns {(error: unknown) => void}
+ */
+export const failIn = (place) => (error) => fill(place, h("div", {class: "padded"}, failure(error)));

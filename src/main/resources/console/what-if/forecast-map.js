@@ -52,17 +52,8 @@ function fatesOf({lost, drained, moves, changes}) {
   const fates = new Map();
   for (const [key, count] of gains)
     fates.set(key, {tone: "busy", state: "Taking work", detail: `${counted(count, "instance")} would start here.`});
-  for (const cluster of drained)
-    fates.set(keyOf(cluster), {
-      tone: "warn",
-      state: "Drained",
-      detail: `It has ${counted(cluster.instances, "instance")}.`,
-    });
-  for (const cluster of lost)
-    fates.set(keyOf(cluster), {
-      tone: "bad",
-      state: "Lost",
-      detail: `It has ${counted(cluster.instances, "instance")}.`,
-    });
+  const has = (/** @type {{instances: number}} */ {instances}) => `It has ${counted(instances, "instance")}.`;
+  for (const cluster of drained) fates.set(keyOf(cluster), {tone: "warn", state: "Drained", detail: has(cluster)});
+  for (const cluster of lost) fates.set(keyOf(cluster), {tone: "bad", state: "Lost", detail: has(cluster)});
   return fates;
 }

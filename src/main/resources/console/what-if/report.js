@@ -8,7 +8,7 @@ import {showNumber} from "../ui/quantities.js";
 import {badge, card, notice, table} from "../ui/widgets.js";
 
 const MOST_ROWS = 200;
-const PRICES = new Intl.NumberFormat("en", {minimumFractionDigits: 2, maximumFractionDigits: 3});
+const PRICES = new Intl.NumberFormat("en", {minimumFractionDigits: 3, maximumFractionDigits: 3});
 
 /** @param {number} change */
 const signed = (change) => `${change > 0 ? "+" : change < 0 ? "−" : ""}${PRICES.format(Math.abs(change))}`;
@@ -30,7 +30,7 @@ export function figures({totals, cost}) {
   /** @type {(term: string, value: Child, tone?: string | false) => HTMLElement} */
   const figure = (term, value, tone) => h("div", {class: tone}, h("dt", {}, term), h("dd", {}, value));
   const {lostClusters, drainedClusters, displaced, moved, missing, applications} = totals;
-  const span = h("small", {}, ` ${PRICES.format(cost.before)} → ${PRICES.format(cost.after)}`);
+  const span = h("small", {}, `${PRICES.format(cost.before)} → ${PRICES.format(cost.after)}`);
   return h(
     "dl",
     {class: "card forecast"},
@@ -42,7 +42,7 @@ export function figures({totals, cost}) {
     figure("Would move", showNumber(moved), moved > 0 && "busy"),
     figure("Would have no place", showNumber(missing), missing > 0 && "bad"),
     figure("Applications hit", showNumber(applications), applications > 0 && "warn"),
-    figure("Cost per hour", [signed(cost.change), span]),
+    figure("Cost per hour", [signed(cost.change), " ", span]),
   );
 }
 
