@@ -1,11 +1,12 @@
 package dev.muster.console;
 
+import static dev.muster.console.Demo.MARKUP;
+import static dev.muster.console.Demo.card;
 import static dev.muster.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.cli.Cli;
 import dev.muster.testing.Api;
-import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,15 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
@@ -29,60 +27,34 @@ import org.openqa.selenium.Keys;
 @Tag("backends")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ConsoleIT {
-    /** If it is ever read as markup, there is an element of the class {@code planted}. */
-    private static final String MARKUP = "<img class=planted src=x onerror=alert(1)>";
-
     private static final String ROWS = ".windowed tbody tr";
 
-    private static MusterProcess server;
-    private static Api api;
-    private static Tab tab;
+    @TempDir
+    static Path folder;
 
-    @BeforeAll
-    static void start(@TempDir Path data, @TempDir Path profile) {
-        server = MusterProcess.serve(data, List.of("--demo", "--set", "collector.interval=500ms"));
-        api = server.api();
-        tab = new Tab(profile);
-        eventually(() -> assertThat(field("workloads/web", "/status/ready")).isEqualTo("6"));
-    }
+    @RegisterExtension
+    static final Demo demo = new Demo(() -> folder);
 
-    @AfterAll
-    static void stop() {
-        try {
-            if (tab != null) tab.close();
-        } finally {
-            server.close();
-        }
-    }
-
-    @BeforeEach
-    void signInAsAdministrator() {
-        signIn(server.token(), "admin in all namespaces");
-    }
-
-    @AfterEach
-    void textStayedTextAndNothingLeftTheServer() throws IOException {
-        assertThat(tab.all(".planted")).isEmpty();
-        assertThat(tab.complaints()).isEmpty();
-        assertThat(tab.requests()).isNotEmpty().allMatch(url -> url.startsWith(server.url() + "/"));
-    }
+    private final Api api = demo.api();
+    private final Tab tab = demo.tab();
 
     @Test
     void signsInWithATokenOrFromTheCommandLineAndEndsWithTheToken() {
         tab.click(".account button", "Sign out");
         tab.type("input[name=token]", "mst_wrong" + Keys.ENTER);
         tab.find(".sign-in [role=alert]");
-        tab.type("input[name=token]", server.token() + Keys.ENTER);
+        tab.type("input[name=token]", demo.token() + Keys.ENTER);
         tab.shows(".account", "Live");
 
-        String address = new Cli(Map.of("MUSTER_SERVER", server.url(), "MUSTER_TOKEN", server.token()))
+        String address = new Cli(Map.of("MUSTER_SERVER", demo.url(), "MUSTER_TOKEN", demo.token()))
                 .run("console --print")
                 .ok()
                 .strip();
-        assertThat(address).startsWith(server.url() + "/#token=mst_").doesNotContain(server.token());
+        assertThat(address).startsWith(demo.url() + "/#token=mst_").doesNotContain(demo.token());
         tab.open(address);
         tab.shows(".account", "console-", "until");
         assertThat(tab.address()).doesNotContain("token");
+        assertThat(tab.all(".toasts > *")).isEmpty();
 
         api.post("tokens/" + tab.find(".account strong").getText() + "/revoke", "")
                 .ok();
@@ -90,40 +62,51 @@ class ConsoleIT {
     }
 
     @Test
+    void aDraftOutlivesItsPageButNotTheSession() {
+        tab.click("nav a", "Apply");
+        tab.type("textarea", "password: hunter2");
+        tab.click("nav a", "Clusters");
+        tab.shows("main h1", "Clusters");
+        tab.click("nav a", "Apply");
+        assertThat(tab.find("textarea").getDomProperty("value")).isEqualTo("password: hunter2");
+
+        tab.click(".account button", "Sign out");
+        tab.type("input[name=token]", demo.token() + Keys.ENTER);
+        assertThat(tab.find("textarea").getDomProperty("value")).isEmpty();
+    }
+
+    /** A browser has six connections to a host, for all its tabs. */
+    @Test
+    void hiddenTabsLeaveTheConnectionsToTheOneInViewAndCatchUpWhenShown() {
+        demo.go("clusters/default/nyc-1");
+        tab.shows("main .heading", "Cordon");
+        tab.behindOthers(7, () -> {
+            tab.open(demo.url() + "/#token=" + demo.token());
+            tab.shows(".account", "Live");
+            tab.shows(".map footer", "Ready");
+            api.post("namespaces/default/clusters/nyc-1/cordon", "{}").ok();
+        });
+        tab.shows(card("History"), "cordoned");
+        // Only an event has the history read again, so this shows that the stream is back.
+        api.post("namespaces/default/clusters/nyc-1/uncordon", "{}").ok();
+        tab.shows(card("History"), "uncordoned");
+    }
+
+    @Test
     void offersEachRoleOnlyWhatItMayDo() {
-        signIn(token("viewer"), "viewer in default");
-        go("workloads/default/web");
+        demo.signIn(token("viewer"), "viewer in default");
+        tab.shows(".toasts", "history may keep your token");
+        demo.go("workloads/default/web");
         tab.shows(card("Instances"), "web-0");
         assertThat(tab.texts("main button")).doesNotContain("Scale", "Delete");
         assertThat(tab.texts("nav a")).contains("Clusters").doesNotContain("Apply");
 
-        signIn(token("operator"), "operator in default");
-        go("workloads/default/web");
+        demo.signIn(token("operator"), "operator in default");
+        demo.go("workloads/default/web");
         tab.shows("main button", "Scale", "Delete");
-        go("clusters/default/ams-1");
+        demo.go("clusters/default/ams-1");
         tab.shows(card("Nodes"), "node");
         assertThat(tab.texts("main button")).doesNotContain("Cordon", "Drain", "Delete");
-    }
-
-    @Test
-    @Order(1)
-    void theMapFollowsHealthAndWorksByKeyboard() throws IOException {
-        tab.shows(".map footer", "7 Ready", "No coordinates", "local");
-        tab.find(".map .land[d^=M]");
-        api.patch("namespaces/default/clusters/sin-1", "{\"spec\": {\"fake\": {\"state\": \"down\"}}}")
-                .ok();
-        tab.shows(".map footer", "1 Down");
-        tab.has(".marker.bad", 1);
-        tab.shows(card("Needs attention"), "sin-1");
-
-        tab.find(".map .surface").sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
-        tab.shows(".callout", "sin-1", "Down", "Singapore");
-        tab.photograph("overview");
-        tab.press(Keys.ENTER);
-        tab.shows("main h1", "sin-1");
-        api.patch("namespaces/default/clusters/sin-1", "{\"spec\": {\"fake\": {\"state\": \"ready\"}}}")
-                .ok();
-        tab.shows("main .heading", "Ready");
     }
 
     @Test
@@ -149,16 +132,16 @@ class ConsoleIT {
         tab.shows(".map .name", "marked");
         tab.find(".map .surface").sendKeys(Keys.ARROW_RIGHT.toString().repeat(6));
         showsAsText(".callout", "City " + MARKUP);
-        go("clusters/default/marked");
+        demo.go("clusters/default/marked");
         showsAsText("main", "About " + MARKUP);
-        go("workloads/default/talker");
+        demo.go("workloads/default/talker");
         eventually(() -> tab.find(card("Instances") + " tbody a").click());
         showsAsText(card("Logs"), "Said " + MARKUP);
         tab.photograph("instance");
 
         // No resource can have such a name or label, but an address can, and a refusal quotes them.
         for (String metadata : List.of("{name: '%s'}", "{name: a, labels: {note: '%s'}}")) {
-            go("apply");
+            demo.go("apply");
             tab.type(
                     "textarea",
                     "{apiVersion: muster/v1, kind: Cluster, spec: {provider: fake}, metadata: "
@@ -166,12 +149,12 @@ class ConsoleIT {
             tab.click("main button", "Plan");
             showsAsText("main [role=alert]", metadata.contains("labels") ? "metadata.labels" : "metadata.name", MARKUP);
         }
-        go("clusters/default/" + MARKUP.replace(" ", "%20"));
+        demo.go("clusters/default/" + MARKUP.replace(" ", "%20"));
         showsAsText("main", MARKUP);
     }
 
     @Test
-    @Order(2)
+    @Order(1)
     void theGraphLightsUpAsAnApplicationStarts() throws IOException {
         api.apply("""
                 apiVersion: muster/v1
@@ -179,7 +162,8 @@ class ConsoleIT {
                 metadata: {name: slow}
                 spec: {provider: fake, capacity: {cpu: 8, memory: 8Gi}, fake: {failStarts: true}}
                 """).ok();
-        eventually(() -> assertThat(field("clusters/slow", "/status/phase")).isEqualTo("Ready"));
+        eventually(
+                () -> assertThat(demo.field("clusters/slow", "/status/phase")).isEqualTo("Ready"));
         api.apply("""
                 apiVersion: muster/v1
                 kind: Application
@@ -197,7 +181,7 @@ class ConsoleIT {
                   dependencies:
                     startupOrders: [{aliases: [db, core, front]}, {aliases: [mail, front]}]
                 """.replace("RUN", "run: {container: {image: part}}")).ok();
-        go("applications/default/shop");
+        demo.go("applications/default/shop");
         tab.shows(part("queue"), "Active");
         tab.shows(part("front"), "Waiting for core to be active");
         assertThat(List.of("db", "queue", "api", "front").stream()
@@ -212,33 +196,6 @@ class ConsoleIT {
                 .ok();
         tab.has(".graph .component.good", 5);
         tab.has(".graph .edge:not(.good)", 0);
-    }
-
-    @Test
-    @Order(3)
-    void whatIfShowsMovesAndRanksLossesAndChangesNothing() throws IOException {
-        tab.click("nav a", "What if");
-        tab.click("select[aria-label=Which] option", "eu-west");
-        tab.click("main button", "Rehearse");
-        tab.shows(card("Moves"), "web", "ams-1");
-        tab.shows(".map footer", "1 Lost", "Taking work");
-        tab.find(".map .flow");
-        tab.photograph("what-if");
-
-        go("what-if?lose=cluster=local");
-        tab.shows(".outcome", "Not survivable");
-        tab.shows(card("No place"), "hello");
-        tab.shows("main button", "Rank each cluster");
-        tab.click("select[aria-label=Grouping] option", "region");
-        tab.click("main button", "Rank each region");
-        tab.click(".ranking button", "region=us-east");
-        tab.shows(card("Moves"), "cache", "nyc-1");
-        tab.shows("select[aria-label=Which] option:checked", "us-east");
-        tab.photograph("what-if-each");
-
-        go("what-if?lose=region=" + MARKUP.replace(" ", "%20"));
-        tab.find(".outcome [role=alert]");
-        assertThat(field("clusters/ams-1", "/status/phase")).isEqualTo("Ready");
     }
 
     @Test
@@ -258,7 +215,8 @@ class ConsoleIT {
         tab.click(card("Applied") + " a", "typed");
 
         tab.click("main button", "Scale");
-        tab.type("dialog input[name=replicas]", "3" + Keys.ENTER);
+        tab.find("dialog input[name=replicas]:focus");
+        tab.press("3", Keys.ENTER);
         tab.shows(card("Instances"), "typed-2");
         tab.shows(card("History"), "Scaled");
 
@@ -266,7 +224,7 @@ class ConsoleIT {
         tab.find("dialog[open]");
         tab.press(Keys.ESCAPE);
         tab.has("dialog", 0);
-        assertThat(field("workloads/typed", "/status/wanted")).isEqualTo("3");
+        assertThat(demo.field("workloads/typed", "/status/wanted")).isEqualTo("3");
         confirm("Delete");
         eventually(
                 () -> assertThat(api.get("namespaces/default/workloads/typed").status())
@@ -275,13 +233,18 @@ class ConsoleIT {
 
     @Test
     void aClusterIsCordonedDrainedAndOpenedAgain() {
-        go("clusters/default/sfo-1");
+        demo.go("clusters/default/sfo-1");
         confirm("Cordon");
         tab.shows("main .heading", "Uncordon");
+        demo.go("clusters?q=sfo-1");
+        tab.shows(ROWS + " .badge:only-child", "Cordoned");
+        tab.click(ROWS + " a", "sfo-1");
         confirm("Drain");
-        eventually(() -> assertThat(field("clusters/sfo-1", "/status/reason")).contains("Drained"));
+        eventually(
+                () -> assertThat(demo.field("clusters/sfo-1", "/status/reason")).contains("Drained"));
         confirm("Uncordon");
-        eventually(() -> assertThat(field("clusters/sfo-1", "/status/reason")).isEmpty());
+        eventually(
+                () -> assertThat(demo.field("clusters/sfo-1", "/status/reason")).isEmpty());
     }
 
     /** Last, since its clusters stay. */
@@ -301,7 +264,7 @@ class ConsoleIT {
         assertThat(tab.all(".marker")).hasSizeBetween(10, 300);
         tab.photograph("large-fleet");
 
-        go("clusters");
+        demo.go("clusters");
         tab.shows(".count", "2,0");
         assertThat(tab.all(ROWS)).hasSizeLessThan(100);
         tab.run("document.querySelector('.windowed').scrollTop = 1e9");
@@ -312,38 +275,20 @@ class ConsoleIT {
         tab.shows("main h1", "edge-1234");
     }
 
-    private static void signIn(String token, String scope) {
-        tab.open("about:blank");
-        tab.open(server.url() + "/#token=" + token);
-        tab.shows(".account", scope, "Live");
-    }
-
-    private static String token(String role) {
+    private String token(String role) {
         return api.post("tokens", """
                 {"metadata": {"name": "%s"}, "spec": {"role": "%s", "namespaces": ["default"]}}""".formatted(role, role)).ok().get("secret").asText();
     }
 
-    private static void go(String page) {
-        tab.open(server.url() + "/#/" + page);
-    }
-
-    private static void confirm(String action) {
+    private void confirm(String action) {
         tab.click("main .heading button", action);
         tab.click("dialog button.primary", action);
         tab.has("dialog", 0);
     }
 
-    private static void showsAsText(String selector, String... texts) {
+    private void showsAsText(String selector, String... texts) {
         tab.shows(selector, texts);
         assertThat(tab.all(".planted")).isEmpty();
-    }
-
-    private static String field(String resource, String pointer) {
-        return api.get("namespaces/default/" + resource).ok().at(pointer).asText();
-    }
-
-    private static String card(String title) {
-        return "section[aria-label='" + title + "']";
     }
 
     private static String part(String id) {

@@ -17,10 +17,12 @@ import java.util.regex.Pattern;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.WheelInput.ScrollOrigin;
 import org.openqa.selenium.logging.LogEntry;
 
 /** One tab of the headless Chromium on the PATH. Elements are named by CSS selectors, and every look waits until it holds. */
@@ -112,6 +114,34 @@ public final class Tab implements AutoCloseable {
     /** To whatever has the focus. */
     public void press(CharSequence... keys) {
         new Actions(driver).sendKeys(keys).perform();
+    }
+
+    /** From the element's middle, by so many pixels. */
+    public void drag(String selector, int right, int down) {
+        new Actions(driver).dragAndDropBy(find(selector), right, down).perform();
+    }
+
+    /** With the pointer so many pixels to the right of the element's middle. */
+    public void turnWheel(String selector, int right, int delta) {
+        new Actions(driver)
+                .scrollFromOrigin(ScrollOrigin.fromElement(find(selector), right, 0), 0, delta)
+                .perform();
+    }
+
+    /** Opens more tabs, each in front of the last, and takes the steps in each. Then closes them, and shows this one again. */
+    public void behindOthers(int count, Runnable steps) {
+        String own = driver.getWindowHandle();
+        try {
+            for (int i = 0; i < count; i++) {
+                driver.switchTo().newWindow(WindowType.TAB);
+                steps.run();
+            }
+        } finally {
+            for (String other : driver.getWindowHandles()) {
+                if (!other.equals(own)) driver.switchTo().window(other).close();
+            }
+            driver.switchTo().window(own);
+        }
     }
 
     public Object run(String script) {
