@@ -16,7 +16,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.openapi.router.OpenAPIRoute;
 import io.vertx.ext.web.openapi.router.RouterBuilder;
@@ -45,7 +44,7 @@ final class Reception {
     private final Throttle throttle;
     private final Metrics metrics;
     private final OpenAPIContract contract;
-    private final Router router;
+    private final Routers routers;
     private final RequestLog log = new RequestLog(Origin.Way.REST);
 
     /** The handlers are by operation id, and every operation of the contract needs one. */
@@ -73,12 +72,12 @@ final class Reception {
                     .setDoSecurity(false)
                     .addHandler(context -> handle(context, signature, handler));
         }
-        router = builder.createRouter();
-        router.errorHandler(400, context -> turnAway(context.request(), malformed(context.failure())))
+        routers = new Routers(() -> builder.createRouter()
+                .errorHandler(400, context -> turnAway(context.request(), malformed(context.failure())))
                 .errorHandler(404, this::noRoute)
                 .errorHandler(405, this::wrongMethod)
                 .errorHandler(
-                        500, context -> turnAway(context.request(), explain(context.request(), context.failure())));
+                        500, context -> turnAway(context.request(), explain(context.request(), context.failure()))));
     }
 
     void receive(HttpServerRequest request) {
@@ -93,7 +92,7 @@ final class Reception {
                                     + " has a % without two hexadecimal digits after it.",
                             "Write a percent sign as %25."));
         } else {
-            router.handle(request);
+            routers.handle(request);
         }
     }
 

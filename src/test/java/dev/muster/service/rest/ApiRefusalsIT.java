@@ -79,6 +79,18 @@ class ApiRefusalsIT {
     }
 
     @Test
+    void aPathLeadsToItsRouteHoweverItIsSpelled() {
+        for (String path : List.of(
+                "/api/v1/summary/",
+                "/api//v1/summary",
+                "/api/v1/./summary",
+                "/api/v1/a/../summary",
+                "/api/v1/a/%2e%2e/summary",
+                "/api/v1/%73ummary"))
+            assertThat(api.get(path).ok().has("clusters")).as(path).isTrue();
+    }
+
+    @Test
     void unknownRoutesAndMethodsAreProblems() {
         for (String path :
                 List.of("/index", "/api/v1/nodes", "/api/v2/clusters", "clusters/a/explode", "/docs/other.js"))
