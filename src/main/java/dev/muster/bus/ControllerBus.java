@@ -46,6 +46,10 @@ public final class ControllerBus {
     public static final Address<SupposeEach, Outcome<LossRanking>> WHAT_IF_EACH =
             Address.ofController("controller.what-if-each", Duration.ofMinutes(10));
 
+    /** Ends the ranking with this ticket, whose asker has gone. */
+    public static final Address<String, Outcome<Empty>> LEAVE_RANKING =
+            Address.ofController("controller.leave-ranking", Duration.ofSeconds(10));
+
     public static final Address<Explain, Outcome<Explanation>> EXPLAIN =
             Address.ofController("controller.explain", WRITING);
 
@@ -101,7 +105,8 @@ public final class ControllerBus {
     /** The limit is for each list of the answer. */
     public record Suppose(Supposition supposition, Principal asker, int limit) {}
 
-    public record SupposeEach(FailureDomain domain, Suppose besides) {}
+    /** The ticket is for {@link #LEAVE_RANKING}. */
+    public record SupposeEach(FailureDomain domain, Suppose besides, String ticket) {}
 
     public record News(List<Observation> observations) {}
 

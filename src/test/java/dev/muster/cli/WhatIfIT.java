@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.cli.client.Document;
 import dev.muster.testing.MusterProcess;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -72,6 +79,39 @@ class WhatIfIT {
             assertThat(List.of(db.text("status.code"), db.text("status.reason")))
                     .containsExactly(stranded.text("code"), stranded.text("reason"));
         });
+    }
+
+    /** Ranking each of so many clusters takes minutes. */
+    @Test
+    void rankingsWhoseAskersHungUpMakeRoomForTheNext(@TempDir Path folder) {
+        try (var large = MusterProcess.serve(folder, "providers.fake.enabled=true")) {
+            new Cli(Map.of("MUSTER_DATA", folder.toString()))
+                    .run("fake --clusters 5000")
+                    .ok();
+            HttpRequest request = HttpRequest.newBuilder(URI.create(large.url() + "/api/v1/what-if/each?by=cluster"))
+                    .header("Authorization", "Bearer " + large.token())
+                    .header("Content-Type", "application/json")
+                    .POST(BodyPublishers.ofString("{}"))
+                    .build();
+            HttpClient client =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            var asked = Stream.generate(() -> client.sendAsync(request, BodyHandlers.ofString()))
+                    .limit(3)
+                    .toList();
+            eventually(() -> assertThat(asked)
+                    .filteredOn(CompletableFuture::isDone)
+                    .singleElement()
+                    .satisfies(third -> assertThat(third.join().body()).contains("Too many rankings")));
+
+            asked.forEach(ranking -> ranking.cancel(true));
+
+            eventually(() -> assertThat(large.api()
+                            .post("what-if/each?by=provider", "{}")
+                            .ok()
+                            .path("complete")
+                            .asBoolean())
+                    .isTrue());
+        }
     }
 
     @Test

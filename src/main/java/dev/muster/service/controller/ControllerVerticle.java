@@ -142,6 +142,9 @@ public final class ControllerVerticle extends VerticleBase {
                     refusing(
                             ControllerBus.WHAT_IF_EACH,
                             (term, question) -> term.whatIf().each(question)),
+                    refusing(
+                            ControllerBus.LEAVE_RANKING,
+                            (term, ticket) -> term.whatIf().leave(ticket)),
                     refusing(ControllerBus.SWEEP, (term, request) -> new Sweep(bus, term, request).run()),
                     refusing(KeyBus.ROTATE, rekeying::run),
                     refusing(

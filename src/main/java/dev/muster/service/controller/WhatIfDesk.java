@@ -1,6 +1,7 @@
 package dev.muster.service.controller;
 
 import dev.muster.bus.ControllerBus;
+import dev.muster.bus.Empty;
 import dev.muster.bus.Rotation;
 import dev.muster.core.Snapshot;
 import dev.muster.core.Terms;
@@ -20,7 +21,10 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,6 +44,7 @@ final class WhatIfDesk {
     private final Rotation<String> turns = new Rotation<>();
     private final Shares<String> questions = new Shares<>(MOST_QUESTIONS);
     private final Shares<String> rankings = new Shares<>(MOST_RANKINGS);
+    private final Set<String> awaited = new HashSet<>();
 
     WhatIfDesk(Vertx vertx, Controller controller) {
         this.vertx = vertx;
@@ -60,16 +65,16 @@ final class WhatIfDesk {
     Future<Outcome<LossRanking>> each(ControllerBus.SupposeEach each) {
         ControllerBus.Suppose question = each.besides();
         long deadline = System.nanoTime() + FOR_RANKING.toNanos();
-        return within(
-                rankings,
-                question,
-                "rankings of losses",
-                () -> study(
-                                question,
-                                rehearsals -> EveryLoss.of(
-                                        rehearsals, question.asker(), question.supposition(), each.domain()))
-                        .compose(begun -> begun.<Future<Outcome<LossRanking>>>fold(
-                                losses -> rank(question, losses, deadline), Troubles::refuse)));
+        BooleanSupplier wanted = () -> awaited.contains(each.ticket()) && System.nanoTime() - deadline < 0;
+        awaited.add(each.ticket());
+        return within(rankings, question, "rankings of losses", () -> rank(each, wanted))
+                .andThen(done -> awaited.remove(each.ticket()));
+    }
+
+    /** The loss that is being tried is finished first. */
+    Future<Outcome<Empty>> leave(String ticket) {
+        awaited.remove(ticket);
+        return Future.succeededFuture(new Outcome.Ok<>(Empty.VALUE));
     }
 
     private static <T> Future<Outcome<T>> within(
@@ -80,15 +85,25 @@ final class WhatIfDesk {
         return work.get().andThen(done -> shares.release(asker, 1));
     }
 
-    private Future<Outcome<LossRanking>> rank(ControllerBus.Suppose question, EveryLoss losses, long deadline) {
+    private Future<Outcome<LossRanking>> rank(ControllerBus.SupposeEach each, BooleanSupplier wanted) {
+        ControllerBus.Suppose question = each.besides();
+        return study(
+                        question,
+                        rehearsals -> EveryLoss.of(rehearsals, question.asker(), question.supposition(), each.domain()))
+                .compose(begun -> begun.<Future<Outcome<LossRanking>>>fold(
+                        losses -> rank(question, losses, wanted), Troubles::refuse));
+    }
+
+    private Future<Outcome<LossRanking>> rank(
+            ControllerBus.Suppose question, EveryLoss losses, BooleanSupplier wanted) {
         Promise<Void> over = Promise.promise();
-        tryAll(question.asker().uid(), losses, deadline, over);
+        tryAll(question.asker().uid(), losses, wanted, over);
         return over.future().map(nothing -> new Outcome.Ok<>(losses.ranking(question.limit())));
     }
 
     /** With a promise, since a chain of thousands of futures would overflow the stack as it completes. */
-    private void tryAll(String asker, EveryLoss losses, long deadline, Promise<Void> over) {
-        if (losses.isDone() || System.nanoTime() - deadline > 0) {
+    private void tryAll(String asker, EveryLoss losses, BooleanSupplier wanted, Promise<Void> over) {
+        if (losses.isDone() || !wanted.getAsBoolean()) {
             over.complete();
             return;
         }
@@ -100,7 +115,7 @@ final class WhatIfDesk {
                                     return true;
                                 },
                                 false))
-                .onSuccess(tried -> tryAll(asker, losses, deadline, over))
+                .onSuccess(tried -> tryAll(asker, losses, wanted, over))
                 .onFailure(over::fail);
     }
 

@@ -16,6 +16,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -44,7 +45,12 @@ record WhatIfRoutes(Backend backend, Bodies bodies) {
             throw Refusal.invalid(
                     "by", String.valueOf(bad.getMessage()), "Say what to lose one at a time, as with by=region.");
         }
-        return ask(call, ControllerBus.WHAT_IF_EACH, question -> new ControllerBus.SupposeEach(domain, question));
+        String ticket = UUID.randomUUID().toString();
+        call.context().addEndHandler(ended -> {
+            if (ended.failed()) ControllerBus.LEAVE_RANKING.ask(backend.bus(), ticket);
+        });
+        return ask(
+                call, ControllerBus.WHAT_IF_EACH, question -> new ControllerBus.SupposeEach(domain, question, ticket));
     }
 
     private <Q, A> Future<?> ask(
