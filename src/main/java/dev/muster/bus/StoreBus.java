@@ -129,6 +129,10 @@ public final class StoreBus {
                 @Nullable String cursor) {
             this(kind, namespace, selector, workload, cluster, phase, limit, cursor, Purview.ALL);
         }
+
+        public ListQuery from(String next) {
+            return new ListQuery(kind, namespace, selector, workload, cluster, phase, limit, next, purview);
+        }
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.muster.model.Instance;
 import dev.muster.model.InstancePhase;
 import dev.muster.model.Key;
 import dev.muster.model.Kind;
+import dev.muster.model.Problem;
 import dev.muster.model.ReadyEndpoint;
 import dev.muster.model.Resource;
 import dev.muster.model.Spelling;
@@ -17,7 +18,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads ready endpoints from the store. A list is whole or it fails, since a balancer would drop what a part leaves out. */
 record Endpoints(Vertx vertx, Backend backend) {
@@ -59,7 +59,7 @@ record Endpoints(Vertx vertx, Backend backend) {
                         .forEach(instance -> ReadyEndpoint.of((Workload) workload, instance).stream()
                                 .filter(view::shows)
                                 .forEach(found::add));
-        return each(Kind.INSTANCE, view, null, MOST_READ, takeInstance)
+        return each(Kind.INSTANCE, view, takeInstance)
                 .compose(revision ->
                         (serving.isEmpty() ? Future.succeededFuture() : workloads(view, takeWorkload)).map(revision))
                 .compose(revision -> vertx.executeBlocking(
@@ -79,7 +79,7 @@ record Endpoints(Vertx vertx, Backend backend) {
     }
 
     private Future<?> workloads(EndpointView view, Consumer<Resource> take) {
-        if (view.workload() == null) return each(Kind.WORKLOAD, view, null, MOST_READ, take);
+        if (view.workload() == null) return each(Kind.WORKLOAD, view, take);
         return backend.findWorkload(new Key(view.namespace(), view.workload())).map(found -> {
             found.ifPresent(take);
             return found;
@@ -87,24 +87,14 @@ record Endpoints(Vertx vertx, Backend backend) {
     }
 
     /** Gives the revision of the first page. */
-    private Future<Long> each(
-            Kind kind, EndpointView view, @Nullable String cursor, int room, Consumer<Resource> take) {
+    private Future<Long> each(Kind kind, EndpointView view, Consumer<Resource> take) {
         String phase = kind == Kind.INSTANCE ? Spelling.of(InstancePhase.RUNNING) : null;
-        var query =
-                new StoreBus.ListQuery(kind, view.namespace(), List.of(), view.workload(), null, phase, PAGE, cursor);
-        return backend.read(StoreBus.LIST, query).compose(page -> {
-            if (page.items().size() > room) {
-                throw new Refusal(
-                        ErrorCode.TOO_LARGE,
-                        "There are more than %d %s behind this list of endpoints, which has no pages."
-                                .formatted(MOST_READ, kind.plural()),
-                        "Ask for those of one workload, or read the instances page by page.");
-            }
-            page.items().forEach(take);
-            return page.next() == null
-                    ? Future.succeededFuture(page.revision())
-                    : each(kind, view, page.next(), room - page.items().size(), take)
-                            .map(page.revision());
-        });
+        var query = new StoreBus.ListQuery(kind, view.namespace(), List.of(), view.workload(), null, phase, PAGE, null);
+        var tooMany = new Problem(
+                ErrorCode.TOO_LARGE,
+                "There are more than " + MOST_READ + " " + kind.plural()
+                        + " behind this list of endpoints, which has no pages.",
+                "Ask for those of one workload, or read the instances page by page.");
+        return backend.readAll(query, MOST_READ, tooMany, take);
     }
 }

@@ -125,25 +125,15 @@ record OrkaRoutes(Backend backend, Bodies bodies) {
     }
 
     private <T> Future<?> list(Call call, Kind kind, Function<Resource, Optional<T>> show) {
-        return collect(kind, null, MOST_LISTED, show, new ArrayList<>()).compose(all -> call.answerAtLength(200, all));
-    }
-
-    private <T> Future<List<T>> collect(
-            Kind kind, @Nullable String cursor, int room, Function<Resource, Optional<T>> show, List<T> all) {
-        var query = new StoreBus.ListQuery(kind, Key.DEFAULT_NAMESPACE, List.of(), null, null, null, PAGE, cursor);
-        return backend.read(StoreBus.LIST, query).compose(page -> {
-            if (page.items().size() > room) {
-                throw new Refusal(
-                        ErrorCode.TOO_LARGE,
-                        "There are more than %d %s, which is too many for one list."
-                                .formatted(MOST_LISTED, kind.plural()),
-                        "Read /api/v1/namespaces/default/%s, which has pages.".formatted(kind.plural()));
-            }
-            page.items().forEach(item -> show.apply(item).ifPresent(all::add));
-            return page.next() == null
-                    ? Future.succeededFuture(all)
-                    : collect(kind, page.next(), room - page.items().size(), show, all);
-        });
+        var query = new StoreBus.ListQuery(kind, Key.DEFAULT_NAMESPACE, List.of(), null, null, null, PAGE, null);
+        var tooMany = new Problem(
+                ErrorCode.TOO_LARGE,
+                "There are more than %d %s, which is too many for one list.".formatted(MOST_LISTED, kind.plural()),
+                "Read /api/v1/namespaces/default/%s, which has pages.".formatted(kind.plural()));
+        var all = new ArrayList<T>();
+        return backend.readAll(
+                        query, MOST_LISTED, tooMany, item -> show.apply(item).ifPresent(all::add))
+                .compose(revision -> call.answerAtLength(200, all));
     }
 
     /** The use gets the body, and a way to send a command on the request's conditions. */
