@@ -29,5 +29,5 @@ EXPOSE 8080 50053
 # It sends no token, and stays on loopback, so it need not know who signed the certificate.
 HEALTHCHECK --interval=10s --start-period=1m \
     CMD curl --silent --fail --insecure https://127.0.0.1:8080/readyz || curl --silent --fail http://127.0.0.1:8080/readyz
-ENTRYPOINT ["java", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseParallelGC", "-XX:MaxTenuringThreshold=2", "-XX:MaxRAMPercentage=60", "-jar", "/opt/muster/muster.jar"]
+ENTRYPOINT ["java", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseParallelGC", "-XX:MaxTenuringThreshold=2", "-XX:MetaspaceSize=128m", "-XX:MaxRAMPercentage=60", "-jar", "/opt/muster/muster.jar"]
 CMD ["serve"]
