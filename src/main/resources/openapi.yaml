@@ -4165,7 +4165,7 @@ components:
         workload: {type: string}
         wanted: {type: integer}
         ready: {type: integer}
-        missing: {type: integer, description: "The replicas that would not be ready, or could not leave a drained cluster."}
+        missing: {type: integer, description: "The replicas that would not be ready, could not leave a drained cluster, or would be drained away to the last."}
         tolerated: {type: boolean, description: "It runs on each cluster or node, and lacks only the replicas of those that are out."}
         code: {$ref: '#/components/schemas/WaitCode'}
         reason: {type: string}

@@ -79,7 +79,7 @@ public record Impact(
     /**
      * A workload that would be worse off.
      *
-     * @param missing the replicas that would not be ready, or could not leave a drained cluster
+     * @param missing the replicas that would not be ready, could not leave a drained cluster, or would be drained away to the last
      * @param tolerated whether it runs on each cluster or node, and lacks only the replicas of those that are out
      */
     public record Unplaced(
