@@ -45,28 +45,9 @@ final class Tenancy {
             used = used.plus(taken);
         }
         var location = new Location(null, null, null, null, random.nextDouble(-60, 70), random.nextDouble(-180, 180));
-        var spec = new ClusterSpec(
-                "fake",
-                null,
-                null,
-                location,
-                region(index),
-                List.of(),
-                null,
-                random.nextDouble(0.01, 0.1),
-                total,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        var spec = ClusterSpec.of("fake")
+                .at(null, location, region(index), List.of())
+                .offering(total, null, random.nextDouble(0.01, 0.1));
         Metadata metadata = Metadata.of(new Key(Key.DEFAULT_NAMESPACE, "cluster-" + index), Map.of())
                 .created(new UUID(random.nextLong(), random.nextLong()).toString(), Instant.EPOCH);
         var room = new Room(total, used, nodes, List.of(RunKind.CONTAINER));

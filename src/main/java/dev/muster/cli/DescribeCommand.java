@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -92,9 +91,6 @@ final class DescribeCommand implements Callable<Integer> {
     }
 
     private static void addInstances(Api api, Target owner, Description description) {
-        // Clusters of one name in different namespaces share a list, so a page may hold others' instances.
-        Predicate<Document> owned = instance -> owner.kind() != Kind.CLUSTER
-                || instance.text("spec.clusterNamespace").equals(owner.namespace());
         var instances = new ArrayList<Document>();
         String cursor = null;
         do {
@@ -102,7 +98,9 @@ final class DescribeCommand implements Callable<Integer> {
                     .request()
                     .with("limit", 5 * INSTANCES)
                     .with("cursor", cursor));
-            page.list("items").stream().filter(owned).forEach(instances::add);
+            page.list("items").stream()
+                    .filter(instance -> Query.belongsTo(owner, instance))
+                    .forEach(instances::add);
             cursor = page.has("next") ? page.text("next") : null;
         } while (cursor != null && instances.size() <= INSTANCES);
         String filter = owner.kind() == Kind.CLUSTER

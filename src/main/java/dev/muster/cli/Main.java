@@ -43,7 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
     /** Options that may also stand before the command. Each takes a value. */
-    private static final Set<String> LEADING = Set.of("--server", "--token", "--data", "-n", "--namespace");
+    private static final Set<String> LEADING = Set.of("--server", "--token", "--data", "--ca", "-n", "--namespace");
 
     @Option(
             names = {"-V", "--version"},

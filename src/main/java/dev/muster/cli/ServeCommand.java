@@ -1,14 +1,11 @@
 package dev.muster.cli;
 
-import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
 import dev.muster.cli.client.WrongUsage;
 import dev.muster.cli.files.Inputs;
 import dev.muster.cli.options.SettingsOptions;
 import dev.muster.format.Documents;
-import dev.muster.format.Json;
 import dev.muster.model.Member;
-import dev.muster.model.Outcome;
 import dev.muster.model.Settings;
 import dev.muster.model.Spelling;
 import dev.muster.server.Demo;
@@ -121,7 +118,7 @@ final class ServeCommand implements Callable<Integer> {
         Enrolment enrolment = clustered ? new Enrolment(settings, wanted, Main.version()) : null;
         Documents documents = apply.isEmpty()
                 ? new Documents(List.of(), List.of(), 0)
-                : taken(Documents.read(Inputs.read(apply, shell.in())));
+                : Failure.unless(Documents.read(Inputs.read(apply, shell.in())));
         try (var signal = new StopSignal();
                 var server = new Server(settings, directory, enrolment)) {
             signal.await(() -> start(server, documents));
@@ -198,11 +195,5 @@ final class ServeCommand implements Callable<Integer> {
         if (tls || noTls) all.add("tls.mode=" + (tls ? "always" : "never"));
         if (demo) all.add(Demo.SETTING);
         return options.read(shell.environment(), all);
-    }
-
-    private static <T> T taken(Outcome<T> outcome) {
-        return outcome.fold(value -> value, problem -> {
-            throw Failure.of(Document.parse(Json.show(problem)).orElseThrow());
-        });
     }
 }

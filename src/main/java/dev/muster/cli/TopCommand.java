@@ -55,10 +55,7 @@ final class TopCommand implements Callable<Integer> {
         if (target.kind() == Kind.INSTANCE) instances.add(named);
         else
             Query.instancesOf(target).forEach(api, instance -> {
-                // Clusters of one name in different namespaces share a list.
-                boolean elsewhere = target.kind() == Kind.CLUSTER
-                        && !instance.text("spec.clusterNamespace").equals(target.namespace());
-                if (!elsewhere && !instance.flag("status.finished")) instances.add(instance);
+                if (Query.belongsTo(target, instance) && !instance.flag("status.finished")) instances.add(instance);
             });
         var table = new Table("NAME", "CLUSTER", "CPU", "RESERVED", "MEMORY", "RESERVED", "NOTE");
         Parallel.each(

@@ -30,7 +30,7 @@ final class ReadingLimits {
         return 4_000_000 + 10L * characters;
     }
 
-    /** A small body is read on an event loop, so the work must follow its size. */
+    /** Limits and turns go by the size of a body, so the work of reading it must follow that. */
     static long mostAliasedValues(int characters) {
         return 2000 + 4L * characters;
     }

@@ -60,54 +60,6 @@ public record ClusterSpec(
         hostAccess = List.copyOf(hostAccess);
     }
 
-    /** Of a cluster that lets no other namespace onto its hosts. */
-    public ClusterSpec(
-            String provider,
-            @Nullable String description,
-            @Nullable String address,
-            @Nullable Location location,
-            @Nullable String region,
-            List<String> zones,
-            @Nullable String operator,
-            @Nullable Double price,
-            Resources capacity,
-            @Nullable FakeSpec fake,
-            @Nullable Duration heartbeat,
-            @Nullable String homeScheduler,
-            @Nullable String homeDispatcher,
-            List<String> sharedWith,
-            List<Taint> taints,
-            @Nullable String providerConfig,
-            @Nullable KubernetesSpec kubernetes,
-            @Nullable ProxySpec proxy,
-            @Nullable NodeChoice nodeChoice,
-            @Nullable CloudSpec cloud,
-            @Nullable Provision provision) {
-        this(
-                provider,
-                description,
-                address,
-                location,
-                region,
-                zones,
-                operator,
-                price,
-                capacity,
-                fake,
-                heartbeat,
-                homeScheduler,
-                homeDispatcher,
-                sharedWith,
-                List.of(),
-                taints,
-                providerConfig,
-                kubernetes,
-                proxy,
-                nodeChoice,
-                cloud,
-                provision);
-    }
-
     /** Of a cluster of which nothing else is said. */
     public static ClusterSpec of(String provider) {
         return new ClusterSpec(
@@ -157,6 +109,12 @@ public record ClusterSpec(
         var next = new Draft();
         next.homeScheduler = scheduler;
         next.homeDispatcher = dispatcher;
+        return next.done();
+    }
+
+    public ClusterSpec simulatedAs(@Nullable FakeSpec simulated) {
+        var next = new Draft();
+        next.fake = simulated;
         return next.done();
     }
 

@@ -144,36 +144,26 @@ public final class ProfileMessages {
     private static ClusterSpec specOf(ClusterSpecInfo info) {
         var place = info.getGeoLocation();
         String zone = info.getRegion().getAvailabilityZone();
-        return new ClusterSpec(
-                EXTERNAL,
-                null,
-                orNull(info.getClusterIpAddress()),
-                place.getSerializedSize() == 0
-                        ? null
-                        : new Location(
-                                orNull(place.getCity()),
-                                orNull(place.getProvince()),
-                                orNull(place.getArea()),
-                                orNull(place.getCountry()),
-                                null,
-                                null),
-                orNull(info.getRegion().getRegion()),
-                zone.isEmpty() ? List.of() : List.of(zone),
-                orNull(info.getOperator().getOperator()),
-                info.getServerPrice() == 0 ? null : Double.valueOf((double) info.getServerPrice()),
-                capacityOf(info),
-                null,
-                null,
-                orNull(info.getHomeScheduler()),
-                orNull(info.getHomeDispatcher()),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        Location location = place.getSerializedSize() == 0
+                ? null
+                : new Location(
+                        orNull(place.getCity()),
+                        orNull(place.getProvince()),
+                        orNull(place.getArea()),
+                        orNull(place.getCountry()),
+                        null,
+                        null);
+        return ClusterSpec.of(EXTERNAL)
+                .at(
+                        orNull(info.getClusterIpAddress()),
+                        location,
+                        orNull(info.getRegion().getRegion()),
+                        zone.isEmpty() ? List.of() : List.of(zone))
+                .offering(
+                        capacityOf(info),
+                        orNull(info.getOperator().getOperator()),
+                        info.getServerPrice() == 0 ? null : Double.valueOf((double) info.getServerPrice()))
+                .withHomes(orNull(info.getHomeScheduler()), orNull(info.getHomeDispatcher()));
     }
 
     /** The message cannot tell zero from absent, so a zero says nothing. */

@@ -42,10 +42,6 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     /** {@code $MUSTER_DATA}, else {@code ~/.muster}. */
-    public static Path standard() {
-        return standard(System.getenv());
-    }
-
     public static Path standard(Map<String, String> environment) {
         String named = environment.get("MUSTER_DATA");
         return named == null || named.isEmpty() ? home().resolve(".muster") : Path.of(named);

@@ -86,6 +86,7 @@ class UsageTest {
             rollout status                         | Name the workload
             rollout -n shop undo --to-version 0    | must be 1 or more
             -n shop rollout undo --to-version 0    | must be 1 or more
+            --ca ca.crt rollout undo --to-version 0 | must be 1 or more
             """)
     void wrongUsageIsExplainedBeforeAnyServerIsLookedFor(String line, String expected) {
         assertThat(cli.run(line).failedWith(2)).contains(expected, "--help");

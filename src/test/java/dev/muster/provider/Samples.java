@@ -28,9 +28,7 @@ public final class Samples {
 
     public static Profile profile(
             String name, long revision, String provider, Resources capacity, @Nullable FakeSpec fake) {
-        var spec = new ClusterSpec(
-                provider, null, null, null, null, List.of(), null, null, capacity, fake, null, null, null, List.of(),
-                List.of(), null, null, null, null, null, null);
+        var spec = ClusterSpec.of(provider).offering(capacity, null, null).simulatedAs(fake);
         return new Profile(new Ref(Key.DEFAULT_NAMESPACE, name, name + "-uid"), revision, provider, spec, false);
     }
 

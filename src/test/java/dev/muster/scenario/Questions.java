@@ -1,5 +1,7 @@
 package dev.muster.scenario;
 
+import static dev.muster.scenario.World.taken;
+
 import dev.muster.core.rehearsal.Drill;
 import dev.muster.core.rehearsal.EveryLoss;
 import dev.muster.model.FailureDomain;
@@ -48,12 +50,6 @@ final class Questions {
                     while (!losses.isDone()) losses.tryNext();
                     return new Outcome.Ok<>(losses.ranking(LIMIT));
                 });
-    }
-
-    static <T> T taken(Outcome<T> outcome) {
-        return outcome.fold(value -> value, problem -> {
-            throw new AssertionError(problem);
-        });
     }
 
     private static List<Manifest> manifests(Stream<Resource> resources) {

@@ -4,8 +4,8 @@ import static dev.muster.scenario.Questions.ask;
 import static dev.muster.scenario.Questions.draining;
 import static dev.muster.scenario.Questions.losing;
 import static dev.muster.scenario.Questions.supposing;
-import static dev.muster.scenario.Questions.taken;
 import static dev.muster.scenario.World.key;
+import static dev.muster.scenario.World.taken;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

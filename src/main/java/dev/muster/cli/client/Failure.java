@@ -1,6 +1,9 @@
 package dev.muster.cli.client;
 
+import dev.muster.format.Json;
 import dev.muster.model.ErrorCode;
+import dev.muster.model.Outcome;
+import dev.muster.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -62,6 +65,17 @@ public final class Failure extends RuntimeException {
     }
 
     /** In the form that editors can jump to: {@code fleet.yaml:12:3: spec.price must be a number}. */
+    /** The value, or else throws the refusal in the words that a server's would have. */
+    public static <T> T unless(Outcome<T> outcome) {
+        return outcome.fold(value -> value, problem -> {
+            throw of(problem);
+        });
+    }
+
+    public static Failure of(Problem problem) {
+        return of(Document.parse(Json.show(problem)).orElseThrow());
+    }
+
     private static String fieldError(Document error) {
         String place = Stream.of("file", "line", "column")
                 .map(error::text)

@@ -28,6 +28,12 @@ public record Query(Kind kind, @Nullable String namespace, Map<String, String> f
                 : new Query(Kind.INSTANCE, owner.namespace(), Map.of("workload", owner.name()));
     }
 
+    /** Whether one of {@link #instancesOf} is really the owner's: clusters of one name in different namespaces share a list. */
+    public static boolean belongsTo(Target owner, Document instance) {
+        return owner.kind() != Kind.CLUSTER
+                || instance.text("spec.clusterNamespace").equals(owner.namespace());
+    }
+
     public Request request() {
         Request request = Request.get((namespace == null ? "/" : "/namespaces/" + namespace + "/") + kind.plural());
         for (var filter : filters.entrySet()) request = request.with(filter.getKey(), filter.getValue());

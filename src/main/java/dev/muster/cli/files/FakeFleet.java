@@ -74,34 +74,19 @@ public final class FakeFleet {
                 city.country(),
                 rounded(city.latitude() + random.nextDouble(-0.2, 0.2)),
                 rounded(city.longitude() + random.nextDouble(-0.2, 0.2)));
-        var spec = new ClusterSpec(
-                Settings.Providers.FAKE,
-                null,
-                null,
-                location,
-                city.region(),
-                List.of(city.region() + "-" + (1 + random.nextInt(3))),
-                tier.operator(),
-                rounded(tier.price() * city.cost() * random.nextDouble(0.85, 1.15)),
-                Resources.of(1000 * cores, cores * tier.gibPerCore() * Bytes.GIB),
-                new FakeSpec(
+        var spec = ClusterSpec.of(Settings.Providers.FAKE)
+                .at(null, location, city.region(), List.of(city.region() + "-" + (1 + random.nextInt(3))))
+                .offering(
+                        Resources.of(1000 * cores, cores * tier.gibPerCore() * Bytes.GIB),
+                        tier.operator(),
+                        rounded(tier.price() * city.cost() * random.nextDouble(0.85, 1.15)))
+                .simulatedAs(new FakeSpec(
                         FakeSpec.State.READY,
                         nodes,
                         Duration.ZERO,
                         false,
                         random.nextInt(5, 45) / 100.0,
-                        Duration.ofSeconds(1)),
-                null,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+                        Duration.ofSeconds(1)));
         var key = new Key(namespace, "%s-%s-%d".formatted(prefix, city.code(), number));
         return Document.EMPTY
                 .with("apiVersion", Document.of(Resource.API_VERSION))

@@ -3,7 +3,6 @@ package dev.muster.cli.join;
 import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
 import dev.muster.format.ForeignFile;
-import dev.muster.format.Json;
 import dev.muster.format.Source;
 import dev.muster.model.Problem;
 import java.io.ByteArrayInputStream;
@@ -21,8 +20,7 @@ final class ConfigText implements ForeignFile.Builder<Document> {
     /** Throws {@link Failure}. */
     Document parse(FileKind kind, String file, byte[] content) {
         return ForeignFile.read(new Source(file, content), kind.layout(), this).fold(document -> document, problem -> {
-            var advised = new Problem(problem.code(), problem.detail(), kind.ifBroken, problem.errors());
-            throw Failure.of(Document.parse(Json.show(advised)).orElseThrow());
+            throw Failure.of(new Problem(problem.code(), problem.detail(), kind.ifBroken, problem.errors()));
         });
     }
 

@@ -1,8 +1,6 @@
 package dev.muster.cli.options;
 
-import dev.muster.cli.client.Document;
 import dev.muster.cli.client.Failure;
-import dev.muster.format.Json;
 import dev.muster.format.SettingsReader;
 import dev.muster.format.Source;
 import dev.muster.model.Settings;
@@ -31,8 +29,6 @@ public final class SettingsOptions {
         Source file = config == null ? null : new Source(config.toString(), Files.readAllBytes(config));
         var all = new ArrayList<>(sets);
         all.addAll(last);
-        return SettingsReader.read(file, environment, all).fold(settings -> settings, problem -> {
-            throw Failure.of(Document.parse(Json.show(problem)).orElseThrow());
-        });
+        return Failure.unless(SettingsReader.read(file, environment, all));
     }
 }

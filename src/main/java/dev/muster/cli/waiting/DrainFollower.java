@@ -79,8 +79,7 @@ public final class DrainFollower {
                 Query.instancesOf(cluster).request(),
                 poll::read,
                 page -> page.list("items").stream()
-                        .filter(instance -> instance.text("spec.clusterNamespace")
-                                        .equals(cluster.namespace())
+                        .filter(instance -> Query.belongsTo(cluster, instance)
                                 && (node.isEmpty() || instance.text("spec.node").equals(node))
                                 && !instance.text("status.phase").equals("Lost"))
                         .forEach(instances::add));
