@@ -24,6 +24,8 @@ public final class Quantities {
     private static final Pattern LOOSE_UNIT = Pattern.compile("(?i)[kmgtpe]i?b?");
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final Map<String, BigDecimal> BYTES_IN = byteUnits();
+    private static final Map<String, BigDecimal> MILLIS_OF_CPU_IN =
+            Map.of("m", BigDecimal.ONE, "", BigDecimal.valueOf(1000), "k", BigDecimal.valueOf(1_000_000));
     private static final Map<String, String> MILLIS_IN =
             Map.of("ns", "1e-6", "us", "1e-3", "µs", "1e-3", "ms", "1", "s", "1000", "m", "60000", "h", "3600000");
 
@@ -31,21 +33,21 @@ public final class Quantities {
 
     /** {@code 2}, {@code 0.5} or {@code 500m}. */
     public static Cpu cpu(String text) {
+        long plain = plain(text, MILLIS_OF_CPU_IN);
+        if (plain >= 0) return new Cpu(plain);
         String expected = "must be a number of cores such as 2, 0.5 or 500m";
         Matcher parts = match(QUANTITY, text, expected);
-        int shift = switch (parts.group(2)) {
-            case "m" -> 0;
-            case "" -> 3;
-            case "k" -> 6;
-            default -> throw invalid(expected, text);
-        };
-        BigDecimal millis = new BigDecimal(parts.group(1)).scaleByPowerOfTen(shift);
+        BigDecimal factor = MILLIS_OF_CPU_IN.get(parts.group(2));
+        if (factor == null) throw invalid(expected, text);
+        BigDecimal millis = new BigDecimal(parts.group(1)).multiply(factor);
         if (!isWhole(millis)) throw invalid("must be a multiple of 1m, a thousandth of a core", text);
         return new Cpu(amount(millis, text));
     }
 
     /** {@code 256Mi}, {@code 1.5G} or a count of bytes. A fraction of a unit is rounded up to whole bytes. */
     public static Bytes bytes(String text) {
+        long plain = plain(text, BYTES_IN);
+        if (plain >= 0) return new Bytes(plain);
         String expected = "must be a size such as 256Mi, 2Gi or 1G";
         Matcher parts = match(QUANTITY, text, expected);
         String number = parts.group(1);
@@ -123,6 +125,15 @@ public final class Quantities {
         return new InvalidField("", expected + "; was " + Wording.quoted(text));
     }
 
+    /** Digits and a unit, as in all that Muster has written itself, need no pattern. Anything else gives -1. */
+    private static long plain(String text, Map<String, BigDecimal> units) {
+        int digits = leadingDigits(text);
+        BigDecimal factor = digits == 0 || digits > 18 ? null : units.get(text.substring(digits));
+        if (factor == null) return -1;
+        long count = Long.parseLong(text, 0, digits, 10);
+        return count <= Long.MAX_VALUE / factor.longValue() ? count * factor.longValue() : -1;
+    }
+
     private static Matcher match(Pattern pattern, String text, String expected) {
         if (text.length() > LONGEST) throw invalid(expected, text);
         Matcher matcher = pattern.matcher(trimmed(text));
@@ -146,10 +157,13 @@ public final class Quantities {
     }
 
     private static boolean isDigits(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') return false;
-        }
-        return !text.isEmpty() && text.length() <= 18;
+        return !text.isEmpty() && text.length() <= 18 && leadingDigits(text) == text.length();
+    }
+
+    private static int leadingDigits(String text) {
+        int count = 0;
+        while (count < text.length() && text.charAt(count) >= '0' && text.charAt(count) <= '9') count++;
+        return count;
     }
 
     private static Map<String, BigDecimal> byteUnits() {

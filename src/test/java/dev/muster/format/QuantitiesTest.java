@@ -2,6 +2,7 @@ package dev.muster.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.model.InvalidField;
 import org.junit.jupiter.api.Test;
@@ -61,5 +62,15 @@ class QuantitiesTest {
                 .isEqualTo("2030-01-31T12:00:00.250Z");
         assertThatExceptionOfType(InvalidField.class).isThrownBy(() -> Times.parse("2030-02-30T12:00:00Z"));
         assertThatExceptionOfType(InvalidField.class).isThrownBy(() -> Times.parse("2030-01-31T12:00:00"));
+    }
+
+    @Test
+    void plainAmountsAreExactAndNeverWrapAround() {
+        assertThat(Quantities.bytes("1Ei").count()).isEqualTo(1L << 60);
+        assertThat(Quantities.bytes("999999999999999999").count()).isEqualTo(999_999_999_999_999_999L);
+        assertThat(Quantities.cpu("007k").millis()).isEqualTo(7_000_000);
+        assertThatThrownBy(() -> Quantities.bytes("8Ei")).hasMessageContaining("too large");
+        assertThatThrownBy(() -> Quantities.bytes("16Ei")).hasMessageContaining("too large");
+        assertThatThrownBy(() -> Quantities.cpu("9223372036854776")).hasMessageContaining("too large");
     }
 }
