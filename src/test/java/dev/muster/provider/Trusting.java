@@ -2,6 +2,7 @@ package dev.muster.provider;
 
 import dev.muster.rpc.pki.Certificates;
 import java.io.IOException;
+import java.net.CookieManager;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -12,7 +13,7 @@ import javax.net.ssl.TrustManagerFactory;
 public final class Trusting {
     private Trusting() {}
 
-    /** Takes PEM text. */
+    /** Takes PEM text. It keeps cookies, since a session of vCenter is one. */
     public static HttpClient client(String authority) throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
@@ -24,6 +25,7 @@ public final class Trusting {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
+                .cookieHandler(new CookieManager())
                 .sslContext(context)
                 .build();
     }
