@@ -64,7 +64,6 @@ public final class Failure extends RuntimeException {
         return new Failure(status, line, List.of(), problem.text("remedy"));
     }
 
-    /** In the form that editors can jump to: {@code fleet.yaml:12:3: spec.price must be a number}. */
     /** The value, or else throws the refusal in the words that a server's would have. */
     public static <T> T unless(Outcome<T> outcome) {
         return outcome.fold(value -> value, problem -> {
@@ -76,6 +75,7 @@ public final class Failure extends RuntimeException {
         return of(Document.parse(Json.show(problem)).orElseThrow());
     }
 
+    /** In the form that editors can jump to: {@code fleet.yaml:12:3: spec.price must be a number}. */
     private static String fieldError(Document error) {
         String place = Stream.of("file", "line", "column")
                 .map(error::text)

@@ -73,9 +73,15 @@ record WhatIfRoutes(Backend backend, Bodies bodies) {
                             added.values() + applied.values());
                 },
                 Read::values,
-                read -> backend.ask("controller", address, read.question())
-                        .map(Refusal::unless)
-                        .compose(answer -> call.answerAtLength(200, answer)));
+                read -> answer(call, address, read.question()));
+    }
+
+    /** The asker may have left while its body waited to be read. */
+    private <Q, A> Future<Void> answer(Call call, Address<Q, Outcome<A>> address, Q question) {
+        if (!call.answer().isOpen()) return Future.succeededFuture();
+        return backend.ask("controller", address, question)
+                .map(Refusal::unless)
+                .compose(answer -> call.answerAtLength(200, answer));
     }
 
     private static Documents read(List<WhatIf.File> files) {
