@@ -68,14 +68,35 @@ class TutorialIT {
         assertThat(first.script()).startsWith("muster serve");
         String[] arguments =
                 first.script().strip().substring("muster ".length()).split(" ", -1);
-        var environment = Map.of(
-                "HOME", home.toString(), "MUSTER_HTTP_ADDRESS", "127.0.0.1:0", "MUSTER_GRPC_ADDRESS", "127.0.0.1:0");
-        try (var server = MusterProcess.start(environment, arguments)) {
+        try (var server = serve(arguments)) {
             server.url();
             first.isBorneOutBy(server.output());
 
             for (Step step : steps.subList(1, steps.size())) run(step);
         }
+    }
+
+    @Test
+    void theCommandsOfTheReadmeWorkOnTheDemo() throws Exception {
+        String readme = Files.readString(Path.of("README.md"));
+        int block = readme.indexOf("./muster console");
+        String script = readme.substring(block, readme.indexOf("```", block)).replace("./muster", "muster");
+        try (var server = serve("serve", "--demo")) {
+            server.url();
+            run(new Step("export BROWSER=true; muster init\n" + script, "workload/storefront created"));
+        }
+    }
+
+    private MusterProcess serve(String... arguments) {
+        return MusterProcess.start(
+                Map.of(
+                        "HOME",
+                        home.toString(),
+                        "MUSTER_HTTP_ADDRESS",
+                        "127.0.0.1:0",
+                        "MUSTER_GRPC_ADDRESS",
+                        "127.0.0.1:0"),
+                arguments);
     }
 
     private void run(Step step) throws IOException, InterruptedException {
