@@ -52,7 +52,7 @@ def what_if(trial: Trial) -> list[Finding]:
             Finding("... instances that move, and have no place", f"{totals['moved']:,} and {totals['missing']:,}"),
         ]
     for stage in ("quiet", "meanwhile"):
-        times = " / ".join(figure(result[stage][each], " ms") for each in ("p50_ms", "p99_ms", "longest_ms"))
+        times = " / ".join(figure(result[stage][each], " ms") for each in ("p50_ms", "p99_ms", "max_ms"))
         findings.append(Finding(f"... a write, {stage}: median / p99 / longest", times))
     return findings
 
@@ -90,4 +90,4 @@ def _writing(muster: Muster, marks: Iterator[int], meanwhile: Callable[[], None]
         finally:
             over.set()
         writer.result()
-    return {"writes": len(latencies), "longest_ms": 1000 * max(latencies), **percentiles(latencies)}
+    return {"writes": len(latencies), **percentiles(latencies)}
