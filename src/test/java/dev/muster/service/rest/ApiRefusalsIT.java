@@ -87,7 +87,9 @@ class ApiRefusalsIT {
                 "/api/v1/a/../summary",
                 "/api/v1/a/%2e%2e/summary",
                 "/api/v1/%73ummary"))
-            assertThat(api.get(path).ok().has("clusters")).as(path).isTrue();
+            assertThat(api.process().api().get(path).ok().has("clusters"))
+                    .as(path)
+                    .isTrue();
     }
 
     @Test
