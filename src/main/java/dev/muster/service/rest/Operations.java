@@ -24,7 +24,7 @@ final class Operations {
             EventStreams events,
             EndpointStreams endpointStreams,
             Metrics metrics) {
-        var reading = new Reading(vertx, backend);
+        var reading = new Reading(backend);
         var bodies = new Bodies(vertx, limits);
         var writing = new Writing(backend, bodies);
         var endpoints = new Endpoints(vertx, backend);

@@ -6,7 +6,6 @@ import dev.muster.bus.DispatcherBus;
 import dev.muster.bus.Empty;
 import dev.muster.bus.StoreBus;
 import dev.muster.bus.TlsBus;
-import dev.muster.format.Json;
 import dev.muster.format.Selectors;
 import dev.muster.model.Berth;
 import dev.muster.model.Cluster;
@@ -17,12 +16,11 @@ import dev.muster.model.Kind;
 import dev.muster.model.MemberList;
 import dev.muster.model.Outcome;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.function.BiFunction;
 
 /** The operations that change nothing, and answer once. */
-record Reading(Vertx vertx, Backend backend) {
+record Reading(Backend backend) {
     /** A longer page is written out off the event loop. */
     private static final int SHORT_PAGE = 100;
 
@@ -112,8 +110,6 @@ record Reading(Vertx vertx, Backend backend) {
     }
 
     private Future<?> show(Call call, Object page, int items) {
-        if (items <= SHORT_PAGE) return call.answer().json(200, page);
-        return vertx.executeBlocking(() -> Json.showBytes(page), false)
-                .compose(json -> call.answer().bytes(200, Answer.JSON, json));
+        return items <= SHORT_PAGE ? call.answer().json(200, page) : call.answerAtLength(200, page);
     }
 }
